@@ -1,0 +1,162 @@
+import type { Span } from './diagnostic.ts';
+
+export interface Word {
+  text: string;
+  span: Span;
+}
+
+/** `git.branch`, `input.a.b[0]` (name as written), or `flag "-m"` (name `flag`, argument `-m`). */
+export interface Field {
+  kind: 'field';
+  name: string;
+  argument?: string;
+  span: Span;
+}
+
+/** `value` keeps `{{field}}` as written, for patterns; `parts` splits it out, for messages and commands. */
+interface Interpolated {
+  value: string;
+  parts: (string | Field)[];
+  span: Span;
+}
+
+export interface Text extends Interpolated {
+  kind: 'text';
+}
+
+export interface Command extends Interpolated {
+  kind: 'command';
+  within?: NumberValue;
+}
+
+export interface Regex {
+  kind: 'regex';
+  source: string;
+  flags: string;
+  span: Span;
+}
+
+export interface NumberValue {
+  kind: 'number';
+  value: number;
+  span: Span;
+}
+
+/** A use of `$name`; `name` has no `$`. It stands for a value or a condition. */
+export interface Reference {
+  kind: 'reference';
+  name: string;
+  span: Span;
+}
+
+export type Value =
+  | Text
+  | Command
+  | Regex
+  | NumberValue
+  | Reference
+  | { kind: 'boolean'; value: boolean; span: Span }
+  | { kind: 'list'; members: Value[]; span: Span };
+
+export type Operator = '~' | 'is' | 'is not' | '==' | '!=' | '<' | '<=' | '>' | '>=';
+
+/** Parentheses leave no node. A bare `Field` tests that it is present and not false or empty. */
+export type Condition =
+  | Field
+  | Reference
+  | { kind: 'and' | 'or'; operands: Condition[]; span: Span }
+  | { kind: 'not'; operand: Condition; span: Span }
+  | { kind: 'runs' | 'has' | 'exists' | 'fails' | 'succeeds'; value: Value; span: Span }
+  | { kind: 'compare'; field: Field; operator: Operator; value: Value; span: Span }
+  | { kind: 'unknown'; field: Field; negated: boolean; span: Span };
+
+export type Action =
+  | { kind: 'say' | 'notify' | 'run' | 'log'; value: Value; span: Span }
+  | { kind: 'replace'; from: Value; to: Value; span: Span }
+  | { kind: 'set'; field: Field; value: Value; span: Span }
+  | { kind: 'redact'; pattern: Value; mask?: Value; span: Span };
+
+/** `Bash`, `mcp__github__*`, `*`, or a quoted tool name. */
+export interface Subject extends Word {
+  quoted: boolean;
+}
+
+/** A decision or a reaction. The syntax leaves `reason` and `actions` optional; the checker says which are needed. */
+export interface Rule {
+  kind: 'rule';
+  name?: Word;
+  verb: 'deny' | 'ask' | 'defer' | 'allow' | 'warn' | 'before' | 'after' | 'on';
+  verbSpan: Span;
+  subjects: Subject[];
+  when?: Condition;
+  unless: Condition[];
+  reason?: Value;
+  actions: Action[];
+  span: Span;
+}
+
+export interface Use {
+  kind: 'use';
+  path: Text;
+  as?: 'ask' | 'warn';
+  span: Span;
+}
+
+export interface Let {
+  kind: 'let';
+  exported: boolean;
+  /** Without the `$`; the span includes it. */
+  name: Word;
+  value: Value | Condition;
+  span: Span;
+}
+
+export interface Except {
+  kind: 'except';
+  rules: Word[];
+  when: Condition;
+  reason: Value;
+  span: Span;
+}
+
+export interface Disable {
+  kind: 'disable';
+  rules: Word[];
+  reason: Value;
+  span: Span;
+}
+
+/** Without `= VALUE` the fact is true. A probe without `about` answers for every file or command. */
+export interface Given {
+  fact: Field | { kind: 'exists' | 'fails' | 'succeeds'; about?: Value; span: Span };
+  value?: Value;
+  span: Span;
+}
+
+export interface Expect {
+  kind: 'expect';
+  outcome: 'deny' | 'ask' | 'defer' | 'allow' | 'warn' | 'pass' | Action['kind'];
+  subject: Subject;
+  text?: Text | Reference;
+  given: Given[];
+  /** `gives TEXT`: what the reason, message, command, rewritten call or masked result must contain. */
+  gives?: Text;
+  by?: Word;
+  span: Span;
+}
+
+export interface Option {
+  kind: 'option';
+  name: Word;
+  value: Value;
+  span: Span;
+}
+
+export type Statement = Rule | Use | Let | Except | Disable | Expect | Option;
+
+export interface File {
+  /** Those that parsed. */
+  statements: Statement[];
+  /** Rule names and `$names` declared by statements that did not parse, so that their uses raise no second error. */
+  brokenNames: string[];
+}
