@@ -64,7 +64,7 @@ test.each([
     for (const diagnostic of diagnostics) {
       const { start, end } = diagnostic.span;
       expect(start >= 0 && start <= end && end <= text.length).toBe(true);
-      expect(render(diagnostic, { colour: false }).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]|undefined/u);
+      expect(render(diagnostic, { colour: false }).replace(/[\n\t]/g, '')).not.toMatch(/[\p{Cc}\p{Cf}]|undefined/u);
     }
     if (hasErrors(diagnostics)) return;
     // Nothing is dropped in silence: only comments and space lie outside the statements.

@@ -40,7 +40,8 @@ function commonIndent(lines: Line[]): number {
   return length;
 }
 
-function blockLines(token: IToken): Line[] {
+/** The lines of a `"""` block without their common indent, escapes still as written. */
+export function blockLines(token: IToken): Line[] {
   const [opening, ...rest] = innerLines(token, 3);
   const closing = rest.at(-1);
   if (!opening || !closing) return opening ? [opening] : [];
