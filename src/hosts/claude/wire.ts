@@ -1,0 +1,129 @@
+import { type Call, type Deed, isJson, type Json, type Registration, type Wire } from '../../model/event.ts';
+import { answerOf, messagesOf } from '../messages.ts';
+import { commonEvent, inputOf, optionalText, textIn } from '../payload.ts';
+import { EVENTS } from './events.ts';
+
+function deedOf(tool: string, input: Json, response: unknown): Deed | undefined {
+  switch (tool) {
+    case 'Monitor':
+      if (input.command === undefined && isJson(input.ws)) return { kind: 'fetch', url: textIn(input.ws, 'url') };
+      return deedOf('Bash', input, response);
+    case 'Bash':
+    case 'PowerShell':
+      return { kind: 'shell', script: textIn(input, 'command'), dialect: tool === 'Bash' ? 'bash' : 'powershell' };
+    case 'Read':
+      return { kind: 'read', path: textIn(input, 'file_path') };
+    case 'Grep': {
+      const [folder, glob] = [optionalText(input.path) || '.', optionalText(input.glob)];
+      // A search for one name reads files of that name, as `find` would.
+      const name = glob && /^(?:\*\*\/)?([^!/{]+)$/.exec(glob)?.[1];
+      return { kind: 'read', path: name ? `${folder}/**/${name}` : folder, search: true };
+    }
+    case 'Write': {
+      const change = isJson(response) ? (response.type === 'create' ? 'create' : 'modify') : undefined;
+      return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'content'), change };
+    }
+    case 'Edit': {
+      const change = input.old_string === '' ? undefined : 'modify';
+      return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'new_string'), change };
+    }
+    case 'NotebookEdit':
+      return {
+        kind: 'write',
+        path: textIn(input, 'notebook_path'),
+        content: optionalText(input.new_source),
+        change: 'modify',
+      };
+    case 'WebFetch':
+      return { kind: 'fetch', url: textIn(input, 'url') };
+    default:
+      return undefined;
+  }
+}
+
+const PHASES: Record<string, Call['phase']> = {
+  PreToolUse: 'before',
+  PreSkillShellCommand: 'before',
+  PostToolUse: 'after',
+  PostToolUseFailure: 'after',
+};
+
+function callOf(name: string, payload: Json): Call | undefined {
+  const phase = PHASES[name];
+  if (!phase) return undefined;
+  const [tool, input] = [textIn(payload, 'tool_name'), inputOf(payload)];
+  const failed = name === 'PostToolUseFailure';
+  const result = failed ? payload.error : payload.tool_response;
+  return {
+    phase,
+    tool,
+    alias: tool === 'Task' ? 'Agent' : undefined,
+    input,
+    deed: deedOf(tool, input, result),
+    result,
+    failed,
+  };
+}
+
+const OWN_SOURCE = { project: 'project_settings', user: 'user_settings', plugin: undefined };
+
+function disarms(text: string | undefined, source: unknown, registration: Registration | undefined): boolean {
+  const isOwn = registration !== undefined && source === OWN_SOURCE[registration.scope];
+  let settings: unknown;
+  try {
+    settings = JSON.parse(text?.trim() ?? '');
+  } catch {
+    return isOwn;
+  }
+  if (!isJson(settings)) return isOwn;
+  const { hooks, disableAllHooks } = settings;
+  const isRegistered = ([event, matcher]: [string, string]): boolean => {
+    const groups = isJson(hooks) ? hooks[event] : undefined;
+    const isOurs = (group: unknown): boolean =>
+      isJson(group) && (group.matcher ?? '') === matcher && JSON.stringify(group.hooks ?? '').includes('hookrules.cjs');
+    return Array.isArray(groups) && groups.some(isOurs);
+  };
+  return disableAllHooks === true || (isOwn && !Object.entries(registration.matchers).every(isRegistered));
+}
+
+export const wire: Wire = {
+  decode(payload, registration) {
+    const event = commonEvent('claude', payload);
+    event.call = callOf(event.name, payload);
+    event.path = optionalText(payload.file_path);
+    if (event.name === 'ConfigChange') event.disarmedBy = (text) => disarms(text, payload.source, registration);
+    return event;
+  },
+
+  encode({ name, call }, outcome) {
+    const { blocks, context: takesContext, silent } = EVENTS[name] ?? {};
+    const { reason, context, notice } = messagesOf(outcome);
+    const { verdict, input, result, watch } = outcome;
+    const top: Json = { systemMessage: silent ? undefined : notice };
+    const specific: Json = { additionalContext: takesContext && context, watchPaths: watch };
+
+    if (name === 'PreSkillShellCommand' && verdict !== 'deny' && (verdict === 'ask' || input)) {
+      // A skill's command can only be refused: it cannot wait for a yes, nor be rewritten.
+      const why = `${reason ?? 'A rule rewrites this command.'}\nRun it with the Bash tool instead.`;
+      return answerOf(name, top, { permissionDecision: 'deny', permissionDecisionReason: why }, why);
+    }
+    if (verdict === 'deny' && blocks) {
+      if (blocks === 'request') return answerOf(name, top, { decision: { behavior: 'deny', message: reason } });
+      if (blocks === 'exit') return answerOf(name, {}, {}, reason);
+      if (blocks === 'decision') {
+        const hidden = name === 'UserPromptSubmit' ? { suppressOriginalPrompt: true } : {};
+        return answerOf(name, { ...top, decision: 'block', reason }, hidden);
+      }
+      // With exit code 2 as well, the denial holds even if something else has written to stdout.
+      return answerOf(name, top, { ...specific, permissionDecision: 'deny', permissionDecisionReason: reason }, reason);
+    }
+    if (name === 'PreToolUse') {
+      Object.assign(specific, { permissionDecision: verdict, permissionDecisionReason: reason, updatedInput: input });
+    } else if (result !== undefined && !call?.failed) specific.updatedToolOutput = result;
+    else if (result !== undefined) {
+      const missed = 'A failed call returned text that a redact rule matches. Claude Code lets no hook mask that.';
+      top.systemMessage = notice ? `${missed}\n${notice}` : missed;
+    }
+    return answerOf(name, top, specific);
+  },
+};

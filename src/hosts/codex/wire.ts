@@ -1,0 +1,60 @@
+import type { Call, Deed, Json, Wire } from '../../model/event.ts';
+import { textOf } from '../../runtime/json.ts';
+import { answerOf, messagesOf } from '../messages.ts';
+import { commonEvent, inputOf, textIn } from '../payload.ts';
+import { EVENTS } from './events.ts';
+
+const CANNOT_ASK =
+  'This needs approval, which a Codex hook cannot ask for. Do not try another way: ask the person to do it themselves.';
+
+function deedOf(tool: string, input: Json): Deed | undefined {
+  if (tool === 'Bash') return { kind: 'shell', script: textIn(input, 'command'), dialect: 'bash' };
+  if (tool === 'apply_patch') return { kind: 'patch', text: textIn(input, 'command') };
+  return tool === 'view_image' ? { kind: 'read', path: textIn(input, 'path') } : undefined;
+}
+
+function callOf(name: string, payload: Json): Call | undefined {
+  if (name !== 'PreToolUse' && name !== 'PostToolUse') return undefined;
+  const [tool, input] = [textIn(payload, 'tool_name'), inputOf(payload)];
+  return {
+    phase: name === 'PreToolUse' ? 'before' : 'after',
+    tool,
+    alias: tool.endsWith('spawn_agent') && !tool.startsWith('mcp__') ? 'Agent' : undefined,
+    input,
+    deed: deedOf(tool, input),
+    result: payload.tool_response,
+    // Codex reports other tools only when they succeed, and gives no exit code for a command.
+    failed: tool === 'Bash' ? undefined : false,
+    repeats: tool === 'apply_patch' && payload.parent_tool_use_id ? 'Bash' : undefined,
+  };
+}
+
+/** Codex runs the call when an answer has a field that it does not expect, so each event gets only its own. */
+export const wire: Wire = {
+  decode(payload) {
+    const event = commonEvent('codex', payload);
+    event.call = callOf(event.name, payload);
+    return event;
+  },
+
+  encode({ name }, outcome) {
+    const { blocks, context: takesContext, silent } = EVENTS[name] ?? {};
+    const { reason, context, notice } = messagesOf(outcome);
+    const { verdict, input, result } = outcome;
+    const top: Json = { systemMessage: silent ? undefined : notice };
+    const specific: Json = { additionalContext: takesContext && context };
+
+    if (blocks && (verdict === 'deny' || verdict === 'ask')) {
+      const why = verdict === 'ask' ? `${reason}\n${CANNOT_ASK}` : reason;
+      if (blocks === 'request') return answerOf(name, top, { decision: { behavior: 'deny', message: why } });
+      if (blocks === 'decision') return answerOf(name, { ...top, decision: 'block', reason: why }, {});
+      return answerOf(name, top, { ...specific, permissionDecision: 'deny', permissionDecisionReason: why });
+    }
+    // Here `allow` only carries the new input: the sandbox and approvals still apply.
+    if (input) Object.assign(specific, { permissionDecision: 'allow', updatedInput: input });
+    // Codex cannot change a result, but a block's reason takes its place.
+    if (result !== undefined)
+      Object.assign(top, { decision: 'block', reason: textOf(result).trim() ? textOf(result) : '[redacted]' });
+    return answerOf(name, top, specific);
+  },
+};

@@ -1,0 +1,103 @@
+import type { Action, Decision, HostName, Scalar, Verdict } from './policy.ts';
+
+export type Json = Record<string, unknown>;
+
+export const isJson = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** What a tool call does, in no host's terms. Paths may be relative to the event's `cwd`. */
+export type Deed =
+  | { kind: 'shell'; script: string; dialect: 'bash' | 'powershell' }
+  | { kind: 'patch'; text: string }
+  | { kind: 'read'; path: string; search?: boolean }
+  | { kind: 'write'; path: string; content?: string; change?: 'create' | 'modify' | 'delete'; recursive?: boolean }
+  | { kind: 'fetch'; url: string };
+
+export interface Call {
+  phase: 'before' | 'after';
+  tool: string;
+  /** The subject that names this tool on every host, if it is not `tool`. */
+  alias?: string;
+  input: Json;
+  deed?: Deed;
+  result?: unknown;
+  /** Left out after a call whose host does not tell. */
+  failed?: boolean;
+  /** The tool under which the host has reported this very call already. */
+  repeats?: string;
+}
+
+export interface HookEvent {
+  host: HostName;
+  name: string;
+  cwd: string;
+  payload: Json;
+  call?: Call;
+  mode?: string;
+  agent?: string;
+  prompt?: string;
+  message?: string;
+  /** The file that the event is about. */
+  path?: string;
+  /** Whether the settings in `path`, given their text, switch this guard off. */
+  disarmedBy?: (text: string | undefined) => boolean;
+  /** Values that stand in for fields, in examples. */
+  given?: Record<string, Scalar | Scalar[]>;
+}
+
+export interface Ruling {
+  rule: string;
+  decision: Decision;
+  reason: string;
+}
+
+/** One action that took place, with its message, command, new input, masked result or log file. */
+export interface Effect {
+  rule: string;
+  action: Action['do'];
+  text: string;
+}
+
+export interface Outcome {
+  verdict?: Verdict;
+  /** The rules behind the verdict, and the warnings. */
+  rulings: Ruling[];
+  effects: Effect[];
+  /** For the model. */
+  context: string[];
+  /** For the person. */
+  notices: string[];
+  /** The rewritten tool input. */
+  input?: Json;
+  /** The masked tool result, in the shape of the original. */
+  result?: unknown;
+  /** Audit records to append, without their time. */
+  logs: { path: string; record: Json }[];
+  /** Absolute paths for the host to watch. */
+  watch?: string[];
+}
+
+export const emptyOutcome = (): Outcome => ({ rulings: [], effects: [], context: [], notices: [], logs: [] });
+
+export interface Answer {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+/** The part of a host that ships in the script. */
+export interface Wire {
+  /** Throws on a payload that lacks what the rules need. `guarding` is the settings that register this guard. */
+  decode(payload: Json, guarding?: Registration): HookEvent;
+  encode(event: Pick<HookEvent, 'name' | 'call'>, outcome: Outcome): Answer;
+}
+
+export interface Registration {
+  scope: 'project' | 'user' | 'plugin';
+  /** The matcher of this guard's handler for each event; empty for none. */
+  matchers: Record<string, string>;
+  /** The events at which a broken guard blocks. */
+  closed: string[];
+  /** Paths that `FileChanged` rules name, from the project root. */
+  watch?: string[];
+}

@@ -1,0 +1,80 @@
+/** `undefined` is unknown. */
+export type Truth = boolean | undefined;
+
+/**
+ * How generously a test is read. `broad` where a match restricts: either name of a link, likely spellings, what a
+ * folder holds. `narrow` where a match approves or excuses: only what is certain.
+ */
+export type Reach = 'broad' | 'narrow';
+
+export type Remote = 'ssh' | 'container';
+
+/** Where an item happens. Any text in an item may hold unknown parts (see runtime/unknown.ts). */
+export interface Site {
+  cwd: string;
+  remote?: Remote;
+  /** Variables that the call itself sets for this item. */
+  env?: (name: string) => string | undefined;
+}
+
+export interface ShellWord {
+  text: string;
+  /** Before `~`, variables and globs were expanded, on the first word that came of it; empty on the others. */
+  written?: string;
+  /** Where it stands, if it is one word of some script's text. */
+  origin?: { source: string; start: number; end: number };
+}
+
+export interface CommandItem extends Site {
+  kind: 'command';
+  words: ShellWord[];
+  program: string;
+  stdin?: string;
+  piped: boolean;
+  code: string[];
+  codeFrom: string[];
+  /** A folder of the repository that it acts on, if that is not `cwd`. */
+  repository?: string;
+  /** Another name for the command before it, as `tsc` is for `npx tsc`. */
+  derived: boolean;
+  sql(): string[];
+  runs(pattern: string[], reach: Reach): Truth;
+  has(pattern: string, reach: Reach): Truth;
+  mentions(pattern: string[], reach: Reach): Truth;
+  matches(regex: RegExp, reach: Reach): Truth;
+  flag(name: string): (string | true)[];
+  /** The words that spell `pattern`, outside known data. */
+  find(pattern: string[]): ShellWord[] | undefined;
+}
+
+export interface FileItem extends Site {
+  kind: 'read' | 'write';
+  /** Absolute and normalised. */
+  path: string;
+  /** Absolute, with its `..` parts still in, since they follow links. */
+  spelled: string;
+  /** `put` is `create` or `modify`, whichever the disk says. */
+  change?: 'put' | 'create' | 'modify' | 'delete' | 'move';
+  content?: string;
+  recursive: boolean;
+}
+
+export interface FetchItem extends Site {
+  kind: 'fetch';
+  url: string;
+}
+
+/** The tool call as a whole, or the event as a whole. */
+export interface WholeItem extends Site {
+  kind: 'call' | 'event';
+}
+
+export type Item = CommandItem | FileItem | FetchItem | WholeItem;
+
+export interface Analysis {
+  items: Item[];
+  /** Only literal commands in lists and pipes, which is all that `allow` may approve. */
+  plain: boolean;
+  /** Here-document bodies as written, which an audit log leaves out. */
+  documents: string[];
+}

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import type { Exit, Process } from '../runtime/world.ts';
+import { native } from './disk.ts';
+
+/** Of a command's output, this much of the end is kept. */
+const KEPT_BYTES = 1024 * 1024;
+
+/** How long to wait for the last output, when something that the command started still holds its pipe. */
+const GRACE_MS = 100;
+
+/** All of an event's commands end before the host's own time limit does. */
+const TOTAL_SECONDS = 3500;
+
+export function runProcess({ argv: [program = '', ...args], cwd, stdin, seconds, quiet }: Process): Promise<Exit> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const timers: NodeJS.Timeout[] = [];
+    const start = (): ReturnType<typeof spawn> =>
+      spawn(program, args, { cwd: native(cwd), detached: process.platform !== 'win32', windowsHide: true });
+    let child: ReturnType<typeof spawn>;
+    try {
+      child = start();
+    } catch (error) {
+      resolve({ output: '', trouble: `could not start: ${(error as Error).message}` });
+      return;
+    }
+    const killGroup = (): void => {
+      try {
+        process.kill(-(child.pid as number), 'SIGKILL');
+      } catch {
+        child.kill('SIGKILL');
+      }
+    };
+    const abandon = (): void => {
+      killGroup();
+      process.exit(1);
+    };
+    const finish = (exit: Omit<Exit, 'output'>): void => {
+      for (const timer of timers) clearTimeout(timer);
+      for (const stream of child.stdio) stream?.destroy();
+      process.off('SIGTERM', abandon).off('SIGINT', abandon);
+      resolve({ ...exit, output: Buffer.concat(chunks).toString() });
+    };
+    const keep = (chunk: Buffer): void => {
+      chunks.push(chunk);
+      size += chunk.length;
+      while (!quiet && size - (chunks[0] as Buffer).length > KEPT_BYTES) size -= (chunks.shift() as Buffer).length;
+    };
+    // `sh` itself reports 126 and 127, for a program that it could not start.
+    const ended = (code: number | null): void =>
+      finish(
+        code === 126 || code === 127
+          ? { trouble: `could not start: ${Buffer.concat(chunks).toString().trim().slice(-200)}` }
+          : { ok: code === 0 },
+      );
+
+    process.on('SIGTERM', abandon).on('SIGINT', abandon);
+    child.stdout?.on('data', keep);
+    child.stderr?.on('data', quiet ? () => {} : keep);
+    // A command need not read its input.
+    child.stdin?.on('error', () => {}).end(stdin);
+    child.on('error', ({ message }) => finish({ trouble: `could not start: ${message}` }));
+    child.on('close', ended);
+    child.on('exit', (code) => timers.push(setTimeout(() => ended(code), GRACE_MS)));
+    const allowed = Math.min(seconds, TOTAL_SECONDS - process.uptime());
+    timers.push(
+      setTimeout(() => {
+        killGroup();
+        finish({ trouble: `timed out after ${seconds} s` });
+      }, allowed * 1000),
+    );
+  });
+}

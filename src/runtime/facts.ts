@@ -1,0 +1,83 @@
+import type { Entry, Exit, Later, Process, World } from './world.ts';
+
+/** Thrown in place of a fact that is not at hand. Nothing costly has started yet: `fetch` starts it. */
+export class Pending {
+  constructor(
+    readonly cost: number,
+    readonly fetch: () => Promise<unknown>,
+  ) {}
+}
+
+/**
+ * The world's answers for one event, as plain values. Analysis and judging are written without `await`: a step that
+ * meets a missing fact throws `Pending`, and `settle` fetches the fact and takes the step again.
+ */
+export class Facts {
+  private readonly disk = new Map<string, unknown>();
+  private readonly exits = new Map<string, Exit>();
+  /** Commands that gave no answer, for the person. */
+  readonly troubles: string[] = [];
+
+  constructor(readonly world: World) {}
+
+  async settle<T>(step: () => T): Promise<T> {
+    for (;;) {
+      try {
+        return this.world.bounded(step);
+      } catch (thrown) {
+        if (!(thrown instanceof Pending)) throw thrown;
+        await thrown.fetch();
+      }
+    }
+  }
+
+  /** Keeps an answer until a command may have changed the disk. */
+  remember<T>(key: string, ask: () => Later<T>): T {
+    if (this.disk.has(key)) return this.disk.get(key) as T;
+    const answer = ask();
+    if (answer instanceof Promise) {
+      const stored = answer.then((value) => this.disk.set(key, value));
+      // A condition may be decided without this fact, and then nobody waits for it.
+      stored.catch(() => {});
+      throw new Pending(0, () => stored);
+    }
+    this.disk.set(key, answer);
+    return answer;
+  }
+
+  forgetDisk(): void {
+    this.disk.clear();
+  }
+
+  env(name: string): string | undefined {
+    return this.remember(`env ${name}`, () => this.world.env(name));
+  }
+
+  ignoresCase(): boolean {
+    return this.remember('case', () => this.world.ignoresCase());
+  }
+
+  entry(path: string): Entry | undefined {
+    return this.remember(`entry ${path}`, () => this.world.entry(path));
+  }
+
+  list(folder: string): string[] {
+    return this.remember(`list ${folder}`, () => this.world.list(folder));
+  }
+
+  read(file: string): string | undefined {
+    return this.remember(`read ${file}`, () => this.world.read(file));
+  }
+
+  /** Runs once per distinct text and folder. Of several pending facts, the one with the least `cost` goes first. */
+  run(process: Process, cost: number, refusal?: string): Exit {
+    const key = `${process.cwd}\0${process.text}`;
+    const exit = this.exits.get(key);
+    if (exit) return exit;
+    throw new Pending(cost, async () => {
+      const fresh = refusal ? { output: '', trouble: refusal } : await this.world.run(process);
+      if (fresh.trouble) this.troubles.push(`\`${process.text}\` ${fresh.trouble}.`);
+      this.exits.set(key, fresh);
+    });
+  }
+}

@@ -1,0 +1,71 @@
+import type { Program, Programs } from './program.ts';
+
+const INSIDE: Program = { operands: 'text command', remote: 'container' };
+const PROCESS = '-e|--env=env -u|--user= -w|--workdir=chdir --env-file= -i|--interactive -t|--tty -d|--detach';
+
+const RUN: Program = {
+  ...INSIDE,
+  options:
+    `${PROCESS} -v|--volume= --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= ` +
+    '-h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= ' +
+    '--security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged',
+};
+
+const COPY: Program = { operands: 'copy* target', endpoints: true, recursive: true };
+const PRUNE: Program = { options: '-a|--all -f|--force --volumes --filter=' };
+const REMOVE: Program = { options: '-f|--force -v|--volumes' };
+
+const COMPOSE: Program = {
+  options: '-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --progress= --ansi=',
+  globals: '--dry-run',
+  subcommands: {
+    exec: { ...INSIDE, options: `${PROCESS} -T|--no-TTY --index=` },
+    run: RUN,
+    cp: COPY,
+    down: { options: '-v|--volumes --rmi= -t|--timeout= --remove-orphans' },
+    rm: REMOVE,
+  },
+};
+
+const CONTAINER: Programs = { exec: { ...INSIDE, options: PROCESS }, 'run create': RUN, cp: COPY, 'rm|remove': REMOVE };
+
+export const CONTAINERS: Programs = {
+  'docker|podman|nerdctl': {
+    options: '-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls --tlsverify',
+    subcommands: {
+      ...CONTAINER,
+      container: { subcommands: { ...CONTAINER, prune: PRUNE } },
+      compose: COMPOSE,
+      'system volume image network builder': { subcommands: { prune: PRUNE, 'rm|remove': REMOVE, 'ls|list': {} } },
+      build: { options: '-t|--tag= -f|--file= --build-arg= --target= --platform=', stdin: 'data' },
+    },
+  },
+  'docker-compose': { sameAs: 'docker compose' },
+  'podman-compose': { sameAs: 'podman compose' },
+  'kubectl|oc': {
+    globals:
+      '-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= ' +
+      '-o|--output= -l|--selector= -f|--filename= -k|--kustomize= -c|--container= -A|--all-namespaces --all --dry-run=? -h|--help',
+    subcommands: {
+      'exec debug': { ...INSIDE, options: '-i|--stdin -t|--tty --image=' },
+      run: { ...INSIDE, options: '-i|--stdin -t|--tty --image= --env=env --restart= --command --rm' },
+      cp: COPY,
+      delete: {
+        options: '--grace-period= --timeout= --field-selector= --force',
+        subcommands: {
+          'namespace|namespaces|ns persistentvolumeclaim|persistentvolumeclaims|pvc persistentvolume|persistentvolumes|pv':
+            {},
+          'customresourcedefinition|customresourcedefinitions|crd|crds node|nodes|no pod|pods|po': {},
+          'deployment|deployments|deploy statefulset|statefulsets|sts service|services|svc secret|secrets': {},
+        },
+      },
+      logs: { options: '-f|--follow -p|--previous' },
+      'get describe apply': {},
+      'explain auth': { operands: 'data*' },
+    },
+  },
+  helm: {
+    globals: '-n|--namespace= --kube-context= --kubeconfig= -f|--values= --set= --version= --dry-run=? -h|--help',
+    subcommands: { 'uninstall|delete|del|un install upgrade list|ls': {} },
+  },
+};

@@ -1,0 +1,146 @@
+/** What a program does with one of its words. */
+export type Role =
+  /** Could act, in a way that we do not model. */
+  | 'text'
+  /** Only printed, stored or searched for. */
+  | 'data'
+  | 'read'
+  /** Replaces the file. */
+  | 'write'
+  | 'append'
+  /** Changes a file that exists. */
+  | 'edit'
+  /** Changes only times, owner or mode. */
+  | 'touch'
+  | 'delete'
+  /** Where `copy` and `move` put things: a file, or a folder to put them in. */
+  | 'target'
+  | 'copy'
+  | 'move'
+  | 'link'
+  | 'chdir'
+  | 'repository'
+  | 'url'
+  /** Data, or a file to send: `@file`, `name=@file`, `name=<file`. */
+  | 'upload'
+  /** git's `path` or `revision:path`, whose content is shown. */
+  | 'revision'
+  /** `NAME=value` for the command that it runs. */
+  | 'env'
+  | 'unset'
+  /** `key=value`, which is a shell command when the key is one of `commandSettings`. */
+  | 'setting'
+  /** Shell text. Several operands are joined with spaces. */
+  | 'script'
+  /** A program text in `language`. */
+  | 'code'
+  /** A file of such code. */
+  | 'source'
+  /** Starts another command, which takes the rest of the words. */
+  | 'command'
+  /** Like `command`, but ends at `;` or `+`, and gets the files that were found. */
+  | 'exec'
+  /** Belongs to the script or command before it. */
+  | 'args';
+
+/**
+ * What we know of a program. Everything is optional; of an unknown program we assume only that it acts on its words.
+ */
+export interface Program {
+  /**
+   * Space-separated, each as `-s|--spelling|--name`, then:
+   * `=role` takes a value (`=` alone is `text`), `=?role` only an attached one, `==role` two values, the last with
+   * the role; `>--a,--b` stands for those options. Options without a value need listing only if they have several
+   * spellings, or can come right before a subcommand.
+   */
+  options?: string;
+  /** Options that its subcommands take too. */
+  globals?: string;
+  /** The roles of its operands, in order. One may end in `*`: it takes all that the others leave. Default `text*`. */
+  operands?: string;
+  /** Keyed by `name|alias`. Different subcommands that are used alike share a key, with spaces between them. */
+  subcommands?: Record<string, Program>;
+  /** What changes when one of these options (`-a|--b`, by their last spelling) is there. Later entries win. */
+  when?: Record<string, Program>;
+  /** Options that an operand stands for, by wildcard: git's `+main` is `--force`. */
+  implies?: Record<string, string>;
+  /** `gnu` takes any unique start of a long option. `go` has long options with one dash or two, and no clusters. */
+  style?: 'gnu' | 'go';
+  /** Its first word may be a cluster without the dash, as in `tar xf`. */
+  dashless?: true;
+  /** `backticks` is any general language in which they run a command. */
+  language?: 'shell' | 'sql' | 'awk' | 'general' | 'backticks' | 'opaque';
+  /** `code` is run unless the arguments name other code. By default, input is assumed to act. */
+  stdin?: 'data' | 'code';
+  /** Its file operands are taken with all that is under them. */
+  recursive?: true;
+  /** It takes `.` when it is given no file. */
+  searchesHere?: true;
+  /** A `host:path` or `scheme://` operand is not a local file. */
+  endpoints?: true;
+  /** Where the command or script that it runs happens. */
+  remote?: 'ssh' | 'container';
+  /** Runs its command or script in the calling shell, so `cd` and variables last. */
+  sameShell?: true;
+  /** Its `command` is a package's tool, perhaps with `@version`: another name for this command, not a second one. */
+  runner?: true;
+  /** It is another name for this command, which gets all its words. */
+  sameAs?: string;
+  /** `NAME=value` words may come before its `command`. */
+  assigns?: true;
+  /** Wildcards for the keys of `setting` values that hold a shell command, in lower case. */
+  commandSettings?: string[];
+  /** Environment variables that hold a shell command which it runs. */
+  commandVariables?: string[];
+  /** How to work out what it prints (shell/printers.ts). By default that is unknown. */
+  prints?: Printer;
+  /** Logic that roles cannot express (shell/behaviours.ts). */
+  does?: Behaviour;
+}
+
+export type Printer =
+  | 'nothing'
+  | 'echo'
+  | 'printf'
+  /** Its files, or else its input. */
+  | 'files'
+  | 'input'
+  /** Some lines of its files or input. */
+  | 'lines'
+  | 'decoded'
+  | 'cwd'
+  | 'toplevel'
+  | 'temporary'
+  | 'dirname'
+  | 'basename'
+  | 'absolute'
+  | 'program'
+  | 'user';
+
+export type Behaviour =
+  | 'find'
+  | 'fd'
+  | 'xargs'
+  | 'parallel'
+  | 'dd'
+  | 'sed'
+  | 'tar'
+  | 'zip'
+  | 'mirror'
+  | 'redis'
+  | 'patch'
+  | 'download'
+  | 'git alias'
+  | 'git checkout';
+
+/** Keyed by `name|other name`, for programs that are used alike. */
+export type Programs = Record<string, Program>;
+
+/** The entry for a name, with all the names of that same thing. */
+export function entryFor(table: Programs | undefined, name: string): [names: string, program: Program] | undefined {
+  for (const key in table) {
+    const names = key.includes(name) && key.split(' ').find((group) => group.split('|').includes(name));
+    if (names) return [names, table[key] as Program];
+  }
+  return undefined;
+}

@@ -1,0 +1,94 @@
+import type { Program, Programs } from './program.ts';
+
+const reads = (options?: string, prints?: Program['prints']): Program => ({
+  options,
+  operands: 'read*',
+  stdin: 'data',
+  prints,
+});
+
+const CONTEXT =
+  '-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -e|--regexp=data -f|--file=read';
+const OWN_PATTERN: Program['when'] = { '--regexp|--file': { operands: 'read*' } };
+
+/** Programs that show, search and transform text. */
+export const TEXT: Programs = {
+  'cat|gcat': reads(undefined, 'files'),
+  'head|tail': reads('-n|--lines= -c|--bytes= -s|--sleep-interval= --pid= -f --follow=?', 'lines'),
+  sort: reads('-k|--key= -t|--field-separator= -o|--output=write -S|--buffer-size= -T|--temporary-directory=', 'lines'),
+  uniq: { ...reads('-f|--skip-fields= -s|--skip-chars= -w|--check-chars=', 'lines'), operands: 'read write' },
+  'tac|less|more|most|pv': reads('-p|--pattern=data -s', 'lines'),
+  'bat|batcat': reads('-l|--language= -r|--line-range= -H|--highlight-line= --style= --theme= --paging= --color='),
+  cut: reads('-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter='),
+  'nl|rev|wc|paste|join|comm|fold|fmt|pr|column|expand|unexpand|shuf|split|csplit|strings|od|hexdump|hd|look|cmp':
+    reads(),
+  'md5sum|sha1sum|sha256sum|sha512sum|b2sum|cksum|md5|shasum': reads('-a|--algorithm='),
+  'zcat|gzcat|bzcat|xzcat|zstdcat|zless': reads(),
+  xxd: { ...reads('-c|-cols= -g= -l|-len= -s|-seek= -o='), operands: 'read write', style: 'go' },
+  'base64|base32|basenc': {
+    ...reads('-d|-D|--decode -w|--wrap= -o|--output=write'),
+    when: { '--decode': { prints: 'decoded' } },
+  },
+  iconv: reads('-f|--from-code= -t|--to-code= -o|--output=write'),
+  'diff|sdiff|diff3|colordiff': {
+    ...reads(
+      '-r|--recursive -U= -C= -I|--ignore-matching-lines=data -x|--exclude=data -X|--exclude-from=read -L|--label=data',
+    ),
+    when: { '--recursive': { recursive: true } },
+  },
+  'tr|envsubst|pbcopy|wl-copy|logger|say|notify-send|cowsay|figlet': { operands: 'data*', stdin: 'data' },
+  'xclip|xsel': { ...reads('-selection= -sel='), style: 'go' },
+  shellcheck: reads('-e|--exclude= -f|--format= -s|--shell= -S|--severity='),
+  'grep|egrep|fgrep|ggrep|zgrep': {
+    options:
+      `${CONTEXT} -r|-R|--dereference-recursive|--recursive -d|--directories= -D|--devices= --include=data --exclude=data ` +
+      '--exclude-dir=data --exclude-from=read --color|--colour=? --label= --binary-files= -i|--ignore-case -l|--files-with-matches',
+    operands: 'data read*',
+    stdin: 'data',
+    prints: 'lines',
+    when: { ...OWN_PATTERN, '--recursive': { recursive: true, searchesHere: true } },
+  },
+  'rg|ag|ack': {
+    options:
+      `${CONTEXT} -g|--glob=data --iglob=data -G=data --ignore=data --ignore-dir=data -t|--type= -T|--type-not= --type-add= ` +
+      '-r|--replace=data -j|--threads= -M|--max-columns= -d|--max-depth= -E|--encoding= --color= --colors= --sort= --sortr= ' +
+      '--max-filesize= --ignore-file= --pre=script --files',
+    operands: 'data read*',
+    stdin: 'data',
+    prints: 'lines',
+    recursive: true,
+    searchesHere: true,
+    when: { ...OWN_PATTERN, '--files': { operands: 'text*', searchesHere: undefined } },
+  },
+  'sed|gsed': {
+    options:
+      '-e|--expression=data -f|--file=read -i|-I|--in-place=? -n|--quiet|--silent -E|-r|--regexp-extended -l|--line-length=',
+    operands: 'data read*',
+    style: 'gnu',
+    stdin: 'data',
+    does: 'sed',
+    when: { '--expression|--file': { operands: 'read*' } },
+  },
+  sd: { options: '-f|--flags= -n|--max-replacements=', operands: 'data data edit*', stdin: 'data' },
+  'awk|gawk|mawk|nawk': {
+    options: '-F|--field-separator=data -v|--assign=data -f|--file=read -e|--source=code -i|--include=',
+    operands: 'code read*',
+    language: 'awk',
+    stdin: 'data',
+    when: { '--file|--source': { operands: 'read*' }, '--include': { operands: 'code edit*' } },
+  },
+  'jq|gojq|jaq': {
+    options:
+      '--arg==data --argjson==data --slurpfile==read --rawfile==read -f|--from-file=read --indent= -L= --args --jsonargs',
+    operands: 'data read*',
+    stdin: 'data',
+    when: { '--from-file': { operands: 'read*' }, '--args|--jsonargs': { operands: 'data*' } },
+  },
+  yq: {
+    options: '-i|--inplace -o|--output-format= -p|--input-format= -I|--indent=',
+    operands: 'data read*',
+    stdin: 'data',
+    when: { '--inplace': { operands: 'data edit*' } },
+  },
+  'vi|vim|nvim|view|nano|emacs|ed|ex': { options: '-c|--cmd= -u= -S=', operands: 'read*' },
+};

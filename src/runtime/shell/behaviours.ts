@@ -1,0 +1,118 @@
+import { patchedFiles } from '../patch.ts';
+import { absolute, childOf, nameOf } from '../paths.ts';
+import type { Behaviour } from '../programs/program.ts';
+import { shellQuoted } from '../templates.ts';
+import { HOLE, isUnknown, outputOf } from '../unknown.ts';
+import { flagNamed, valuesWith } from './arguments.ts';
+import { parallel, xargs } from './batchers.ts';
+import { runNested } from './code.ts';
+import { isElsewhere } from './file-roles.ts';
+import { Files } from './files.ts';
+import { fd, find } from './finders.ts';
+import type { Running } from './invoke.ts';
+
+function dd({ item, files, shell }: Running): string {
+  const named = (key: string): string | undefined =>
+    item.args.operands.findLast(({ text }) => text.startsWith(key))?.text.slice(key.length);
+  const [from, to] = [named('if='), named('of=')];
+  if (from) files.read(from);
+  const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ''}${HOLE}`;
+  if (to) files.write(to, content);
+  return to ? '' : content;
+}
+
+/** With `-i`, sed edits the files that it would read. On macOS an empty suffix comes before the script. */
+function sed({ item: { args } }: Running): undefined {
+  if (!flagNamed(args, '--in-place')) return;
+  for (const operand of args.operands) if (operand.role === 'read') operand.role = 'edit';
+  const [first, second] = args.operands;
+  if (first?.text === '' && first.role === 'data' && second) second.role = 'data';
+}
+
+/** The archive is written or read by the mode, and is named from where tar starts, whatever `-C` says. */
+function tar({ item: { args, program }, shell }: Running): undefined {
+  const archive = flagNamed(args, '--file')?.value;
+  const files = new Files(shell, shell.site());
+  if (archive && args.program.recursive) files.write(archive, outputOf([program]));
+  else if (archive) files.read(archive);
+}
+
+/** All that follows zip's `-x` is left out. */
+function zip({ item: { args } }: Running): undefined {
+  const exclude = flagNamed(args, '--exclude');
+  for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = 'data';
+}
+
+/** `rsync --delete` removes from a local target whatever the source lacks. */
+function mirror({ item, files }: Running): undefined {
+  const [target] = valuesWith(item.args, 'target');
+  if (!target || isElsewhere(target)) return;
+  for (const source of valuesWith(item.args, 'copy')) {
+    files.delete(`${(/\/\.?$/.test(source) ? target : Files.inside(target, source)).replace(/\/$/, '')}/**/*`);
+  }
+}
+
+/** The operands are one Redis command. */
+function redis({ item }: Running): undefined {
+  if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(' '));
+}
+
+function patch({ item, files, shell }: Running): undefined {
+  const text = item.args.operands[0]?.text ?? shell.stdin ?? HOLE;
+  const patched = patchedFiles(text);
+  if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
+  for (const { path, change, content } of patched) files.add(path, { kind: 'write', change, content });
+}
+
+/** A download that is saved under the name in its URL. */
+function download({ item, files }: Running): undefined {
+  const folder =
+    flagNamed(item.args, '--directory-prefix')?.value ?? flagNamed(item.args, '--output-dir')?.value ?? '.';
+  for (const url of valuesWith(item.args, 'url')) {
+    const path = url.replace(/^[\w+.-]+:\/\/|[?#].*$/g, '');
+    const name = (path.includes('/') || isUnknown(path) ? nameOf(path) : '') || 'index.html';
+    files.write(childOf(folder, name), outputOf([item.program]));
+  }
+}
+
+/** `git -c alias.x='reset --hard' x`. */
+function gitAlias(running: Running): undefined {
+  const { args, words } = running.item;
+  const [subcommand] = args.operands;
+  const prefix = `alias.${subcommand?.text}=`.toLowerCase();
+  const setting = valuesWith(args, 'setting').findLast((text) => text.toLowerCase().startsWith(prefix));
+  if (!subcommand || !setting) return;
+  const meaning = setting.slice(prefix.length);
+  const rest = words.slice(subcommand.at + 2).map(({ text }) => shellQuoted(text));
+  runNested(running, [meaning.startsWith('!') ? meaning.slice(1) : `git ${meaning}`, ...rest].join(' '));
+}
+
+/** Whether `git checkout X` switches branch or overwrites files depends on the disk. The latter is read as `-- X`. */
+function gitCheckout({ item, files, shell }: Running): undefined {
+  const { args } = item;
+  if (['-b', '-B', '--orphan', '--detach', '--track'].some((name) => flagNamed(args, name))) return;
+  const [first, ...others] = args.operands.filter(({ key }) => !key);
+  const separator = flagNamed(args, '--');
+  const looksLikePath = (text: string): boolean =>
+    text.startsWith('.') ||
+    text.startsWith(':') ||
+    text.endsWith('/') ||
+    text.includes('*') ||
+    (!item.remote && shell.findings.places.kindOf(absolute(item.cwd, text)) === 'file');
+  const all = first ? [first, ...others] : [];
+  const paths = separator
+    ? all.filter(({ at }) => at > separator.at)
+    : first && looksLikePath(first.text)
+      ? all
+      : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
+  for (const { text } of paths) files.edit(text, files.isFolder(text));
+  if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
+  if (!separator && paths.length > 0) args.flags.push({ name: '--', spelled: '--', at: Infinity, end: Infinity });
+}
+
+/** Logic that roles cannot express. Each returns what the program prints, if it knows. */
+export const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
+  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download },
+  'git alias': gitAlias,
+  'git checkout': gitCheckout,
+};

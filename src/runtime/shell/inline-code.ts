@@ -1,0 +1,72 @@
+import { shellQuoted } from '../templates.ts';
+import { HOLE } from '../unknown.ts';
+
+export interface CodeDeed {
+  kind: 'script' | 'read' | 'write' | 'delete' | 'delete tree';
+  text: string;
+}
+
+/** The code with comments gone and each string replaced by `"<its number>"`. */
+function outlineOf(code: string, strings: string[]): string {
+  const token =
+    /(?:^|\s)(?:#|\/\/)[^\n]*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/g;
+  return code.replace(token, (text) => {
+    const quote = /^("""|'''|["'`])/.exec(text)?.[0];
+    if (!quote) return ' ';
+    const value = text.slice(quote.length, -quote.length).replace(/\\(.)/g, (_, char) => (char === 'n' ? '\n' : char));
+    return `${quote === '`' ? '`' : ''}"${strings.push(value.replace(/[$#]\{[^}]*\}/g, HOLE)) - 1}"`;
+  });
+}
+
+const CALLS: [kind: CodeDeed['kind'], names: string][] = [
+  ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa'],
+  ['script', 'run call check_call check_output getoutput'],
+  ['read', 'open readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile'],
+  ['read', 'File.read File.readlines IO.read Bun.file read_text read_bytes dotenv_values'],
+  ['write', 'writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile file_put_contents'],
+  ['write', 'File.write IO.write Bun.write write_text write_bytes'],
+  ['delete', 'unlink unlinkSync os.remove File.delete'],
+  ['delete tree', 'rmtree rmSync rmdirSync rm_rf rm_r remove_tree removeSync fs.rm promises.rm'],
+];
+
+const kindOf = (callee: string): CodeDeed['kind'] | undefined =>
+  CALLS.find(([, names]) => names.split(' ').some((name) => callee === name || callee.endsWith(`.${name}`)))?.[0];
+
+/** A call, then any wrappers such as `expanduser(`, then its leading strings, then whether more is joined on. */
+const CALL =
+  /(?<![\w$])([\w.]+)(?:\s*\(\s*|[ \t]+)(?:[\w.]+\(\s*)*(?:\w+\s*,\s*)?\[?\s*[frb`]?("\d+"(?:\s*,\s*(?:mode=)?\[?\s*[frb`]?"\d+")*)\)?\s*([+%]|\.\s|\$)?/g;
+
+/**
+ * The commands and files that a one-off program names outright, as in `os.system("…")` or `open(".env")`. This reads
+ * the common idioms of scripting languages; it does not follow what the program computes.
+ */
+export function deedsIn(code: string, backticksRun: boolean): CodeDeed[] {
+  const strings: string[] = [];
+  let outline = outlineOf(code, strings);
+  const constants = new Map(
+    Array.from(outline.matchAll(/(?<![\w$.])(\$?\w+)\s*=\s*(?:[\w.]+\()*`?("\d+")\)*\s*(?:[;\n]|$)/g), (it) => [
+      it[1],
+      it[2],
+    ]),
+  );
+  outline = outline
+    .replace(/\((\$?\w+)(?=[,)])/g, (whole, name) => (constants.has(name) ? `(${constants.get(name)}` : whole))
+    .replace(/Path\(("\d+")\)(?:\.expanduser\(\))?\.(\w+)\(/g, ' $2($1 ');
+  const deeds: CodeDeed[] = [];
+  for (const { 1: callee = '', 2: list = '', 3: joined, index } of outline.matchAll(CALL)) {
+    const kind = kindOf(callee);
+    // A regex has an `exec` too.
+    if (!kind || (callee.startsWith('.') && outline[index - 1] === '/')) continue;
+    const [first = '', ...rest] = Array.from(list.matchAll(/\d+/g), ([number]) => strings[Number(number)] as string);
+    const text = first + (joined && rest.length === 0 ? HOLE : '');
+    if (kind === 'script') deeds.push({ kind, text: [text, ...rest.map(shellQuoted)].join(' ') });
+    else if (!callee.endsWith('open')) deeds.push({ kind, text });
+    else if (/^[<>]/.test(first))
+      deeds.push({ kind: first[0] === '<' ? 'read' : 'write', text: rest[0] ?? first.replace(/^[<>]+\s*/, '') });
+    else deeds.push({ kind: /^[wax]/.test(rest[0] ?? '') ? 'write' : 'read', text });
+  }
+  for (const [, number] of backticksRun ? outline.matchAll(/`"(\d+)"/g) : []) {
+    deeds.push({ kind: 'script', text: strings[Number(number)] as string });
+  }
+  return deeds;
+}

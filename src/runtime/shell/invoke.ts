@@ -1,0 +1,60 @@
+import type { ShellWord } from '../../model/item.ts';
+import { absolute } from '../paths.ts';
+import { HOLE, isUnknown, originsOf, outputOf } from '../unknown.ts';
+import { valuesWith } from './arguments.ts';
+import { BEHAVIOURS } from './behaviours.ts';
+import { applyBuiltin } from './builtins.ts';
+import { runInner } from './code.ts';
+import { applyFileRoles } from './file-roles.ts';
+import { Files } from './files.ts';
+import { Invocation } from './invocation.ts';
+import { printed } from './printers.ts';
+import type { Shell } from './shell.ts';
+
+/** A command whose effects are being worked out. */
+export interface Running {
+  item: Invocation;
+  /** The shell that starts it. */
+  shell: Shell;
+  /** Where whatever it starts will run: after its own `-C`, with its own variables, perhaps on another machine. */
+  inside: Shell;
+  files: Files;
+}
+
+function insideOf(shell: Shell, item: Invocation): Shell {
+  const { args } = item;
+  const { remote } = args.program;
+  const inside = remote ? shell.elsewhere(remote) : shell.subshell();
+  for (const folder of valuesWith(args, 'chdir')) inside.cwd = absolute(inside.cwd, folder);
+  for (const assignment of valuesWith(args, 'env')) {
+    const [name = '', ...value] = assignment.split('=');
+    inside.set(name, [value.length > 0 ? value.join('=') : HOLE], true);
+  }
+  for (const name of valuesWith(args, 'unset')) inside.set(name, [], true);
+  return inside;
+}
+
+/** Adds a command and, with `follow`, all that it does. */
+export function invoke(shell: Shell, words: ShellWord[], follow = true): { item: Invocation; output: string } {
+  const { findings } = shell;
+  const item = new Invocation(shell.site(), words, shell.stdin, shell.piped);
+  findings.add(item);
+  if (words.some(({ text }) => isUnknown(text))) findings.plain = false;
+  if (!follow) return { item, output: HOLE };
+  return findings.nested(() => {
+    const inside = insideOf(shell, item);
+    const { remote, does } = item.args.program;
+    if (!remote) item.cwd = inside.cwd;
+    const repository = valuesWith(item.args, 'repository').at(-1);
+    if (repository) item.repository = absolute(item.cwd, repository);
+    const files = new Files(shell, { cwd: item.cwd, remote: item.remote, env: item.env });
+    const running = { item, shell, inside, files };
+    const special = does && BEHAVIOURS[does](running);
+    applyFileRoles(running);
+    const inner = runInner(running);
+    applyBuiltin(shell, item.program, item.args);
+    // What another machine prints is never a fact about this one.
+    const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? inner);
+    return { item, output: output ?? printed(running) };
+  });
+}

@@ -1,0 +1,246 @@
+import {
+  type AndOr,
+  type Case,
+  type CompoundList,
+  type For,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parse,
+  type Select,
+  type Statement,
+} from 'unbash';
+import { LimitError } from '../limits.ts';
+import { HOLE } from '../unknown.ts';
+import { runCommand } from './command.ts';
+import { Invocation } from './invocation.ts';
+import { withRedirects } from './redirects.ts';
+import { Fork, type Shell } from './shell.ts';
+import { expandWord, runSubstitutions } from './words.ts';
+
+// Each function here finds the commands of one kind of node, and returns what that node prints.
+
+type Node = PipelineNode | AndOr | CompoundList | Statement;
+
+/** Counting loops longer than this are analysed once, with an unknown number. */
+const LONGEST_COUNT = 64;
+
+/** Commands that set the scene. What follows their `&&` is taken to run, or every `cd` would leave two places. */
+const RELIABLE = [
+  'cd',
+  'pushd',
+  'popd',
+  'mkdir',
+  'rm',
+  'cp',
+  'mv',
+  'touch',
+  'export',
+  'set',
+  'echo',
+  'printf',
+  'true',
+  ':',
+];
+
+/** Records text that we cannot read as one unknown command, which `~` can still search. */
+export function addUnreadable(shell: Shell, text: string): string {
+  shell.findings.plain = false;
+  shell.findings.add(new Invocation(shell.site(), [{ text: HOLE }, { text }], undefined, false));
+  return HOLE;
+}
+
+export function runParsed(shell: Shell, script: ParsedScript): string {
+  const outer = shell.source;
+  shell.source = script.source ?? outer;
+  try {
+    if (script.errors?.some(({ message }) => /nesting|depth/.test(message))) throw new LimitError('nesting');
+    if (script.errors?.length) forking(shell, () => addUnreadable(shell, shell.source.slice(script.pos, script.end)));
+    return shell.findings.nested(() => runList(shell, script.commands));
+  } finally {
+    shell.source = outer;
+  }
+}
+
+export function runScript(shell: Shell, text: string): string {
+  shell.findings.budget.spend('expansion', text.length);
+  const outer = shell.source;
+  shell.source = text;
+  try {
+    return runParsed(shell, parse(text));
+  } finally {
+    shell.source = outer;
+  }
+}
+
+const runList = (shell: Shell, nodes: readonly Node[]): string => nodes.map((node) => run(shell, node)).join('');
+
+/** What is printed when only some of these outputs really are. */
+const perhaps = (outputs: string[]): string => (outputs.some(Boolean) ? outputs.join('') + HOLE : '');
+
+/** Takes `body` once for each value that a variable it reads may have. */
+function forking(shell: Shell, body: () => string): string {
+  const before = shell.variables;
+  try {
+    return body();
+  } catch (fork) {
+    if (!(fork instanceof Fork)) throw fork;
+    const outputs = new Set<string>();
+    const branches = fork.choices.map((choice) => {
+      const pinned = [choice];
+      shell.findings.budget.spend('items', 1);
+      shell.variables = before.with(fork.name, pinned);
+      shell.exited = false;
+      outputs.add(forking(shell, body));
+      if (shell.variables.get(fork.name) === pinned)
+        shell.variables = shell.variables.with(fork.name, before.get(fork.name));
+      return shell.subshell();
+    });
+    shell.join(branches);
+    return outputs.size === 1 ? [...outputs].join('') : perhaps([...outputs]);
+  }
+}
+
+function runPipeline(shell: Shell, { commands }: Pipeline): string {
+  if (commands.length === 1) return runList(shell, commands);
+  let output = '';
+  commands.forEach((command, index) => {
+    const stage = shell.subshell();
+    if (index > 0) Object.assign(stage, { stdin: output, piped: true });
+    output = run(stage, command);
+  });
+  return output;
+}
+
+const isReliable = (node: PipelineNode): boolean =>
+  node.type === 'Command' && (!node.name || RELIABLE.includes(node.name.value));
+
+function runAndOr(shell: Shell, { commands, operators }: AndOr): string {
+  const lastOr = operators.lastIndexOf('||');
+  /** The shell as it is if the list so far has succeeded, and if it has failed. */
+  let succeeded = shell.subshell();
+  let failed: Shell | undefined;
+  let isCertain = true;
+  const outputs = commands.map((command, index) => {
+    const isFallback = operators[index - 1] === '||';
+    const start = (isFallback && failed) || succeeded;
+    const end = start.subshell();
+    end.exited = false;
+    const output = run(end, command);
+    isCertain &&= !failed;
+    const failures = isFallback || !failed ? [] : [failed];
+    if (index <= lastOr || (!isReliable(command) && index < operators.length)) {
+      failures.push(isReliable(command) ? start : end);
+    }
+    const others = isFallback ? [succeeded] : [];
+    [succeeded, failed] = [end.subshell(), failures[0]?.subshell()];
+    succeeded.join([end, ...others]);
+    failed?.join(failures);
+    return output;
+  });
+  shell.join(failed ? [succeeded, failed] : [succeeded]);
+  return isCertain ? outputs.join('') : perhaps(outputs);
+}
+
+/** Runs each body from the same start. `undefined` is the branch in which nothing runs. */
+function runBranches(shell: Shell, bodies: (CompoundList | undefined)[]): string {
+  const branches = bodies.map(() => Object.assign(shell.subshell(), { exited: false }));
+  const outputs = bodies.map((body, index) => (body ? run(branches[index] as Shell, body) : ''));
+  shell.join(branches);
+  return perhaps(outputs);
+}
+
+function runIf(shell: Shell, node: If): string {
+  const arms = [node, ...node.elif];
+  const before = shell.subshell();
+  const tests = runList(
+    shell,
+    arms.map(({ clause }) => clause),
+  );
+  // `if cd x; then` has not moved where it failed.
+  before.join([before, shell]);
+  const taken = runBranches(
+    shell,
+    arms.map(({ then }) => then),
+  );
+  const otherwise = runBranches(before, [node.else]);
+  shell.join([shell, before]);
+  return tests + taken + otherwise;
+}
+
+/** A second round sees what the first one changed. */
+function runRepeatedly(shell: Shell, body: CompoundList): string {
+  const before = shell.variables;
+  const output = runBranches(shell, [undefined, body]);
+  if (shell.variables !== before) runBranches(shell, [undefined, body]);
+  return output;
+}
+
+function runFor(shell: Shell, { name, wordlist, body }: For | Select): string {
+  let words = wordlist?.flatMap((word) => expandWord(shell, word)).map(({ text }) => text) ?? shell.words('@');
+  if (words.length > LONGEST_COUNT && words.every((word) => /^-?\d+$/.test(word))) words = [HOLE];
+  const rounds = words.map((word) => {
+    shell.findings.budget.spend('items', 1);
+    shell.set(name.value, [word]);
+    return run(shell, body);
+  });
+  return words.length > 0 ? rounds.join('') : runBranches(shell, [undefined, body]);
+}
+
+function runCase(shell: Shell, { word, items }: Case): string {
+  for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell, part);
+  return runBranches(shell, [undefined, ...items.map(({ body }) => body)]);
+}
+
+function runCompound(
+  shell: Shell,
+  node: Exclude<Node, { type: 'Statement' | 'Command' | 'Pipeline' | 'AndOr' | 'CompoundList' }>,
+): string {
+  switch (node.type) {
+    case 'Redirected':
+      return withRedirects(shell, node.redirects, () => run(shell, node.command));
+    case 'Subshell':
+    case 'Coproc':
+      return run(shell.subshell(), node.body);
+    case 'BraceGroup':
+      return run(shell, node.body);
+    case 'If':
+      return runIf(shell, node);
+    case 'For':
+    case 'Select':
+      return runFor(shell, node);
+    case 'While':
+      return run(shell, node.clause) + runRepeatedly(shell, node.body);
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell, part);
+      return runRepeatedly(shell, node.body);
+    case 'Case':
+      return runCase(shell, node);
+    case 'Function':
+      shell.findings.define(node.name.value, { body: node.body, source: shell.source, state: 'unused' });
+      return '';
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      runSubstitutions(shell, node);
+      return '';
+  }
+}
+
+export function run(shell: Shell, node: Node): string {
+  switch (node.type) {
+    case 'Statement':
+      return run(node.background ? shell.subshell() : shell, node.command);
+    case 'CompoundList':
+      return runList(shell, node.commands);
+    case 'Pipeline':
+      return runPipeline(shell, node);
+    case 'AndOr':
+      return runAndOr(shell, node);
+    case 'Command':
+      return forking(shell, () => runCommand(shell, node));
+    default:
+      shell.findings.plain = false;
+      return shell.findings.nested(() => forking(shell, () => runCompound(shell, node)));
+  }
+}

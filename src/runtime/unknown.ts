@@ -1,0 +1,30 @@
+// A value that cannot be worked out is text with a hole in it. Holes are Unicode noncharacters, so they pass through
+// joining, splitting and even a second shell parse. A hole may carry the programs whose output it stands for.
+
+export const HOLE = '\uFFFF';
+const TAG = '\uFFFE';
+const TAGS = /\uFFFE[\w.+-]*/g;
+
+export const isUnknown = (text: string): boolean => text.includes(HOLE);
+
+/** The unknown output of these programs. */
+export const outputOf = (programs: string[]): string =>
+  [...new Set(programs)].map((name) => TAG + name.replace(/[^\w.+-]/g, '')).join('') + HOLE;
+
+/** The programs whose output is part of this text. */
+export const originsOf = (text: string): string[] =>
+  text.includes(TAG) ? [...new Set(text.match(TAGS))].map((tag) => tag.slice(1)).filter(Boolean) : [];
+
+export const untagged = (text: string): string => (text.includes(TAG) ? text.replace(TAGS, '') : text);
+
+export const startsUnknown = (text: string): boolean => text[0] === HOLE || text[0] === TAG;
+
+/** For people and the model. */
+export const shown = (text: string): string => untagged(text).replaceAll(HOLE, '$…');
+
+/** Stands for one part of a word while its braces are expanded. */
+export const SLOT = '\uFDD0';
+
+/** Keeps text from outside from posing as a hole. The length stays, so offsets do too. */
+export const literal = (text: string): string =>
+  text.replaceAll(HOLE, '\uFFFD').replaceAll(TAG, '\uFFFD').replaceAll(SLOT, '\uFFFD');

@@ -1,0 +1,42 @@
+// Matching by hand, since compiling a regex for each of a policy's patterns would cost more than all the judging.
+
+export const hasWildcard = (pattern: string): boolean => pattern.includes('*') || pattern.includes('?');
+
+/** Matches two sequences, where a `star` in the pattern stands for any run of the other. Never backtracks twice. */
+function matchSequence(
+  pattern: ArrayLike<string>,
+  subject: ArrayLike<string>,
+  star: string,
+  same: (wanted: string, found: string) => boolean,
+): boolean {
+  let [p, s, lastStar, resume] = [0, 0, -1, 0];
+  while (s < subject.length) {
+    const wanted = pattern[p];
+    if (wanted === star) [lastStar, resume] = [p++, s];
+    else if (wanted !== undefined && same(wanted, subject[s] as string)) [p, s] = [p + 1, s + 1];
+    else if (lastStar >= 0) [p, s] = [lastStar + 1, ++resume];
+    else return false;
+  }
+  while (pattern[p] === star) p++;
+  return p === pattern.length;
+}
+
+/** `*` is any text, `?` one character. */
+export function matchWildcard(pattern: string, text: string): boolean {
+  if (pattern.includes('?')) return matchSequence([...pattern], [...text], '*', (a, b) => a === '?' || a === b);
+  if (!pattern.includes('*')) return pattern === text;
+  const pieces = pattern.split('*');
+  const [first = '', last = ''] = [pieces.shift(), pieces.pop()];
+  if (!text.startsWith(first) || !text.endsWith(last)) return false;
+  let at = first.length;
+  for (const piece of pieces) {
+    at = text.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return at <= text.length - last.length;
+}
+
+/** `**` is any number of segments. */
+export const matchSegments = (pattern: string[], segments: string[]): boolean =>
+  matchSequence(pattern, segments, '**', matchWildcard);
