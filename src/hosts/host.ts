@@ -1,3 +1,4 @@
+import type { ZodType } from 'zod';
 import type { Json, Wire } from '../model/event.ts';
 import type { Act, HostName, Rule } from '../model/policy.ts';
 import type { EventTable } from './event-table.ts';
@@ -36,6 +37,8 @@ export interface Host {
   /** The project folder, such as `.claude`, and the settings file in it. */
   folder: string;
   settingsFile: string;
+  /** A settings file that fails this is dropped whole, our hooks with it. */
+  settings: ZodType;
   /** The variable that moves the user's own folder. */
   folderVariable: string;
   /** The events that report a call before and after it runs. */

@@ -1,4 +1,4 @@
-import type { Condition, FieldName, Rule, Template, Test } from './policy.ts';
+import type { Condition, FieldName, Rule, Test } from './policy.ts';
 
 export function testsOf(condition: Condition): Test[] {
   if (condition.op === 'not') return testsOf(condition.of);
@@ -8,9 +8,11 @@ export function testsOf(condition: Condition): Test[] {
 /** Every test of a rule, in `when` and in each `unless`. */
 export const testsIn = ({ when, unless = [] }: Rule): Test[] => (when ? [when, ...unless] : unless).flatMap(testsOf);
 
-/** The fields that a rule tests or quotes in its reason. */
+/** The fields that a rule tests, or fills into any of its texts and commands. */
 export function fieldsIn(rule: Rule): FieldName[] {
-  const quoted = (template: Template = []): FieldName[] =>
-    template.flatMap((part) => (typeof part === 'string' ? [] : part.field));
-  return [...testsIn(rule).flatMap((test) => ('field' in test ? test.field : [])), ...quoted(rule.reason)];
+  const inside = (value: unknown): FieldName[] => {
+    if (typeof value !== 'object' || value === null) return [];
+    return [...('field' in value ? [value.field as FieldName] : []), ...Object.values(value).flatMap(inside)];
+  };
+  return inside(rule);
 }

@@ -1,5 +1,5 @@
-import type { CommandItem, Reach } from '../model/item.ts';
-import type { Condition, Rule } from '../model/policy.ts';
+import type { Reach, Truth } from '../model/item.ts';
+import type { Condition, Rule, Test } from '../model/policy.ts';
 import { Pending } from './facts.ts';
 import type { Scope } from './fields.ts';
 import { truthOf } from './tests.ts';
@@ -20,9 +20,15 @@ function combine(count: number, decisive: boolean, answer: (index: number) => Su
   return cheapest ?? !decisive;
 }
 
-/** Approval needs the pattern's words at the start of the command, exactly as they are. */
-export const startsWithWords = ({ words }: CommandItem, pattern: string[]): boolean =>
-  pattern.every((word, index) => word === words[index]?.text || word === words[index]?.written);
+/** As `truthOf`, except that approval needs a `runs` pattern's words at the start of the command, exactly as they are. */
+export function truthFor(test: Test, scope: Scope, reach: Reach, approving: boolean): Truth {
+  const { item } = scope;
+  if (!approving || reach === 'broad' || test.op !== 'runs' || item.kind !== 'command')
+    return truthOf(test, scope, reach);
+  return test.any.some((pattern) =>
+    pattern.every((word, at) => word === item.words[at]?.text || word === item.words[at]?.written),
+  );
+}
 
 /**
  * Whether a condition is certainly `wanted`. Unknown is neither true nor false, so it is never "certainly" anything,
@@ -38,12 +44,8 @@ function certainly(wanted: boolean, condition: Condition, scope: Scope, reach: R
         certainly(wanted, condition.of[index] as Condition, scope, reach, approving),
       );
     default: {
-      const { item } = scope;
-      if (approving && reach === 'narrow' && condition.op === 'runs' && item.kind === 'command') {
-        return condition.any.some((pattern) => startsWithWords(item, pattern)) === wanted;
-      }
       try {
-        return truthOf(condition, scope, reach) === wanted;
+        return truthFor(condition, scope, reach, approving) === wanted;
       } catch (thrown) {
         if (thrown instanceof Pending) return thrown;
         throw thrown;

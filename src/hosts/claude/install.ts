@@ -1,6 +1,7 @@
 import type { Rule } from '../../model/policy.ts';
 import { CANNOT_RUN, HANDLER_SECONDS, type Host, hasAction, inDoubleQuotes, type Location } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
+import { SETTINGS } from './settings.ts';
 import { wire } from './wire.ts';
 
 const SHELLS = ['Bash', 'Monitor', 'PowerShell'];
@@ -87,6 +88,7 @@ export const claude: Host = {
   ],
   folder: '.claude',
   settingsFile: 'settings.json',
+  settings: SETTINGS,
   folderVariable: 'CLAUDE_CONFIG_DIR',
   callEvents(phase, rules, skills) {
     if (phase === 'after') return ['PostToolUse', 'PostToolUseFailure'];

@@ -2,6 +2,7 @@ import { fieldsIn } from '../../model/walk.ts';
 import { shellQuoted } from '../../runtime/templates.ts';
 import { CANNOT_RUN, HANDLER_SECONDS, type Host, hasAction, inDoubleQuotes, type Location } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
+import { SETTINGS } from './settings.ts';
 import { wire } from './wire.ts';
 
 const SCRIPT = '.codex/hooks/hookrules.cjs';
@@ -90,6 +91,7 @@ export const codex: Host = {
   ],
   folder: '.codex',
   settingsFile: 'hooks.json',
+  settings: SETTINGS,
   folderVariable: 'CODEX_HOME',
   callEvents: (phase) => [phase === 'before' ? 'PreToolUse' : 'PostToolUse'],
   // Codex skips a handler whose matcher has changed until it is trusted again, so there are only these two.

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build, type Format } from 'esbuild';
+import { type Compilation, policyFor, rulesFor } from '../compiler/compile.ts';
+import { policyText } from '../compiler/emit.ts';
+import type { Registration } from '../model/event.ts';
+import type { HostName, Policy } from '../model/policy.ts';
+import { fieldsIn, testsIn } from '../model/walk.ts';
+import { PACKAGE_ROOT, require, VERSION } from './package.ts';
+
+/** The optional parts of the runtime that a policy uses. */
+export function needsOf({ rules }: Policy): Record<'shell' | 'actions' | 'processes' | 'logs' | 'stops', boolean> {
+  const actions = rules.flatMap((rule) => rule.actions ?? []);
+  return {
+    shell: rules.some(({ acts }) => acts),
+    actions: actions.length > 0,
+    processes:
+      [...actions, ...rules.flatMap(testsIn)].some((part) => 'command' in part) ||
+      rules.flatMap(fieldsIn).some((field) => field.startsWith('git.')),
+    logs: actions.some((action) => action.do === 'log'),
+    stops: rules.some(({ verb, events }) => verb === 'deny' && events?.some((event) => event.endsWith('Stop'))),
+  };
+}
+
+/** Loads a part on its first use, so that a call pays only for the parts that it reaches. */
+const lazy = (file: string, name: string): string => `(...args) => require('./${file}').${name}(...args)`;
+
+function entryOf(host: HostName, policy: Policy): string {
+  const needs = needsOf(policy);
+  const parts = {
+    shell: needs.shell && lazy('runtime/shell/analyse.ts', 'analyseShell'),
+    react: needs.actions && lazy('runtime/actions/react.ts', 'react'),
+    run: needs.processes && lazy('node/process.ts', 'runProcess'),
+    appendLogs: needs.logs && lazy('node/audit-log.ts', 'appendLogs'),
+    limitReturns: needs.stops && lazy('node/stop-count.ts', 'limitReturns'),
+  };
+  const used = Object.entries(parts).flatMap(([name, code]) => (code ? `${name}: ${code}` : []));
+  return `import { runHook } from './node/hook.ts';
+    import { wire } from './hosts/${host}/wire.ts';
+    runHook({ policy, registration, wire, ${used.join(', ')} });`;
+}
+
+function unbashNotice(): string {
+  const folder = dirname(dirname(require.resolve('unbash')));
+  const licence = readFileSync(join(folder, 'LICENSE'), 'utf8').trim().split(/\r?\n/);
+  return ['// It includes unbash, under this licence:', ...licence.map((line) => `//   ${line}`.trimEnd()), ''].join(
+    '\n',
+  );
+}
+
+const bundles = new Map<string, Promise<string>>();
+
+/** Bundles an entry whose imports start at `src/`, under its licence notices. The same entry gives the same bytes. */
+export function bundle(entry: string, format: Format): Promise<string> {
+  const make = async (): Promise<string> => {
+    const { outputFiles, metafile } = await build({
+      stdin: { contents: entry, resolveDir: join(PACKAGE_ROOT, 'src') },
+      absWorkingDir: PACKAGE_ROOT,
+      tsconfigRaw: {},
+      bundle: true,
+      format,
+      platform: 'node',
+      target: 'node18',
+      minify: true,
+      metafile: true,
+      write: false,
+      logLevel: 'silent',
+    });
+    const hasUnbash = Object.keys(metafile.inputs).some((input) => input.includes('unbash/'));
+    return `// The hookrules ${VERSION} runtime, minified. MIT licence.\n${hasUnbash ? unbashNotice() : ''}${outputFiles[0]?.text}`;
+  };
+  const made = bundles.get(entry) ?? make();
+  bundles.set(entry, made);
+  return made;
+}
+
+/** The whole guard for one host. */
+export async function scriptFor(compilation: Compilation, host: HostName, registration: Registration): Promise<string> {
+  const policy = policyFor(compilation, host);
+  const runtime = await bundle(entryOf(host, policy), 'iife');
+  return `${policyText(rulesFor(compilation.rules, host), policy.failure, registration)}\n${runtime}`;
+}

@@ -1,0 +1,124 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { type Compilation, compile } from '../compiler/compile.ts';
+import type { Loaded, Loader } from '../compiler/files.ts';
+import { didYouMean } from '../compiler/suggest.ts';
+import { backtracks } from './backtracking.ts';
+import { PACKAGE_ROOT } from './package.ts';
+import { Problem } from './problem.ts';
+
+const MOST_BYTES = 4 * 1024 * 1024;
+const STD = join(PACKAGE_ROOT, 'rules', 'std');
+
+/** A path as messages and scripts show it: from the project, with `/`. */
+export const shownPath = (root: string, path: string): string => relative(root, path).split(sep).join('/');
+
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+/** Hidden files are editors' locks and backups. */
+const rulesIn = (folder: string): string[] =>
+  (isFolder(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.rules') && !name.startsWith('.'))
+    .sort()
+    .map((name) => join(folder, name));
+
+export const packNames = (): string[] => rulesIn(STD).map((path) => `std/${basename(path, '.rules')}`);
+
+/** This folder and those above it. */
+export const ancestorsOf = (folder: string): string[] => [
+  folder,
+  ...(dirname(folder) === folder ? [] : ancestorsOf(dirname(folder))),
+];
+
+export const gitTopOf = (folder: string): string | undefined =>
+  ancestorsOf(folder).find((it) => existsSync(join(it, '.git')));
+
+/** The nearest folder with `rules/*.rules`, within this repository. Codex's own `.codex/rules` is not ours. */
+export function findRoot(cwd: string): string | undefined {
+  const above = ancestorsOf(cwd);
+  const top = gitTopOf(cwd);
+  return above
+    .slice(0, top ? above.indexOf(top) + 1 : undefined)
+    .find((folder) => basename(folder) !== '.codex' && rulesIn(join(folder, 'rules')).length > 0);
+}
+
+export interface Project {
+  root: string;
+  /** The rules files to compile. */
+  entries: string[];
+}
+
+/** The project around `cwd`, with `rules/*.rules` or else the files and folders named. */
+export function findProject(cwd: string, paths: string[] = []): Project {
+  const found = findRoot(cwd);
+  if (paths.length === 0) {
+    if (!found)
+      throw new Problem(
+        'There are no rules here: `rules/*.rules` matches nothing',
+        'Run `hookrules init`, or name a file.',
+      );
+    return { root: found, entries: rulesIn(join(found, 'rules')) };
+  }
+  const entries = paths.flatMap((path) => {
+    const full = resolve(cwd, path);
+    const files = isFolder(full) ? rulesIn(full) : isFile(full) ? [full] : [];
+    if (files.length === 0)
+      throw new Problem(isFolder(full) ? `\`${path}\` holds no .rules file` : `There is no file \`${path}\``);
+    return files;
+  });
+  return {
+    root: found && entries.every((entry) => entry.startsWith(join(found, 'rules') + sep)) ? found : cwd,
+    entries,
+  };
+}
+
+/** The text of files that are being edited, by real path. */
+export type Drafts = ReadonlyMap<string, string>;
+
+export function loadFile(path: string, name: string, packaged: boolean, drafts?: Drafts): Loaded {
+  const id = existsSync(path) ? realpathSync(path) : path;
+  const draft = drafts?.get(id);
+  if (draft === undefined && statSync(id).size > MOST_BYTES)
+    throw new Problem(`\`${name}\` is larger than the limit of ${MOST_BYTES} bytes`);
+  return { id, packaged, source: { name, text: draft ?? readFileSync(id, 'utf8') } };
+}
+
+export function diskLoader(root: string, drafts?: Drafts): Loader {
+  return (specifier, from) => {
+    const missing = `There is no \`${specifier}\``;
+    if (specifier.startsWith('std/')) {
+      const name = specifier.replace(/\.rules$/, '');
+      const packs = packNames();
+      if (packs.includes(name)) return loadFile(join(STD, `${basename(name)}.rules`), name, true, drafts);
+      return { message: missing, help: didYouMean(name, packs) ?? `The packs are ${packs.join(', ')}.` };
+    }
+    const folder = dirname(from.id);
+    if (/^\.\.?\//.test(specifier) || isAbsolute(specifier)) {
+      const path = resolve(folder, specifier);
+      const name = from.packaged ? posix.join(posix.dirname(from.source.name), specifier) : shownPath(root, path);
+      if (isFile(path)) return loadFile(path, name, from.packaged || name.split('/').includes('node_modules'), drafts);
+      const near = rulesIn(dirname(path)).map((it) => `${posix.dirname(specifier)}/${basename(it)}`);
+      return {
+        message: missing,
+        help: isFile(`${path}.rules`) ? `Write \`${specifier}.rules\`.` : didYouMean(specifier, near),
+      };
+    }
+    const installed = ancestorsOf(folder)
+      .map((it) => join(it, 'node_modules', specifier))
+      .find(isFile);
+    if (installed) return loadFile(installed, specifier, true, drafts);
+    const help = isFile(join(folder, specifier))
+      ? `For the file beside this one, write \`./${specifier}\`.`
+      : (didYouMean(specifier, packNames()) ?? didYouMean(`std/${specifier}`, packNames()));
+    return {
+      message: `${missing} among the installed packages`,
+      help: help ?? 'Install the package, and name a .rules file in it.',
+    };
+  };
+}
+
+export function compileProject({ root, entries }: Project, drafts?: Drafts): Compilation {
+  const loaded = entries.map((path) => loadFile(path, shownPath(root, path), false, drafts));
+  return compile(loaded, { load: diskLoader(root, drafts), backtracks });
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { planFolder, planInstall, siteOf } from '../build/plan.ts';
+import { shownPath } from '../build/sources.ts';
+import { isCurrent, type Output, writeAll } from '../build/write.ts';
+import { hostNotes } from '../compiler/compile.ts';
+import { reportOf } from '../compiler/report.ts';
+import { hosts } from '../hosts/index.ts';
+import { type Compiled, checkRules, groupNotes, reportErrors } from './compiled.ts';
+import { counted, type ExitCode, print, printDiagnostics, printError, printJson } from './output.ts';
+
+export interface BuildOptions {
+  out?: string;
+  user?: boolean;
+  subfolders?: boolean;
+  check?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+function plan({ compilation, root }: Compiled, options: BuildOptions): Promise<Output[]> {
+  if (options.out) return planFolder(compilation, resolve(options.out));
+  return planInstall(compilation, options.user ? 'user' : 'project', root, options.subfolders);
+}
+
+export const displayPath = (root: string, path: string): string =>
+  path.startsWith(root + sep) ? shownPath(root, path) : path;
+
+/** Codex skips a new or changed handler without a word until the person trusts it. */
+function nextStep({ root, compilation }: Compiled, changed: Output[], options: BuildOptions): string | undefined {
+  if (options.out || !compilation.options.hosts.includes('codex')) return undefined;
+  const { settings } = siteOf(hosts.codex, options.user ? 'user' : 'project', root);
+  if (!existsSync(settings)) return undefined;
+  return changed.some(({ path }) => path === settings)
+    ? 'Codex skips these hooks until you trust them once: start `codex` and choose to trust them, or use /hooks.'
+    : 'If you have not yet, trust the hooks once in Codex with /hooks. `hookrules doctor` tells.';
+}
+
+export async function buildChecked(checked: Compiled, options: BuildOptions): Promise<ExitCode> {
+  const { json, check } = options;
+  if (reportErrors(checked, json, 'No file was changed.')) return 1;
+  const { compilation, diagnostics, root } = checked;
+  const changed = (await plan(checked, options)).filter((output) => !isCurrent(output));
+  if (!check) writeAll(changed, root);
+
+  const isStale = check === true && changed.length > 0;
+  const files = changed.map(({ path, text }) => ({
+    path: displayPath(root, path),
+    status: check ? 'stale' : text === undefined ? 'removed' : 'written',
+  }));
+  const notes = hostNotes(compilation);
+  const next = check ? undefined : nextStep(checked, changed, options);
+  if (json) {
+    printJson({
+      ok: !isStale,
+      diagnostics: diagnostics.map(reportOf),
+      rules: compilation.rules.length,
+      files,
+      notes,
+      next,
+    });
+    return isStale ? 1 : 0;
+  }
+  printDiagnostics(diagnostics);
+  const lines = files.map(({ path, status }) => `  ${status} ${path}`);
+  if (isStale) {
+    printError(
+      'The output does not match the rules:',
+      ...lines,
+      'Run `hookrules build` with the same options, and commit the result.',
+    );
+    return 1;
+  }
+  const examples = compilation.examples.length > 0 ? `, ${counted(compilation.examples.length, 'example')} passed` : '';
+  print(
+    `${counted(compilation.rules.length, 'rule')}${examples}.${files.length === 0 ? ' The output is up to date.' : ''}`,
+    ...lines,
+  );
+  if (check) return 0;
+  for (const group of groupNotes(notes)) print(`${group.heading} (${counted(group.notes.length, 'rule')}).`);
+  if (next) print(next);
+  return 0;
+}
+
+export const build = async (paths: string[], options: BuildOptions): Promise<ExitCode> =>
+  buildChecked(await checkRules(paths, options.strict), options);

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAll } from '../build/write.ts';
+import { build } from './build.ts';
+import { type ExitCode, print } from './output.ts';
+
+const STARTER = `# Rules for coding agents. After a change, run \`hookrules build\` and commit what it writes.
+
+# Stops destructive commands, reading secrets and piping downloads into a shell.
+use "std/recommended"
+
+# Add your own, each with a reason that tells the agent what to do instead:
+#
+# deny Edit when path is "db/migrations" reason "Applied migrations are frozen. Add a new one."
+# ask Bash when runs "npm publish" unless has "--dry-run" reason "Publishing cannot be undone."
+
+# Examples are checked at every build.
+expect pass Bash "git commit -m 'never rm -rf /'"
+`;
+
+export async function init({ json }: { json?: boolean }): Promise<ExitCode> {
+  const path = join(process.cwd(), 'rules', 'main.rules');
+  const exists = existsSync(path);
+  if (!exists) writeAll([{ path, text: STARTER }], process.cwd());
+  if (!json) print(exists ? 'Kept rules/main.rules, which is already there.' : 'Wrote rules/main.rules.');
+  return build([], { json });
+}

@@ -1,0 +1,98 @@
+import type { Condition } from '../../model/policy.ts';
+import type * as ast from '../ast.ts';
+import { commandOf } from './commands.ts';
+import { BROKEN, comparisonOf } from './comparisons.ts';
+import type { Context } from './context.ts';
+import { checkField, requireField, templateOf } from './fields.ts';
+import { argumentPatternsOf, invocationOf } from './patterns.ts';
+import { isValue, membersOf } from './values.ts';
+
+/** What it does to a rule when a test is true. */
+export type Stance = 'restricts' | 'excuses' | 'approves' | 'withholds' | 'reacts';
+
+const OPPOSITE: Record<Stance, Stance> = {
+  restricts: 'excuses',
+  excuses: 'restricts',
+  approves: 'withholds',
+  withholds: 'approves',
+  reacts: 'reacts',
+};
+
+export const oppositeOf = (stance: Stance): Stance => OPPOSITE[stance];
+
+const anyOf = (operands: Condition[]): Condition =>
+  operands.length === 1 ? (operands[0] as Condition) : { op: 'or', of: operands };
+
+/** The agent writes the command, so it could add any text that lets it through. */
+function checkLoosening(
+  { field, operator, span }: ast.Condition & { kind: 'compare' },
+  context: Context,
+  stance: Stance,
+): void {
+  if (operator !== '~' || (field.name !== 'command' && field.name !== 'script')) return;
+  if (stance === 'approves') {
+    const help = 'Use `runs`, which approves only a command that starts with those words.';
+    context.error('loose-allow', { span }, `\`${field.name} ~\` would approve any command that holds this text`, help);
+  } else if (stance === 'excuses') {
+    const help = 'Use `has` for a flag or an operand, or `path` for a file.';
+    context.warning(
+      'loose-excuse',
+      { span },
+      `This text anywhere in the ${field.name} would switch the rule off`,
+      help,
+    );
+  }
+}
+
+export function conditionOf(node: ast.Condition, context: Context, stance: Stance): Condition {
+  context.count();
+  switch (node.kind) {
+    case 'and':
+    case 'or':
+      return { op: node.kind, of: node.operands.map((operand) => conditionOf(operand, context, stance)) };
+    case 'not':
+      return { op: 'not', of: conditionOf(node.operand, context, OPPOSITE[stance]) };
+    case 'reference': {
+      const found = context.names.follow(node, context.unit, ({ node: { value }, unit }): Condition | undefined => {
+        if (value.kind === 'boolean') return { op: value.value ? 'and' : 'or', of: [] };
+        if (value.kind === 'reference' || !isValue(value)) return conditionOf(value, context.in(unit), stance);
+        const help = `Say what to compare it with, as in \`path is $${node.name}\` or \`runs $${node.name}\`.`;
+        return context.error('wrong-kind', node, `\`$${node.name}\` is a value, but a condition is needed here`, help);
+      });
+      return found ?? BROKEN;
+    }
+    case 'field': {
+      const field = checkField(node, context);
+      return field ? { op: 'present', field: field.name } : BROKEN;
+    }
+    case 'unknown': {
+      const field = checkField(node.field, context);
+      const test: Condition = field ? { op: 'unknown', field: field.name } : BROKEN;
+      return node.negated ? { op: 'not', of: test } : test;
+    }
+    case 'compare':
+      checkLoosening(node, context, stance);
+      return comparisonOf(node, context);
+    case 'runs':
+    case 'has': {
+      if (!requireField('command', node.kind, node, context)) return BROKEN;
+      const texts = membersOf(node.value, context, node.kind, ['text'], { regex: 'For a regex, use `command ~ /…/`.' });
+      return node.kind === 'runs'
+        ? { op: 'runs', any: texts.map(invocationOf) }
+        : { op: 'has', any: texts.flatMap(argumentPatternsOf) };
+    }
+    case 'exists':
+      return anyOf(
+        membersOf(node.value, context, 'exists', ['text']).map((placed) => {
+          if (placed.value.value.includes('*'))
+            placed.context.warning('odd-pattern', placed.value, '`exists` takes one path, not a glob');
+          return { op: 'exists', path: templateOf(placed) };
+        }),
+      );
+    case 'fails':
+    case 'succeeds': {
+      const op = node.kind;
+      return anyOf(membersOf(node.value, context, op, ['command']).map((placed) => ({ op, ...commandOf(placed) })));
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { knownField } from '../../model/subjects.ts';
+import { LimitError } from '../../runtime/limits.ts';
+import { normalised } from '../../runtime/paths.ts';
+import { expandBraces } from '../../runtime/shell/braces.ts';
+import type { Placed } from './values.ts';
+
+const MOST_ALTERNATIVES = 1000;
+
+/** A text's words, where quotes keep a word together. */
+export const wordsOf = (text: string): string[] =>
+  (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+
+/** A pattern's text, after the checks that all patterns share. */
+export function patternText({ value, context }: Placed<'text'>): string {
+  if (value.parts.some((part) => typeof part !== 'string' && knownField(part.name))) {
+    context.warning(
+      'odd-pattern',
+      value,
+      'Values are not filled in in a pattern, so this looks for the braces themselves',
+    );
+  }
+  return value.value;
+}
+
+/** A glob as the list of those that its braces stand for. */
+export function globsOf(placed: Placed<'text'>): string[] {
+  try {
+    const globs = expandBraces(patternText(placed).replaceAll('\\', '\\\\'), false);
+    if (globs.length <= MOST_ALTERNATIVES) return globs.map((glob) => glob.replaceAll('\\\\', '\\'));
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+  }
+  placed.context.error('bad-pattern', placed.value, `These braces stand for more than ${MOST_ALTERNATIVES} patterns`);
+  return [];
+}
+
+/** Gives a path pattern its anchor: `./`, `~/`, `/`, or any depth for a bare name. */
+export function anchored(glob: string): string {
+  if (glob.startsWith('/')) return normalised(glob);
+  const isHome = glob === '~' || glob.startsWith('~/');
+  if (!isHome && !glob.includes('/') && glob !== '.' && glob !== '..') return `**/${glob.replace(/\*+/g, '*')}`;
+  const rest = isHome ? glob.slice(1) : glob;
+  const [up = ''] = isHome ? [] : (/^(?:\.\.?(?:\/|$))*/.exec(rest) ?? []);
+  return [isHome ? '~' : '.', ...(up.match(/\.\./g) ?? []), normalised(`/${rest.slice(up.length)}`).slice(1)].join('/');
+}
+
+const PATH_SLIPS: [RegExp, string, string][] = [
+  [/\\/, 'A backslash in a path pattern is an ordinary character', 'Separate folders with `/`, on every system.'],
+  [
+    /^\$\{?\w+\}?(\/|$)/,
+    'Variables are not expanded in a path pattern',
+    'Write `~/` for the home folder and `./` for the project.',
+  ],
+  [/^!/, '`!` does not negate a pattern', 'Use `unless path is "…"`.'],
+  [/^\s|\s$/, 'This pattern starts or ends with a space', 'Remove it, unless the file name has it too.'],
+];
+
+export function pathPatternsOf(placed: Placed<'text'>): string[] {
+  const { value, context } = placed;
+  if (value.value === '')
+    context.error('bad-pattern', value, 'This pattern is empty', 'The whole project is `"./**"`.');
+  const slip = PATH_SLIPS.find(([sign]) => sign.test(value.value));
+  if (slip) context.warning('odd-pattern', value, slip[1], slip[2]);
+  return globsOf(placed).map(anchored);
+}
+
+const ONE_COMMAND = 'A rule sees one simple command at a time, without the shell syntax around it.';
+
+/** Warns of shell syntax in a pattern for one command. */
+export function checkShellSyntax(placed: Placed<'text'>): void {
+  const { value, context } = placed;
+  const syntax = /&&|\|+|\$\(|(?:^|\s)\d?[<>]{1,2}(?:\s|\/)|\s;/.exec(value.value)?.[0].trim().replace(/\/$/, '');
+  if (!syntax) return;
+  const instead = /[<>]/.test(syntax)
+    ? 'For a redirection, write a rule on `Read` or `Write`.'
+    : 'For alternatives use a list, and for a pipe into an interpreter `code.from`.';
+  context.warning(
+    'odd-pattern',
+    value,
+    `\`${syntax}\` is never part of one command, so this cannot match as meant`,
+    `${ONE_COMMAND} ${instead}`,
+  );
+}
+
+export function invocationOf(placed: Placed<'text'>): string[] {
+  const { value, context } = placed;
+  const words = wordsOf(patternText(placed));
+  const [program] = words;
+  checkShellSyntax(placed);
+  if (!program)
+    context.error('bad-pattern', value, 'This pattern is empty', 'Name a program, as in `runs "git push"`.');
+  else if (program.startsWith('-')) {
+    context.error('bad-pattern', value, '`runs` starts with a program, not an option', `Write \`has "${program}"\`.`);
+  } else if (/^\w+=/.test(program)) {
+    context.error(
+      'bad-pattern',
+      value,
+      'A variable in front of a command is not one of its words',
+      `Test \`env.${program.split('=')[0]}\`.`,
+    );
+  } else if (words.some((word) => word.includes('*'))) {
+    const help = 'Later words need not be named. For a glob use `has` or `program is`, and for files `path is`.';
+    context.warning('odd-pattern', value, 'In `runs`, `*` matches only a `*` that the command spells out', help);
+  }
+  return words;
+}
+
+export function argumentPatternsOf(placed: Placed<'text'>): string[] {
+  const { value, context } = placed;
+  if (value.value.trim() === '') context.error('bad-pattern', value, 'This pattern is empty');
+  else if (/^-[\w-]+ /.test(value.value)) {
+    context.warning(
+      'odd-pattern',
+      value,
+      '`has` looks for one argument, and this is several',
+      'Use `has "-a" and has "-b"`, or `flag "-a" == "value"`.',
+    );
+  }
+  return globsOf(placed);
+}

@@ -1,0 +1,112 @@
+import { watchedBy } from '../../hosts/registration.ts';
+import { type Condition, isDecision, type Rule, type Verb } from '../../model/policy.ts';
+import { hasWildcard } from '../../runtime/wildcard.ts';
+import type * as ast from '../ast.ts';
+import { positionOf } from '../diagnostic.ts';
+import type { Unit } from '../files.ts';
+import { actionOf } from './actions.ts';
+import { conditionOf, oppositeOf, type Stance } from './conditions.ts';
+import { Context, type Topic } from './context.ts';
+import { templateOf } from './fields.ts';
+import type { Names } from './names.ts';
+import { subjectsOf, topicOf } from './subjects.ts';
+import { single } from './values.ts';
+
+export interface CheckedRule {
+  rule: Rule;
+  node: ast.Rule;
+  unit: Unit;
+  topic: Topic;
+  /** `file:line`. */
+  place: string;
+  /** The statements that it was made from, as written: its own, then any exceptions. */
+  texts: string[];
+}
+
+export const placeOf = ({ source }: Unit, { span }: ast.Statement): string =>
+  `${source.name}:${positionOf(source, span.start).line}`;
+
+export const textOf = ({ source }: Unit, { span }: ast.Statement): string => source.text.slice(span.start, span.end);
+
+export const stanceOf = (verb: Verb): Stance =>
+  verb === 'allow' ? 'approves' : isDecision(verb) ? 'restricts' : 'reacts';
+
+/** Whether a condition can be true only through a `runs`. */
+function needsRuns(condition: Condition | undefined): boolean {
+  if (condition?.op === 'and') return condition.of.some(needsRuns);
+  return condition?.op === 'or' ? condition.of.every(needsRuns) : condition?.op === 'runs';
+}
+
+function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
+  const verb = { span: node.verbSpan };
+  if (!isDecision(node.verb)) {
+    if (node.reason)
+      context.error(
+        'needless-reason',
+        node.reason,
+        `\`${node.verb}\` decides nothing, so it has no reason`,
+        'To tell the model something, use `say`.',
+      );
+    else if (node.actions.length === 0) {
+      context.error(
+        'no-action',
+        verb,
+        'This rule does nothing',
+        'End it with `say`, `notify`, `run`, `replace`, `set`, `redact` or `log`.',
+      );
+    }
+  } else if (node.verb !== 'allow' && !node.reason) {
+    context.error(
+      'no-reason',
+      verb,
+      `\`${node.verb}\` needs a reason`,
+      'Add `reason "…"`, and tell the model what to do instead.',
+    );
+  }
+  if (node.verb === 'allow' && context.unit.packaged) {
+    context.error(
+      'packaged-allow',
+      verb,
+      'A package cannot approve calls',
+      "Only a project's own rules may use `allow`.",
+    );
+  }
+  if (rule.events?.includes('FileChanged')) {
+    const watched = watchedBy(rule).map((pattern) => pattern.replace(/^\*\*\//, ''));
+    if (watched.length === 0 || watched.some(hasWildcard)) {
+      const help = 'Name each file, without wildcards: `on FileChanged when path is [".env", "config/app.json"]`.';
+      context.error('no-watch-list', node.when ?? verb, '`FileChanged` needs to know which files to watch', help);
+    }
+  }
+}
+
+export function checkRule(node: ast.Rule, unit: Unit, names: Names): CheckedRule {
+  const { verb } = node;
+  const topic = topicOf(node.subjects, verb === 'after');
+  const context = new Context(names, unit, topic);
+  const place = placeOf(unit, node);
+  const rule: Rule = { name: node.name?.text ?? place, verb, ...subjectsOf(node, unit.report) };
+
+  const before = unit.report.diagnostics.length;
+  if (node.when) rule.when = conditionOf(node.when, context, stanceOf(verb));
+  const isSound = unit.report.diagnostics.slice(before).every(({ severity }) => severity !== 'error');
+  if (verb === 'allow' && rule.acts?.includes('Bash') && isSound && !needsRuns(rule.when)) {
+    const help = 'Start each branch with `runs "…"`, as in `allow Bash when runs "npm test"`.';
+    context.error(
+      'loose-allow',
+      node.when ?? { span: node.verbSpan },
+      'An `allow` on `Bash` has to name the commands that it approves',
+      help,
+    );
+  }
+  if (node.unless.length > 0)
+    rule.unless = node.unless.map((it) => conditionOf(it, context, oppositeOf(stanceOf(verb))));
+
+  const reason = node.reason && single(node.reason, context, 'reason', ['text']);
+  if (reason?.value.value.trim() === '')
+    reason.context.error('no-reason', reason.value, 'This reason is empty', 'Tell the model what to do instead.');
+  if (reason) rule.reason = templateOf(reason);
+  if (node.actions.length > 0) rule.actions = node.actions.flatMap((action) => actionOf(action, rule, context) ?? []);
+  checkShape(node, rule, context);
+  return { rule, node, unit, topic, place, texts: [textOf(unit, node)] };
+}
