@@ -101,7 +101,7 @@ function lineCount(content: string): number | string {
   return content === '' ? 0 : content.split('\n').length - Number(content.endsWith('\n'));
 }
 
-function valueOf(field: FieldName, scope: Scope): Value {
+function fieldValue(field: FieldName, scope: Scope): Value {
   const { event, item, places } = scope;
   const { call } = event;
   const dot = field.search(/[.[]/);
@@ -169,7 +169,7 @@ export const isPathField = (field: FieldName): boolean => field === 'path' || fi
 /** A field's values: none when absent, several for a list. A path field has one for each name of a link. */
 export function readField(field: FieldName, scope: Scope): Scalar[] {
   const { given } = scope.event;
-  const value = given && Object.hasOwn(given, field) ? given[field] : valueOf(field, scope);
+  const value = given && Object.hasOwn(given, field) ? given[field] : fieldValue(field, scope);
   if (value === undefined) return [];
   return Array.isArray(value) ? value : [value];
 }

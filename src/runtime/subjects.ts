@@ -7,7 +7,7 @@ import { matchWildcard } from './wildcard.ts';
 export const toolKey = (name: string): string => (name.startsWith('mcp__') ? name.replaceAll('-', '_') : name);
 
 export const namesTool = ({ tools }: Rule, tool: string | undefined): boolean =>
-  tool !== undefined && tools !== undefined && tools.some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
+  tool !== undefined && (tools ?? []).some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
 
 function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   const removes = item.change === 'delete' || item.change === 'move';
