@@ -7,10 +7,12 @@ import { hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
 import { hosts } from '../hosts/index.ts';
 import { type Compiled, checkRules, groupNotes, reportErrors } from './compiled.ts';
-import { counted, type ExitCode, print, printDiagnostics, printError, printJson } from './output.ts';
+import { counted, type ExitCode, print, printDiagnostics, printError, printJson, UsageError } from './output.ts';
 
 export interface BuildOptions {
   out?: string;
+  plugin?: string;
+  mod?: string;
   user?: boolean;
   subfolders?: boolean;
   check?: boolean;
@@ -19,6 +21,7 @@ export interface BuildOptions {
 }
 
 function plan({ compilation, root }: Compiled, options: BuildOptions): Promise<Output[]> {
+  if (options.plugin || options.mod) throw new UsageError('`--plugin` and `--mod` are not built yet');
   if (options.out) return planFolder(compilation, resolve(options.out));
   return planInstall(compilation, options.user ? 'user' : 'project', root, options.subfolders);
 }

@@ -19,7 +19,12 @@ async function finish(options: { json?: boolean }, run: () => Promise<ExitCode>)
   process.exitCode = await run().catch((error: unknown) => reportProblem(error, options.json));
 }
 
-const TARGETS = ['out', 'user', 'subfolders'];
+const rulesOption = (): Option =>
+  new Option('--rules <path>', 'a rules file, in place of rules/*.rules; repeatable').argParser(
+    (path, all: string[] = []) => [...all, path],
+  );
+
+const TARGETS = ['out', 'plugin', 'mod', 'user', 'subfolders'];
 const target = (flags: string, description: string): Option => {
   const option = new Option(flags, description);
   return option.conflicts(TARGETS.filter((name) => name !== option.name()));
@@ -31,6 +36,8 @@ command('init', 'write rules/main.rules and build it').action((options) =>
 
 command('build [paths...]', "compile the rules, and write the guards and the hosts' settings")
   .addOption(target('--out <dir>', 'write the scripts and settings entries to this folder, and nothing else'))
+  .addOption(target('--plugin <dir>', 'write a Claude Code plugin that carries the hooks, and nothing else'))
+  .addOption(target('--mod <dir>', 'write an in-process Claude Code mod, and nothing else'))
   .addOption(target('--user', 'install the rules as personal ones, for every project'))
   .addOption(target('--subfolders', 'also guard Claude Code when it starts in a subfolder, on this machine'))
   .option('--check', 'write nothing, and exit 1 if the output is stale')
@@ -56,11 +63,19 @@ command('explain [call...]', 'show how a command, a subject and its text, or a p
   .option('--tool <subject>', 'the subject, such as Read or mcp__github__merge (default: Bash)')
   .option('--after', 'judge the call as if it had run')
   .addOption(new Option('--host <host>', 'only this host').choices(HOSTS))
-  .option('--rules <path>', 'a rules file, in place of rules/*.rules; repeatable', (path, all: string[] = []) => [
-    ...all,
-    path,
-  ])
+  .addOption(rulesOption())
   .action((words, options) => finish(options, async () => (await import('./explain.ts')).explain(words, options)));
+
+command('replay [transcripts...]', "judge past calls, by default from this project's transcripts; runs nothing")
+  .option('--against <ref>', 'show what the rules newly stop or let through, compared with this git revision')
+  .addOption(new Option('--host <host>', "only this host's transcripts").choices(HOSTS))
+  .addOption(rulesOption())
+  .action((paths, options) => finish(options, async () => (await import('./replay.ts')).replay(paths, options)));
+
+command('doctor [paths...]', 'check that the guards are installed, current, trusted and answering')
+  .option('--user', 'check the personal rules')
+  .addOption(new Option('--host <host>', 'only this host').choices(HOSTS))
+  .action((paths, options) => finish(options, async () => (await import('./doctor.ts')).doctor(paths, options)));
 
 command('fmt [paths...]', 'format rules files')
   .option('--check', 'write nothing, and exit 1 if a file would change')
@@ -69,6 +84,13 @@ command('fmt [paths...]', 'format rules files')
 command('uninstall', 'remove what build added')
   .option('--user', 'remove the personal rules')
   .action((options) => finish(options, async () => (await import('./uninstall.ts')).uninstall(options)));
+
+program
+  .command('lsp')
+  .description('serve the Language Server Protocol to an editor')
+  .option('--stdio', 'talk over stdin and stdout (the default)')
+  .option('--clientProcessId <pid>', 'end when this process ends')
+  .action(async () => (await import('./lsp.ts')).lsp());
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
