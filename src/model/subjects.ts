@@ -35,6 +35,7 @@ export const FIELDS = {
   'path.dir': { type: 'path', about: 'Its folder' },
   'path.relative': { type: 'relative path', about: 'The path from the project root' },
   'path.known': { type: 'path', about: 'The path up to its first unknown part: `/srv` for `/srv/$X`' },
+  'path.temporary': { type: 'boolean', about: 'Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`' },
   content: { type: 'text', about: 'The added text; in an event, the text of the file' },
   lines: { type: 'number', about: 'The number of lines in `content`' },
   change: {
@@ -71,7 +72,15 @@ export const COMMON_FIELDS: KnownField[] = [
   ...(['input', 'event', 'output'] as const),
 ];
 export const AFTER_FIELDS: KnownField[] = ['result', 'failed'];
-export const PATH_FIELDS: KnownField[] = ['path', 'path.name', 'path.stem', 'path.dir', 'path.relative', 'path.known'];
+export const PATH_FIELDS: KnownField[] = [
+  'path',
+  'path.name',
+  'path.stem',
+  'path.dir',
+  'path.relative',
+  'path.known',
+  'path.temporary',
+];
 
 const WRITE_FIELDS: KnownField[] = [...PATH_FIELDS, 'content', 'lines', 'change', 'recursive', 'remote'];
 

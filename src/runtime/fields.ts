@@ -31,7 +31,7 @@ export function changeOf(item: FileItem, { event, places }: Pick<Scope, 'event' 
   return places.kindOf(item.spelled) ? 'modify' : 'create';
 }
 
-function pathPart(field: FieldName, path: string, places: Places): string {
+function pathPart(field: FieldName, path: string, places: Places): Scalar {
   const name = nameOf(path);
   switch (field) {
     case 'path.name':
@@ -44,6 +44,8 @@ function pathPart(field: FieldName, path: string, places: Places): string {
       return path.startsWith('/') ? relative(places.rootFor(path), path) : path;
     case 'path.known':
       return knownPart(path);
+    case 'path.temporary':
+      return path.startsWith('/') ? places.isTemporary(path) : HOLE;
     default:
       return path;
   }

@@ -1,10 +1,22 @@
 import type { FileItem } from '../model/item.ts';
 import type { Facts } from './facts.ts';
-import { absolute, childOf, folderOf, isInside, knownPart, nameOf, relative, spelledFrom } from './paths.ts';
+import {
+  absolute,
+  childOf,
+  folderOf,
+  isInside,
+  knownPart,
+  nameOf,
+  normalised,
+  relative,
+  spelledFrom,
+} from './paths.ts';
 import { HOLE, isUnknown } from './unknown.ts';
 
 /** As many links in a row as Linux follows. */
 const MOST_LINKS = 40;
+
+const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
 
 export interface Repository {
   top: string;
@@ -83,6 +95,13 @@ export class Places {
       if (ours && ours.commonDir === here.commonDir) return absolute(known, relative(ours.top, this.root));
       return known === '/' ? this.root : this.rootFor(folderOf(known));
     });
+  }
+
+  /** Below a folder for temporary files, and not that folder itself. */
+  isTemporary(path: string): boolean {
+    const own = this.facts.env('TMPDIR');
+    const folders = own?.startsWith('/') ? [...TEMPORARY, normalised(own)] : TEMPORARY;
+    return folders.some((folder) => path.startsWith(`${folder}/`) || path.startsWith(`${this.real(folder)}/`));
   }
 
   isInProject(path: string): boolean {

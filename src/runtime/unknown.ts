@@ -15,6 +15,10 @@ export const outputOf = (programs: string[]): string =>
 export const originsOf = (text: string): string[] =>
   text.includes(TAG) ? [...new Set(text.match(TAGS))].map((tag) => tag.slice(1)).filter(Boolean) : [];
 
+/** The unknown parts that start a line or a statement. */
+export const leadingUnknowns = (text: string): string =>
+  text.includes(TAG) ? (text.match(/(?:^|[\n;])[ \t]*(?:\uFFFE[\w.+-]*|\uFFFF)+/g) ?? []).join('') : '';
+
 export const untagged = (text: string): string => (text.includes(TAG) ? text.replace(TAGS, '') : text);
 
 export const startsUnknown = (text: string): boolean => text[0] === HOLE || text[0] === TAG;

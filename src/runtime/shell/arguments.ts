@@ -179,7 +179,7 @@ class Reader {
       const spelled = `-${word[index]}`;
       const option = this.option(spelled);
       const rest = option?.takes && !dashless ? word.slice(index + 1) : '';
-      this.addFlag(spelled, option, rest.replace(/^=/, '') || undefined, !option && word.length > 4, at);
+      this.addFlag(spelled, option, rest.replace(/^=(?=.)/, '') || undefined, !option && word.length > 4, at);
       if (rest) return;
     }
   }

@@ -34,7 +34,7 @@ const kindOf = (callee: string): CodeDeed['kind'] | undefined =>
 
 /** A call, then any wrappers such as `expanduser(`, then its leading strings, then whether more is joined on. */
 const CALL =
-  /(?<![\w$])([\w.]+)(?:\s*\(\s*|[ \t]+)(?:[\w.]+\(\s*)*(?:\w+\s*,\s*)?\[?\s*[frb`]?("\d+"(?:\s*,\s*(?:mode=)?\[?\s*[frb`]?"\d+")*)\)?\s*([+%]|\.\s|\$)?/g;
+  /(?<![\w$])([\w.]+)(?=(?:\s*\(\s*|[ \t]+)(?:[\w.]+\(\s*)*(?:\w+\s*,\s*)?\[?\s*[frb`]?("\d+"(?:\s*,\s*(?:mode=)?\[?\s*[frb`]?"\d+")*)\)?\s*([+%]|\.\s|\$)?)/g;
 
 /**
  * The commands and files that a one-off program names outright, as in `os.system("…")` or `open(".env")`. This reads

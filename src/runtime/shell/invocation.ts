@@ -3,7 +3,7 @@ import { nameOf } from '../paths.ts';
 import { programNamed, unversioned } from '../programs/index.ts';
 import type { Program, Role } from '../programs/program.ts';
 import { both, either, onText, some } from '../truth.ts';
-import { HOLE, isUnknown, originsOf, untagged } from '../unknown.ts';
+import { HOLE, isUnknown, leadingUnknowns, originsOf, untagged } from '../unknown.ts';
 import { hasFlags, hasOperand, mayHideFlags, sameFlag, startsWithOperands, valueOfFlag } from './argument-match.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import { ActingText } from './mentions.ts';
@@ -52,7 +52,8 @@ export class Invocation implements CommandItem {
 
   addCode(code: string): void {
     this.code.push(untagged(code));
-    this.codeFrom.push(...originsOf(code));
+    // Output that is only spliced into a statement, as in `print("$VERSION")`, is a value and not the program.
+    this.codeFrom.push(...originsOf(leadingUnknowns(code)));
   }
 
   sql(): string[] {
