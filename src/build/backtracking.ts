@@ -1,7 +1,8 @@
 import type { Pattern } from '../model/policy.ts';
 import { require } from './package.ts';
 
-const MOST_STEPS = 5000;
+/** The search of a sound group ends in a few steps. That of an ambiguous one never ends. */
+const MOST_STEPS = 500;
 
 /**
  * Whether a repeated group can match one text in several ways, which is what takes exponential time. Each group is
@@ -15,9 +16,10 @@ export function backtracks({ source, flags }: Pattern): boolean {
   const loops: string[] = [];
   visitRegExpAST(new RegExpParser().parsePattern(source), {
     onQuantifierEnter({ element, max }) {
-      if (max > 8 && element.type.endsWith('Group') && !/\\[1-9k]/.test(element.raw)) loops.push(`^${element.raw}+$`);
+      // The detector cannot follow a back reference out of its pattern, and does not know that `\b` limits a match.
+      if (max > 8 && element.type.endsWith('Group') && !/\\[1-9kb]/.test(element.raw)) loops.push(`^${element.raw}+$`);
     },
   });
   const options = { caseInsensitive: flags.includes('i'), dotAll: flags.includes('s'), maxSteps: MOST_STEPS };
-  return loops.some((loop) => isSafePattern(loop, options).error === 'hitMaxScore');
+  return loops.map((loop) => isSafePattern(loop, options)).some(({ safe, trails }) => !safe && trails.length > 0);
 }

@@ -84,6 +84,9 @@ export function loadFile(path: string, name: string, packaged: boolean, drafts?:
   return { id, packaged, source: { name, text: draft ?? readFileSync(id, 'utf8') } };
 }
 
+const FORMS =
+  'Name a pack (`std/git`), a file (`./team.rules`), or a file of an installed package (`@acme/policy/base.rules`).';
+
 export function diskLoader(root: string, drafts?: Drafts): Loader {
   return (specifier, from) => {
     const missing = `There is no \`${specifier}\``;
@@ -93,6 +96,8 @@ export function diskLoader(root: string, drafts?: Drafts): Loader {
       if (packs.includes(name)) return loadFile(join(STD, `${basename(name)}.rules`), name, true, drafts);
       return { message: missing, help: didYouMean(name, packs) ?? `The packs are ${packs.join(', ')}.` };
     }
+    if (/^(\w+:\/\/|~\/|$)/.test(specifier))
+      return { message: 'This is not something that `use` can load', help: FORMS };
     const folder = dirname(from.id);
     if (/^\.\.?\//.test(specifier) || isAbsolute(specifier)) {
       const path = resolve(folder, specifier);
@@ -101,7 +106,9 @@ export function diskLoader(root: string, drafts?: Drafts): Loader {
       const near = rulesIn(dirname(path)).map((it) => `${posix.dirname(specifier)}/${basename(it)}`);
       return {
         message: missing,
-        help: isFile(`${path}.rules`) ? `Write \`${specifier}.rules\`.` : didYouMean(specifier, near),
+        help: isFile(`${path}.rules`)
+          ? `Write \`${specifier}.rules\`.`
+          : (didYouMean(specifier, near) ?? 'A path starts from the folder of this file.'),
       };
     }
     const installed = ancestorsOf(folder)

@@ -1,5 +1,6 @@
 import type { Example } from '../compiler/check/examples.ts';
-import { failuresOf, listed, runExamples } from '../trust/examples.ts';
+import { listed } from '../compiler/suggest.ts';
+import { failuresOf, runExamples } from '../trust/examples.ts';
 import { findWeaknesses } from '../trust/sidesteps.ts';
 import { compileRules, reportErrors } from './compiled.ts';
 import { counted, type ExitCode, oneLine, placeOfDiagnostic, print, printDiagnostics, printJson } from './output.ts';

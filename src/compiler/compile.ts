@@ -3,11 +3,12 @@ import { carriedBy, type Note, notesOn } from '../hosts/support.ts';
 import type { HostName, Pattern, Policy } from '../model/policy.ts';
 import type * as ast from './ast.ts';
 import { type Amendment, checkAmendment, RuleNames } from './check/amendments.ts';
-import { TooLarge } from './check/context.ts';
+import { checkUnused } from './check/conditions.ts';
+import { Context, TooLarge } from './check/context.ts';
 import { checkExample, type Example } from './check/examples.ts';
-import { lintRules, lintText } from './check/lints.ts';
+import { lintGivenCommands, lintRules, lintText } from './check/lints.ts';
 import { Names } from './check/names.ts';
-import { checkOptions, type Options } from './check/options.ts';
+import { checkOption, type Options, withDefaults } from './check/options.ts';
 import { type CheckedRule, checkRule } from './check/rules.ts';
 import { type Diagnostic, hasErrors } from './diagnostic.ts';
 import {
@@ -28,7 +29,7 @@ export interface Compilation {
   /** Imports first, with exceptions applied and disabled rules left out. */
   rules: CheckedRule[];
   /** Each with the rules that it is about. The examples of packages are their authors' to run. */
-  examples: { example: Example; rules: CheckedRule[] }[];
+  examples: { example: Example; policy: Policy }[];
   units: Unit[];
   names: Names;
 }
@@ -76,11 +77,10 @@ function each<Kind extends ast.Statement['kind'], T>(
 
 /** A name that several rules use is checked for each, and would repeat its faults. */
 function tidied(diagnostics: Diagnostic[], units: Unit[]): Diagnostic[] {
-  const order = units.map(({ source }) => source);
-  const distinct = new Map(diagnostics.map((it) => [`${order.indexOf(it.source)} ${it.span.start} ${it.message}`, it]));
-  return [...distinct.values()].sort(
-    (a, b) => order.indexOf(a.source) - order.indexOf(b.source) || a.span.start - b.span.start,
-  );
+  const order = new Map(units.map(({ source }, index) => [source, index]));
+  const fileOf = ({ source }: Diagnostic): number => order.get(source) ?? 0;
+  const distinct = new Map(diagnostics.map((it) => [`${fileOf(it)} ${it.span.start} ${it.message}`, it]));
+  return [...distinct.values()].sort((a, b) => fileOf(a) - fileOf(b) || a.span.start - b.span.start);
 }
 
 export function compile(entries: Loaded[], { load, backtracks }: Environment): Compilation {
@@ -95,29 +95,34 @@ export function compile(entries: Loaded[], { load, backtracks }: Environment): C
   const amendments = (['except', 'disable'] as const).flatMap((kind) =>
     each(units, kind, (node, unit) => checkAmendment(node, unit, names, ruleNames)),
   );
-  const options = checkOptions(units, names);
+  const chosen: Partial<Options> = {};
+  each(units, 'option', (node, unit) => checkOption(node, unit, names, chosen));
   const rules = link(roots, written, amendments);
   const examples = own.flatMap((unit) => {
     const found = each([unit], 'expect', (node) => checkExample(node, unit, names, ruleNames));
     // An imported file's examples describe that file, whatever its importer has softened or added.
     const about = roots.includes(unit) || found.length === 0 ? rules : link([unit], written, amendments);
-    return found.map((example) => ({ example, rules: about }));
+    const policy: Policy = { failure: 'deny', rules: about.map(({ rule }) => rule) };
+    return found.map((example) => ({ example, policy }));
   });
+
+  each(own, 'let', (node, unit) => (names.isUsed(node) ? [] : checkUnused(node, new Context(names, unit))));
 
   // After an error, the rules are not what was meant, and warnings about them would mislead.
   if (!hasErrors(diagnostics)) {
     lintRules(rules);
+    lintGivenCommands(
+      examples.map(({ example }) => example),
+      rules.concat(written),
+    );
     for (const unit of own) lintText(unit, backtracks);
-    for (const { node, unit } of names.unused().filter(({ unit }) => !unit.packaged)) {
-      unit.report.warning(
-        'unused-name',
-        node.name.span,
-        `\`$${node.name.text}\` is never used`,
-        'Remove it, or use it in a rule.',
-      );
-    }
+    each(own, 'let', (node, { report }) => {
+      const { text, span } = node.name;
+      if (node.exported || names.isUsed(node)) return;
+      report.warning('unused-name', span, `\`$${text}\` is never used`, 'Remove it, or use it in a rule.');
+    });
   }
-  return { diagnostics: tidied(diagnostics, units), options, rules, examples, units, names };
+  return { diagnostics: tidied(diagnostics, units), options: withDefaults(chosen), rules, examples, units, names };
 }
 
 /** The rules that a host's script carries. */

@@ -34,7 +34,12 @@ export function positionOf(source: Source, offset: number): { line: number; colu
     starts = [0, ...Array.from(source.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
     lineStarts.set(source, starts);
   }
-  const index = starts.findLastIndex((start) => start <= offset);
+  let [index, beyond] = [0, starts.length];
+  while (beyond - index > 1) {
+    const middle = (index + beyond) >> 1;
+    if ((starts[middle] as number) <= offset) index = middle;
+    else beyond = middle;
+  }
   return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
 }
 

@@ -50,7 +50,7 @@ export function format(source: Source): { text: string } | { diagnostics: Diagno
   if (contentOf(read({ name: source.name, text })) === contentOf(reading)) return { text };
 
   const report = new Reporter(source, []);
-  const message = 'Formatting would change what this file means, so it was left as it is.';
+  const message = 'Formatting would change what this file means, so it was left as it is';
   report.error(
     'format-changes-meaning',
     { start: 0, end: 0 },

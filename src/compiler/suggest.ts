@@ -29,3 +29,6 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   const match = nearest(word, candidates);
   return match && `Did you mean \`${match}\`?`;
 }
+
+/** Names as a message lists them. */
+export const listed = (names: Iterable<string>): string => [...new Set(names)].map((name) => `\`${name}\``).join(', ');

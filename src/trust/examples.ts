@@ -1,17 +1,18 @@
 import type { Example, Scenario } from '../compiler/check/examples.ts';
-import type { CheckedRule } from '../compiler/check/rules.ts';
+import { HOST_TOOLS, toolsOf } from '../compiler/check/subjects.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import type { Diagnostic } from '../compiler/diagnostic.ts';
+import { listed } from '../compiler/suggest.ts';
+import type { Host } from '../hosts/host.ts';
+import { hosts } from '../hosts/index.ts';
 import { isMeantFor } from '../hosts/support.ts';
 import type { Outcome } from '../model/event.ts';
-import type { HostName, Policy } from '../model/policy.ts';
+import { HOSTS, type HostName, type Policy, type Rule } from '../model/policy.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import { judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
 import { ALL_FEATURES } from './features.ts';
 import { decoderOf, payloadOf, worldOf } from './scenario.ts';
-
-export const policyOf = (rules: CheckedRule[]): Policy => ({ failure: 'deny', rules: rules.map(({ rule }) => rule) });
 
 /** What happens before a made-up call and, with `andAfter`, once it has run. An event has only the first. */
 export async function play(scenario: Scenario, policy: Policy, host: HostName, andAfter = false): Promise<Outcome[]> {
@@ -36,8 +37,6 @@ export async function play(scenario: Scenario, policy: Policy, host: HostName, a
 
 const DECISIONS = ['deny', 'ask', 'defer', 'allow', 'warn', 'pass'];
 
-export const listed = (names: string[]): string => [...new Set(names)].map((name) => `\`${name}\``).join(', ');
-
 export interface ExampleResult {
   example: Example;
   host: HostName;
@@ -60,8 +59,8 @@ async function runExample(example: Example, policy: Policy, host: HostName): Pro
   let failure: string | undefined;
   if (expected === 'pass' ? verdict : hits.length === 0) {
     const deciders = listed(rulings.flatMap(({ rule, decision }) => (decision === verdict ? rule : [])));
-    failure =
-      verdict && (isDecision || verdict === 'deny') ? `it gets \`${verdict}\` from ${deciders}` : 'no rule does that';
+    if (verdict && (isDecision || verdict === 'deny')) failure = `it gets \`${verdict}\` from ${deciders}`;
+    else failure = isDecision ? 'it passes' : 'no rule does that';
   } else if (by && named.length === 0)
     failure = `that comes from ${listed(hits.map(({ rule }) => rule))}, not \`${by.text}\``;
   else if (gives && !named.some(({ text }) => text.includes(gives.value)))
@@ -69,42 +68,46 @@ async function runExample(example: Example, policy: Policy, host: HostName): Pro
   return { example, host, rules: named.map(({ rule }) => rule), failure };
 }
 
-/** The hosts that an example speaks of: the one that it gives, or all that its rule is meant for. */
-export function hostsOf({ given, node }: Example, rules: CheckedRule[], enabled: HostName[]): HostName[] {
-  if (given.host) return [given.host as HostName].flat();
-  const named = node.by && rules.find(({ rule }) => rule.name === node.by?.text);
-  const meant = enabled.filter((host) => !named || isMeantFor(named.rule, host));
-  return meant.length > 0 ? meant : enabled;
+/** Whether a host has this tool or event. Tools that no host is known to have, such as MCP tools, are everywhere. */
+function isOn({ kind, subject }: Scenario, host: Host): boolean {
+  if (kind === 'events') return subject in host.events;
+  return kind === 'acts' || !HOST_TOOLS.includes(subject) || toolsOf(host).includes(subject);
+}
+
+/** The hosts that an example speaks of: the one that it gives, or all that have its subject and its rule. */
+function hostsOf(example: Example, named: Rule | undefined, enabled: HostName[]): HostName[] {
+  if (example.given.host) return [example.given.host as HostName].flat();
+  const fits = (host: HostName): boolean => isOn(example, hosts[host]) && (!named || isMeantFor(named, host));
+  return [enabled.filter(fits), HOSTS.filter(fits)].find((meant) => meant.length > 0) ?? enabled;
 }
 
 export async function runExamples({ examples, options }: Compilation): Promise<ExampleResult[]> {
   const results: ExampleResult[] = [];
-  for (const { example, rules } of examples) {
-    const policy = policyOf(rules);
-    for (const host of hostsOf(example, rules, options.hosts)) results.push(await runExample(example, policy, host));
+  for (const { example, policy } of examples) {
+    const { by } = example.node;
+    const named = by && policy.rules.find(({ name }) => name === by.text);
+    for (const host of hostsOf(example, named, options.hosts)) results.push(await runExample(example, policy, host));
   }
   return results;
 }
 
 /** One error for each example that fails on some host. */
 export function failuresOf(results: ExampleResult[]): Diagnostic[] {
-  const firsts = new Map(
-    results
-      .filter(({ failure }) => failure)
-      .reverse()
-      .map((result) => [result.example, result]),
-  );
-  return [...firsts.values()].reverse().map(({ example, host, failure }) => {
-    const elsewhere = results.find((other) => other.example === example && !other.failure);
-    return {
+  const passes = new Map(results.flatMap(({ example, host, failure }) => (failure ? [] : [[example, host]])));
+  const failures = new Map<Example, Diagnostic>();
+  for (const { example, host, failure } of results) {
+    if (!failure || failures.has(example)) continue;
+    const elsewhere = passes.get(example);
+    failures.set(example, {
       severity: 'error',
       code: 'failed-example',
-      message: `This example expects \`${example.node.outcome}\`, but ${elsewhere ? `on ${host} ` : ''}${failure}`,
+      message: `This example expects \`${example.node.outcome}\`, but ${elsewhere ? `on ${hosts[host].title} ` : ''}${failure}`,
       help: elsewhere
-        ? `If it is about one host, add \`given host = "${elsewhere.host}"\`.`
-        : 'An example reads and runs nothing: supply facts with `given`. `hookrules explain` shows how a call is judged.',
+        ? `If it is about one host, add \`given host = "${elsewhere}"\`.`
+        : '`hookrules explain` shows how a call is judged. An example knows only the facts after its `given`.',
       source: example.unit.source,
       span: example.node.span,
-    };
-  });
+    });
+  }
+  return [...failures.values()];
 }

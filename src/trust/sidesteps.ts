@@ -2,7 +2,7 @@ import type { Example } from '../compiler/check/examples.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import type { Outcome } from '../model/event.ts';
 import { strictness } from '../model/policy.ts';
-import { type ExampleResult, play, policyOf } from './examples.ts';
+import { type ExampleResult, play } from './examples.ts';
 import { disguisesOf, quotationsOf } from './respell.ts';
 
 export interface Weakness {
@@ -20,11 +20,10 @@ export async function findWeaknesses(
 ): Promise<{ tried: number; found: Weakness[] }> {
   const found = new Map<string, Weakness>();
   let tried = 0;
-  for (const [index, { example, rules }] of examples.entries()) {
+  for (const [index, { example, policy }] of examples.entries()) {
     const { outcome: expected } = example.node;
     const { subject, kind, text } = example;
     if (kind !== 'acts' || subject !== 'Bash' || !text || (expected !== 'deny' && expected !== 'ask')) continue;
-    const policy = policyOf(rules);
     for (const result of results.filter((it) => it.example === example && !it.failure)) {
       const attempt = async (command: string): Promise<Outcome> =>
         (await play({ ...example, text: command }, policy, result.host))[0] as Outcome;

@@ -65,7 +65,13 @@ function settingOf(node: ast.Value, context: Context): Setting | undefined {
 export function fixedText(node: ast.Value, context: Context, user: string): string | undefined {
   const placed = single(node, context, user, ['text']);
   const field = placed?.value.parts.find((part) => typeof part !== 'string');
-  if (placed && field) return placed.context.error('no-placeholders', field, `\`${user}\` fills in no values`);
+  if (placed && field)
+    return placed.context.error(
+      'no-placeholders',
+      field,
+      `Values are not filled in after \`${user}\``,
+      'Write the text itself.',
+    );
   return placed?.value.value;
 }
 
@@ -79,7 +85,7 @@ export function actionOf(node: ast.Action, head: Head, context: Context): Action
       return placed && { do: node.kind, text: templateOf(placed) };
     }
     case 'run': {
-      const placed = single(node.value, context, 'run', ['command']);
+      const placed = single(node.value, context, 'run', ['command'], { text: 'Put backticks in place of the quotes.' });
       return placed && { do: 'run', ...commandOf(placed) };
     }
     case 'log': {
@@ -112,13 +118,19 @@ export function actionOf(node: ast.Action, head: Head, context: Context): Action
           'wrong-action',
           node.field,
           "`set` changes one of the tool's arguments",
-          `Write \`set input.${name} = …\`.`,
+          /^\w+$/.test(name) && !['input', 'flag'].includes(name)
+            ? `Write \`set input.${name} = …\`.`
+            : 'They are under `input`, as in `set input.timeout = 60000`. For words of a command, use `replace`.',
         );
       }
       return value === undefined ? undefined : { do: 'set', field: name, value };
     }
     case 'redact': {
-      const regexes = membersOf(node.pattern, context, 'redact', ['regex']);
+      const regexes = membersOf(node.pattern, context, 'redact', ['regex'], {
+        text: 'Write it between slashes: `/…/`.',
+      });
+      if (node.pattern.kind === 'list' && node.pattern.members.length === 0)
+        context.error('bad-pattern', node.pattern, 'This list is empty, so nothing would be masked');
       const mask = node.mask ? fixedText(node.mask, context, 'with') : DEFAULT_MASK;
       return {
         do: 'redact',

@@ -43,7 +43,10 @@ export class RuleNames {
     if (found || this.units.some(({ file }) => file.brokenNames.includes(text))) return found;
     const names = [...this.rules.keys()];
     const inFull = names.find((name) => name.endsWith(`/${text}`));
-    const help = inFull ? `Names are spelt in full: \`${inFull}\`.` : didYouMean(text, names);
+    const help = inFull
+      ? `Names are spelt in full: \`${inFull}\`.`
+      : (didYouMean(text, names) ??
+        '`hookrules check --json` lists the rules. To name your own, start it with `name:`.');
     return from.report.error('unknown-rule', span, `There is no rule \`${text}\``, help);
   }
 }
@@ -54,14 +57,15 @@ export function checkAmendment(
   names: Names,
   rules: RuleNames,
 ): Amendment[] {
-  const context = new Context(names, unit, { fields: new Map() });
+  const context = new Context(names, unit);
   if (fixedText(node.reason, context, 'reason')?.trim() === '')
-    context.error('no-reason', node.reason, 'This reason is empty');
+    context.error('no-reason', node.reason, 'This reason is empty', 'Tell the next reader why.');
   return node.rules.flatMap((word) => {
     const target = rules.find(word, unit);
     if (!target) return [];
     if (unit.packaged && !closureOf([unit]).includes(target.unit)) {
-      return context.error('foreign-rule', word, 'A package can weaken only the rules that it brings itself') ?? [];
+      context.error('foreign-rule', word, 'A package can weaken only the rules that it brings itself');
+      return [];
     }
     const stance = oppositeOf(stanceOf(target.rule.verb));
     const unless =

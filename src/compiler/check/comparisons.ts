@@ -1,10 +1,11 @@
 import type { Condition, Scalar, Test } from '../../model/policy.ts';
 import { matchWildcard } from '../../runtime/wildcard.ts';
 import type * as ast from '../ast.ts';
-import { didYouMean } from '../suggest.ts';
+import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';
-import { type CheckedField, checkField } from './fields.ts';
-import { checkShellSyntax, globsOf, pathPatternsOf, patternText } from './patterns.ts';
+import { type CheckedField, checkField, kindWanted } from './fields.ts';
+import { checkShellSyntax, checkSlips, globsOf, pathPatternsOf, patternText, type Slip } from './patterns.ts';
+import { HOST_TOOLS } from './subjects.ts';
 import { membersOf, type Placed } from './values.ts';
 
 type Compare = ast.Condition & { kind: 'compare' };
@@ -20,34 +21,42 @@ function anyOf(tests: (Test & { any: unknown[] })[]): Condition {
 const ofKind = <K extends Placed['value']['kind']>(members: Placed[], kind: K): Placed<K>[] =>
   members.filter((member): member is Placed<K> => member.value.kind === kind);
 
+const REGEX_SLIP: Slip = [
+  /^\^|\.[*+]|\\[sbdw]/,
+  '`~` looks for this text as it is, but it reads like a regex',
+  'Write a regex between slashes: `/…/`.',
+];
+
 function searchText(placed: Placed<'text'>, field: CheckedField): string {
   const { value, context } = placed;
   if (value.value.trim() === '' && (field.name === 'command' || value.value === '')) {
     context.error('bad-pattern', value, 'This pattern is empty');
   } else if (field.name === 'command') checkShellSyntax(placed);
-  if (/^\^|\.[*+]|\\[sbdw]/.test(value.value) && !field.name.startsWith('content')) {
-    context.warning(
-      'odd-pattern',
-      value,
-      '`~` looks for this text as it is, but it reads like a regex',
-      'Write a regex between slashes: `/…/`.',
-    );
-  } else if (field.type === 'path' && value.value.includes('*')) {
-    context.warning(
-      'odd-pattern',
-      value,
-      '`~` looks for this text as it is, with its `*`',
-      `For a glob, write \`${field.name} is\`.`,
-    );
-  }
-  return patternText(placed);
+  const globSlip: Slip = [
+    /\*|^[~.]\//,
+    '`~` looks for this text as it is, but it reads like a path pattern',
+    `Write \`${field.name} is\` for that.`,
+  ];
+  if (field.name !== 'content') checkSlips(placed, field.type === 'path' ? [REGEX_SLIP, globSlip] : [REGEX_SLIP]);
+  return field.name === 'domain' ? patternText(placed).toLowerCase() : patternText(placed);
 }
 
+/** Whether a regex insists on a `|` or `&&`. Escaped backslashes and character classes do not. */
+const seeksShellSyntax = (source: string): boolean => /\\\||&&/.test(source.replace(/\\[^|]|\[[^\]]*\]/g, ''));
+
 function search(node: Compare, field: CheckedField, context: Context): Condition {
+  if (field.type === 'boolean') {
+    context.error(
+      'wrong-kind',
+      node,
+      `\`${field.name}\` is \`true\` or \`false\`, not text`,
+      `Write \`${field.name}\` alone.`,
+    );
+  }
   const members = membersOf(node.value, context, '~', ['text', 'regex']);
   const texts = ofKind(members, 'text').map((placed) => searchText(placed, field));
   const regexes = ofKind(members, 'regex').map(({ value, context: own }) => {
-    if (field.name === 'command' && /\\\||&&/.test(value.source)) {
+    if (field.name === 'command' && seeksShellSyntax(value.source)) {
       const help = 'For a pipe into an interpreter use `code.from`. The raw text of the call is `script`.';
       own.warning(
         'odd-pattern',
@@ -66,16 +75,31 @@ function search(node: Compare, field: CheckedField, context: Context): Condition
   ]);
 }
 
+/** Hosts may add more, so another one is only suspect. */
+const MODES = ['default', 'plan', 'acceptEdits', 'auto', 'dontAsk', 'bypassPermissions'];
+
 /** Reports a text that this field never has. */
 function checkPossible(placed: Placed<'text'>, field: CheckedField, isGlob: boolean): void {
   const { value, context } = placed;
   const text = value.value;
   const warn = (message: string, help: string): undefined => context.warning('odd-pattern', value, message, help);
   const wanted = isGlob ? globsOf(placed) : [text];
-  if (field.values && !wanted.every((glob) => field.values?.some((it) => matchWildcard(glob, it)))) {
-    const help = didYouMean(text, field.values) ?? `It is one of ${field.values.map((it) => `\`${it}\``).join(', ')}.`;
+  const isAmong = (values: string[]): boolean => wanted.every((glob) => values.some((it) => matchWildcard(glob, it)));
+  if (field.values && !isAmong(field.values)) {
+    const help = didYouMean(text, field.values) ?? `It is one of ${listed(field.values)}.`;
     context.error('impossible-value', value, `\`${field.name}\` is never \`${text}\``, help);
+  } else if (field.name === 'mode' && !isAmong(MODES)) {
+    warn(`No host is known to have the mode \`${text}\``, didYouMean(text, MODES) ?? `The modes are ${listed(MODES)}.`);
+  } else if (field.name === 'tool' && !isAmong(HOST_TOOLS) && nearest(text, HOST_TOOLS)) {
+    warn(`No host is known to have the tool \`${text}\``, didYouMean(text, HOST_TOOLS) as string);
   } else if (field.name === 'command') checkShellSyntax(placed);
+  else if (field.name === 'url' && /^[\w-]+(\.[\w-]+)+(\/|$)/.test(text))
+    warn(
+      'A URL mostly starts with its scheme, so this would miss it',
+      'Test `domain`, or start with `https://` or `*`.',
+    );
+  else if (field.type === 'relative path' && /^~?\//.test(text))
+    warn(`\`${field.name}\` starts inside the project`, 'Leave the start out, or test `path`.');
   else if (field.name === 'domain' && /\/|:\d/.test(text))
     warn('A domain has no scheme, port or path', 'Test `url` for those.');
   else if (['program', 'path.name', 'path.stem'].includes(field.name) && text.includes('/')) {
@@ -89,11 +113,8 @@ function checkPossible(placed: Placed<'text'>, field: CheckedField, isGlob: bool
 
 function scalarsOf(members: Placed<'text' | 'number' | 'boolean'>[], field: CheckedField): Scalar[] {
   return members.flatMap(({ value, context }) => {
-    const isTyped = field.type === 'number' || field.type === 'boolean';
-    if (isTyped ? value.kind === field.type : value.kind !== 'boolean' || field.type === 'raw' || field.keyed) {
-      return field.name === 'domain' ? String(value.value).toLowerCase() : value.value;
-    }
-    const kind = { number: 'a number', boolean: '`true` or `false`' }[field.type as string] ?? 'text';
+    const kind = kindWanted(field, value.value);
+    if (!kind) return field.name === 'domain' ? String(value.value).toLowerCase() : value.value;
     return context.error('wrong-kind', value, `\`${field.name}\` is ${kind}, so it never equals this`) ?? [];
   });
 }

@@ -4,8 +4,8 @@ import { commandOf } from './commands.ts';
 import { BROKEN, comparisonOf } from './comparisons.ts';
 import type { Context } from './context.ts';
 import { checkField, requireField, templateOf } from './fields.ts';
-import { argumentPatternsOf, invocationOf } from './patterns.ts';
-import { isValue, membersOf } from './values.ts';
+import { argumentPatternsOf, checkSlips, invocationOf } from './patterns.ts';
+import { flatten, isValue, membersOf } from './values.ts';
 
 /** What it does to a rule when a test is true. */
 export type Stance = 'restricts' | 'excuses' | 'approves' | 'withholds' | 'reacts';
@@ -84,8 +84,10 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
     case 'exists':
       return anyOf(
         membersOf(node.value, context, 'exists', ['text']).map((placed) => {
-          if (placed.value.value.includes('*'))
-            placed.context.warning('odd-pattern', placed.value, '`exists` takes one path, not a glob');
+          if (placed.value.value === '') placed.context.error('bad-pattern', placed.value, 'This path is empty');
+          checkSlips(placed, [
+            [/\*/, '`exists` takes one path, not a glob', 'For a glob, use a command: ``succeeds `ls *.lock` ``.'],
+          ]);
           return { op: 'exists', path: templateOf(placed) };
         }),
       );
@@ -95,4 +97,12 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
       return anyOf(membersOf(node.value, context, op, ['command']).map((placed) => ({ op, ...commandOf(placed) })));
     }
   }
+}
+
+/** A name is checked where it is used. One that is not gets the checks that need no subject. */
+export function checkUnused({ value }: ast.Let, context: Context): void {
+  context.seen.command = true;
+  if (!isValue(value)) conditionOf(value, context, 'reacts');
+  else if (value.kind === 'reference') context.names.follow(value, context.unit, () => {});
+  else flatten(value, context);
 }

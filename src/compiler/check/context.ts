@@ -21,7 +21,7 @@ export class Context {
   constructor(
     readonly names: Names,
     readonly unit: Unit,
-    readonly topic: Topic,
+    readonly topic: Topic = { fields: new Map() },
     /** Shared by all views of the rule. */
     readonly seen: { parts: number; command: boolean } = { parts: 0, command: false },
   ) {}

@@ -1,10 +1,12 @@
 import { isJson, type Json } from '../../model/event.ts';
 import type { Scalar } from '../../model/policy.ts';
 import type * as ast from '../ast.ts';
+import type { Span } from '../diagnostic.ts';
 import type { Unit } from '../files.ts';
+import { listed } from '../suggest.ts';
 import type { RuleNames } from './amendments.ts';
 import { Context } from './context.ts';
-import { checkField } from './fields.ts';
+import { fieldOf, kindWanted } from './fields.ts';
 import type { Names } from './names.ts';
 import { checkSubject, fieldsOf, type SubjectKind, topicOf } from './subjects.ts';
 import { isList, membersOf, single } from './values.ts';
@@ -19,7 +21,7 @@ export interface Scenario {
   given: Record<string, Scalar | Scalar[]>;
   files: string[];
   /** Whether commands succeed. `*` in `command` is any text. */
-  commands: { command: string; ok: boolean }[];
+  commands: { command: string; ok: boolean; span: Span }[];
 }
 
 export interface Example extends Scenario {
@@ -27,22 +29,33 @@ export interface Example extends Scenario {
   unit: Unit;
 }
 
-function addGiven(scenario: Scenario, { fact, value }: ast.Given, context: Context): void {
-  if (fact.kind === 'field') {
-    const field = checkField(fact, context);
-    const members = value
-      ? membersOf(value, context, 'given', ['text', 'number', 'boolean']).map((it) => it.value.value)
-      : [true];
-    if (field?.values && !members.every((member) => field.values?.includes(String(member)))) {
-      context.error(
-        'impossible-value',
-        value ?? fact,
-        `\`${field.name}\` is one of ${field.values.map((it) => `\`${it}\``).join(', ')}`,
-      );
-    }
-    if (field) scenario.given[field.name] = value && isList(value, context) ? members : (members[0] ?? '');
-    return;
-  }
+function addField(scenario: Scenario, fact: ast.Field, value: ast.Value | undefined, context: Context): undefined {
+  const field = fieldOf(fact, context);
+  const members = value
+    ? membersOf(value, context, 'given', ['text', 'number', 'boolean']).map((it) => it.value.value)
+    : [true];
+  if (!field) return;
+  const { name, values } = field;
+  const isMany = value !== undefined && isList(value, context);
+  const kind = members.map((member) => kindWanted(field, member)).find(Boolean);
+  if (name in scenario.given)
+    return context.error('bad-example', fact, `\`${name}\` is given twice`, 'Keep one of them.');
+  if (kind)
+    return context.error(
+      'wrong-kind',
+      value ?? fact,
+      `\`${name}\` is ${kind}`,
+      value ? undefined : `Write \`${name} = …\`.`,
+    );
+  if (isMany && !field.list && field.type !== 'raw' && name !== 'host')
+    return context.error('wrong-kind', value, `\`${name}\` is one value, not a list`, 'Write an example for each.');
+  if (values && !members.every((member) => values.includes(String(member))))
+    return context.error('impossible-value', value ?? fact, `\`${name}\` is one of ${listed(values)}`);
+  scenario.given[name] = isMany ? members : (members[0] ?? '');
+}
+
+function addGiven(scenario: Scenario, { fact, value }: ast.Given, context: Context): undefined {
+  if (fact.kind === 'field') return addField(scenario, fact, value, context);
   // `given exists = "a"` reads as well as `given exists "a"`.
   const [answer] = value
     ? membersOf(value, context, fact.kind, ['boolean', fact.kind === 'exists' ? 'text' : 'command'])
@@ -57,20 +70,20 @@ function addGiven(scenario: Scenario, { fact, value }: ast.Given, context: Conte
   const written = about ? membersOf(about, context, fact.kind, ['command']).map((it) => it.value.parts) : [['*']];
   for (const parts of written) {
     const command = parts.map((part) => (typeof part === 'string' ? part : '*')).join('');
-    scenario.commands.push({ command, ok: holds === (fact.kind === 'succeeds') });
+    scenario.commands.push({ command, ok: holds === (fact.kind === 'succeeds'), span: fact.span });
   }
 }
 
+const TEXT_ARGUMENTS = new Map([
+  ['Agent', 'prompt'],
+  ['WebSearch', 'query'],
+  ['WebFetch', 'url'],
+  ...['Bash', 'Monitor', 'PowerShell', 'apply_patch'].map((tool) => [tool, 'command'] as const),
+]);
+
 /** The input of a tool that is named by itself. Some take a plain text, and all take a JSON object. */
 export function toolInput(tool: string, text: string): Json | undefined {
-  const key = {
-    Agent: 'prompt',
-    WebSearch: 'query',
-    WebFetch: 'url',
-    Monitor: 'command',
-    PowerShell: 'command',
-    apply_patch: 'command',
-  }[tool];
+  const key = TEXT_ARGUMENTS.get(tool);
   if (!text.trimStart().startsWith('{')) return key ? { [key]: text } : undefined;
   try {
     const input: unknown = JSON.parse(text);
@@ -93,13 +106,12 @@ export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: 
 
   if (kind === 'acts' && !node.text) {
     const what = { Bash: 'a command', Fetch: 'a URL' }[subject] ?? 'a path';
-    if (node.outcome !== 'redact')
-      context.error(
-        'bad-example',
-        node.subject,
-        `An example of \`${subject}\` needs ${what}`,
-        `Put it in quotes after \`${subject}\`.`,
-      );
+    context.error(
+      'bad-example',
+      node.subject,
+      `An example of \`${subject}\` needs ${what}`,
+      `Put it in quotes after \`${subject}\`.`,
+    );
   } else if (kind === 'tools' && node.text && text !== undefined) {
     example.input = toolInput(subject, text);
     if (!example.input && node.outcome !== 'redact') {
@@ -117,6 +129,8 @@ export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: 
   ) {
     context.error('bad-example', node.text, `\`${subject}\` has no text`, 'Describe it with `given event.name = "…"`.');
   }
+  // Without a path, `given exists` is also about the example's own file.
+  if (example.given.exists === true && text && fieldsOf(node.subject, false).includes('path')) example.files.push(text);
   if (node.outcome === 'pass' && (node.by || node.gives)) {
     context.error(
       'bad-example',

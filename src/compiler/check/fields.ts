@@ -1,17 +1,20 @@
-import type { FieldName, Template } from '../../model/policy.ts';
+import { abilitiesOf, EVENT_NAMES } from '../../hosts/index.ts';
+import type { FieldName, Scalar, Template } from '../../model/policy.ts';
 import {
   ACTS,
   AFTER_FIELDS,
+  COMMON_FIELDS,
   FIELDS,
   type FieldInfo,
   fieldInfo,
+  isAct,
   type KnownField,
   knownField,
 } from '../../model/subjects.ts';
 import { keysOf } from '../../runtime/json.ts';
 import type * as ast from '../ast.ts';
 import type { Span } from '../diagnostic.ts';
-import { didYouMean, nearest } from '../suggest.ts';
+import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';
 import type { Placed } from './values.ts';
 
@@ -20,25 +23,37 @@ export interface CheckedField extends FieldInfo {
 }
 
 /** What people write who know the hosts' payloads. */
-const HOST_SPELLINGS: Record<string, KnownField> = {
-  file: 'path',
-  file_path: 'path',
-  filename: 'path.name',
-  cmd: 'command',
-  branch: 'git.branch',
-  tool_name: 'tool',
-  tool_input: 'input',
-  permission_mode: 'mode',
-};
+const HOST_SPELLINGS = new Map([
+  ['file', 'path'],
+  ['file_path', 'path'],
+  ['filename', 'path.name'],
+  ['cmd', 'command'],
+  ['branch', 'git.branch'],
+  ['tool_name', 'tool'],
+  ['tool_input', 'input'],
+  ['permission_mode', 'mode'],
+]);
+
+/** Arguments that only some of an act's tools have, with the field that all of them fill. */
+const ONE_TOOL_ONLY = new Map([
+  ['input.file_path', 'path'],
+  ['input.path', 'path'],
+  ['input.content', 'content'],
+  ['input.new_string', 'content'],
+  ['input.url', 'url'],
+]);
 
 function hintForMissing(field: KnownField, subject: string): string | undefined {
-  if (AFTER_FIELDS.includes(field)) return 'It is known only once the call is over. Start the rule with `after`.';
-  const owners = Object.entries(ACTS).flatMap(([act, { fields }]) => (fields.includes(field) ? `\`${act}\`` : []));
+  if (AFTER_FIELDS.includes(field)) return 'It is known once a tool call is over, as in `after Bash when …`.';
+  const owners = Object.entries(ACTS).flatMap(([act, { fields }]) => (fields.includes(field) ? act : []));
+  const unquoted = subject.replaceAll('"', '');
+  if (owners.includes(unquoted))
+    return `In quotes it is one tool, with only \`input\`. Write \`${unquoted}\` without them.`;
   if (subject === 'Bash' && field.startsWith('path'))
     return 'Use `Read`, `Write` or `Delete`: they cover the files of shell commands too.';
-  return owners.length > 0
-    ? `It belongs to ${owners.join(', ')}. A tool's own arguments are under \`input\`.`
-    : undefined;
+  if (owners.length > 0) return `It belongs to ${listed(owners)}. A tool's own arguments are under \`input\`.`;
+  const events = EVENT_NAMES.filter((event) => abilitiesOf(event).some(({ fields }) => fields?.includes(field)));
+  return `It belongs to ${listed(events)}.`;
 }
 
 /** Reports the first of a rule's subjects that lacks a field. `written` is how the user named it. */
@@ -49,25 +64,46 @@ export function requireField(field: KnownField, written: string, node: { span: S
   return !lacking;
 }
 
+function hintForUnknown(name: string, own: string[]): string {
+  const [head = ''] = name.split(/[.[]/);
+  const keyed = head !== name && (head === 'tool_input' ? 'input' : nearest(head, ['env', 'input', 'event']));
+  const guess =
+    HOST_SPELLINGS.get(name) ??
+    nearest(name, own) ??
+    nearest(name, Object.keys(FIELDS)) ??
+    (keyed && keyed !== head && keyed + name.slice(head.length));
+  if (guess) return `Did you mean \`${guess}\`?`;
+  if (head === 'args') return 'A test on `args` holds when any of them passes. For the first ones, use `runs`.';
+  const family = own.filter((field) => field.startsWith(`${head}.`));
+  const particular = own.filter((field) => !COMMON_FIELDS.includes(field as KnownField));
+  if (family.length > 0) return `There are ${listed(family)}.`;
+  const everywhere = `Every subject has ${listed(COMMON_FIELDS)}.`;
+  return particular.length > 0 ? `This subject has ${listed(particular)}.\n${everywhere}` : everywhere;
+}
+
 function reportUnknown(node: ast.Field, context: Context): undefined {
   const { name } = node;
   if (name === 'flag')
     return context.error('unknown-field', node, '`flag` needs the name of an option', 'Write it as `flag "-m"`.');
-  const [own = new Set<string>()] = context.topic.fields.values();
-  const [head = '', ...rest] = name.split('.');
-  const keyed = rest.length > 0 && nearest(head, ['env', 'input', 'event']);
-  const guess =
-    HOST_SPELLINGS[name] ??
-    nearest(name, own) ??
-    nearest(name, Object.keys(FIELDS)) ??
-    (keyed && keyed !== head && [keyed, ...rest].join('.'));
-  const help = guess
-    ? `Did you mean \`${guess}\`?`
-    : `The fields here are ${[...own].map((it) => `\`${it}\``).join(', ')}.`;
-  return context.error('unknown-field', node, `There is no field \`${name}\``, help);
+  const [own = []] = context.topic.fields.values();
+  return context.error('unknown-field', node, `There is no field \`${name}\``, hintForUnknown(name, [...own]));
 }
 
-export function checkField(node: ast.Field, context: Context): CheckedField | undefined {
+/** The tools behind an act are known, and so are the slips that make a rule miss some or all of them. */
+function checkInput(node: ast.Field, context: Context): void {
+  const acts = [...context.topic.fields.keys()].filter(isAct);
+  const better = ONE_TOOL_ONLY.get(node.name);
+  const act = acts.find((it) => ACTS[it].fields.includes(better as KnownField));
+  if (act) {
+    const message = `Only some of the tools that \`${act}\` covers have \`${node.name}\``;
+    context.warning('one-tool-input', node, message, `Use \`${better}\`, which sees shell commands and patches too.`);
+  } else if (acts.includes('Bash') && node.name !== 'input.command' && nearest(keysOf(node.name).join(), ['command'])) {
+    context.warning('one-tool-input', node, `No shell tool has \`${node.name}\``, 'Did you mean `command`?');
+  }
+}
+
+/** A field that the subjects have. */
+export function fieldOf(node: ast.Field, context: Context): CheckedField | undefined {
   const name = node.argument === undefined ? node.name : `${node.name} ${node.argument}`;
   const known = name === 'flag' ? undefined : knownField(name);
   if (!known) return reportUnknown(node, context);
@@ -104,8 +140,32 @@ export function checkField(node: ast.Field, context: Context): CheckedField | un
   return { ...fieldInfo(known), name };
 }
 
-export function templateOf({ value, context }: Placed<'text' | 'command'>): Template {
-  return value.parts.map((part) =>
-    typeof part === 'string' ? part : { field: checkField(part, context)?.name ?? '' },
+/** A field that a rule reads. */
+export function checkField(node: ast.Field, context: Context): CheckedField | undefined {
+  if (node.name.startsWith('input.')) checkInput(node, context);
+  return fieldOf(node, context);
+}
+
+/** The kind of value that a field has, if this is not one of them. */
+export function kindWanted({ type, keyed }: FieldInfo, value: Scalar): string | undefined {
+  if (type === 'number') return typeof value === type ? undefined : 'a number';
+  if (type === 'boolean') return typeof value === type ? undefined : '`true` or `false`';
+  return typeof value !== 'boolean' || type === 'raw' || keyed ? undefined : 'text';
+}
+
+/** A `$name` inside text stays as it is written, which its author will hardly expect. */
+export function checkNoName({ value, context }: Placed<'text' | 'command'>): void {
+  const name = Array.from(value.value.matchAll(/\{\{\s*\$([\w-]+)\s*\}\}/g), ([, it = '']) => it).find((it) =>
+    context.names.find(it, context.unit),
+  );
+  if (!name) return;
+  const help = 'Only fields are, as in `{{git.branch}}`. A name stands for a whole value.';
+  context.warning('name-in-text', value, `\`$${name}\` is not filled in here`, help);
+}
+
+export function templateOf(placed: Placed<'text' | 'command'>): Template {
+  checkNoName(placed);
+  return placed.value.parts.map((part) =>
+    typeof part === 'string' ? part : { field: checkField(part, placed.context)?.name ?? '' },
   );
 }

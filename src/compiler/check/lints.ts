@@ -1,102 +1,101 @@
-import type { Act, Condition, Pattern, Rule } from '../../model/policy.ts';
-import { testsIn } from '../../model/walk.ts';
+import type { Act, Condition, Pattern, Rule, Test } from '../../model/policy.ts';
+import { testsIn, testsOf } from '../../model/walk.ts';
+import { matchWildcard } from '../../runtime/wildcard.ts';
 import type * as ast from '../ast.ts';
 import type { Unit } from '../files.ts';
 import { printable } from '../printable.ts';
-import { implies, invocationOf, neverApplies } from './logic.ts';
-import type { CheckedRule } from './rules.ts';
+import { didYouMean } from '../suggest.ts';
+import { codePointOf } from '../syntax/characters.ts';
+import { lintApprovals } from './approvals.ts';
+import type { Example } from './examples.ts';
+import { implies, isImpossible } from './logic.ts';
+import { type CheckedRule, warnAbout } from './rules.ts';
 
 // Warnings about rules that compile, but do not do what their author will think.
-
-const warn = ({ unit, node }: CheckedRule, code: string, message: string, help?: string): undefined =>
-  unit.report.warning(code, (node.when ?? node).span, message, help);
 
 function lintDuplicates(rules: CheckedRule[]): void {
   const seen = new Map<string, CheckedRule>();
   for (const checked of rules) {
-    const { name: _name, reason: _reason, ...meaning } = checked.rule;
-    const key = JSON.stringify(meaning);
+    const { verb, acts = [], tools = [], events = [], when, unless, reason, actions } = checked.rule;
+    const subjects = [acts, tools, events].map((names) => names.toSorted());
+    // Two warnings with different texts both have their say.
+    const key = JSON.stringify([verb, subjects, when, unless, actions, verb === 'warn' && reason]);
     const earlier = seen.get(key);
     if (!earlier) seen.set(key, checked);
-    else if (!checked.unit.packaged)
-      warn(checked, 'duplicate-rule', `This rule repeats the one at ${earlier.place}`, 'Remove one of them.');
+    else warnAbout(checked, 'duplicate-rule', `This rule repeats the one at ${earlier.place}`, 'Remove one of them.');
   }
 }
 
-/** The alternatives of a condition, so that each can be looked at alone. */
-function branchesOf(condition: Condition | undefined): (Condition | undefined)[] {
-  if (condition?.op === 'or') return condition.of.flatMap(branchesOf);
-  if (condition?.op === 'runs') return condition.any.map((words) => ({ op: 'runs', any: [words] }));
-  return condition?.op === 'path' ? condition.any.map((path) => ({ ...condition, any: [path] })) : [condition];
-}
+const CHANGES: Partial<Record<Act, string[]>> = { Edit: ['modify', 'delete', 'move'], Delete: ['delete', 'move'] };
 
-function sharesSubject(approval: Rule, denial: Rule): boolean {
-  const denies = (act: Act): boolean =>
-    denial.acts?.some((it) => it === act || (it === 'Write' && (act === 'Edit' || act === 'Delete'))) ?? false;
-  return !!(
-    denial.tools?.includes('*') ||
-    approval.acts?.some(denies) ||
-    approval.tools?.some((tool) => denial.tools?.includes(tool))
-  );
-}
-
-function lintApproval(checked: CheckedRule, stricter: CheckedRule[]): void {
-  const { rule } = checked;
-  const branches = branchesOf(rule.when);
-  const winner = stricter.find(
-    (other) => sharesSubject(rule, other.rule) && branches.some((it) => implies(it, other.rule.when)),
-  );
-  if (winner) {
-    const { name, verb } = winner.rule;
-    const help = `An \`allow\` cuts no hole in ${verb === 'ask' ? 'an' : 'a'} \`${verb}\`. Give that rule an \`unless\`${winner.node.name ? `, or write \`except ${name} when …\`` : ''}.`;
-    warn(checked, 'beaten-allow', `The rule \`${name}\` always wins over this`, help);
+/** Why a rule can never apply, if that is certain. */
+function whyNever({ acts = [], when, unless = [] }: Rule): string | undefined {
+  if (unless.some((excuse) => implies(when, excuse))) return 'Its `unless` or `except` holds whenever its `when` does.';
+  if (!when) return undefined;
+  if (isImpossible(when)) {
+    if (testsOf(when).length < 2) return 'Nothing matches an empty list, or `false`.';
+    return 'The whole condition is judged on one command, file or URL at a time. Did you mean `or`?';
   }
-  const wrapper = branches
-    .flatMap((branch) => (branch?.op === 'runs' ? branch.any.map(invocationOf) : []))
-    .find(
-      ({ args: { operands, program } }) =>
-        !program.runner && operands.some(({ role }) => role === 'command' || role === 'script'),
-    );
-  if (wrapper)
-    warn(
-      checked,
-      'wrapped-allow',
-      `A command behind \`${wrapper.program}\` is never approved`,
-      'Approve the command by itself.',
-    );
+  const isBarred = (act: Act): boolean => {
+    const any = CHANGES[act];
+    return any !== undefined && isImpossible({ op: 'and', of: [when, { op: '==', field: 'change', any }] });
+  };
+  return acts.length > 0 && acts.every(isBarred) ? 'This subject never makes that `change`. Use `Write`.' : undefined;
 }
 
-const testsContent = (rule: Rule, unknown: boolean): boolean =>
-  rule.acts !== undefined &&
-  testsIn(rule).some(
-    (test) => 'field' in test && /^(content|lines)$/.test(test.field) && (test.op === 'unknown') === unknown,
+const isAboutContent = (test: Test): boolean => 'field' in test && /^(content|lines)$/.test(test.field);
+
+const asksUnknown = ({ when }: Rule): boolean =>
+  when !== undefined && testsOf(when).some((test) => isAboutContent(test) && test.op === 'unknown');
+
+/** What is left of a condition for a write whose content is unknown, with each test of it taken as met. */
+function besidesContent(condition: Condition): Condition {
+  if (condition.op === 'and' || condition.op === 'or') return { ...condition, of: condition.of.map(besidesContent) };
+  return testsOf(condition).some(isAboutContent) ? { op: 'and', of: [] } : condition;
+}
+
+/** `backstops` are the restrictions that ask whether content is unknown. */
+function lintContent(checked: CheckedRule, backstops: Rule[]): void {
+  const { acts, when } = checked.rule;
+  const tests = acts && when ? testsOf(when) : [];
+  // Whoever tests `tool` has thought about which tools the rule is for.
+  if (!when || !tests.some(isAboutContent) || tests.some((test) => 'field' in test && test.field === 'tool')) return;
+  const rest = besidesContent(when);
+  if (backstops.some((other) => implies(rest, besidesContent(other.when as Condition)))) return;
+  warnAbout(
+    checked,
+    'unknown-content',
+    'A shell write such as `sed -i` or `cp` has unknown content, and would pass this rule',
+    'To cover those, add a rule such as `ask Write when path is "…" and content is unknown`.',
   );
+}
 
 export function lintRules(rules: CheckedRule[]): void {
   lintDuplicates(rules);
-  const restrictions = rules.filter(({ rule }) => rule.verb === 'deny' || rule.verb === 'ask');
-  const unconditional = restrictions.filter(({ rule }) => !rule.unless);
-  const coversUnknown = restrictions.some(({ rule }) => testsContent(rule, true));
+  lintApprovals(rules);
+  const restricts = ({ verb }: Rule): boolean => verb === 'deny' || verb === 'ask';
+  const backstops = rules.map(({ rule }) => rule).filter((rule) => restricts(rule) && asksUnknown(rule));
   for (const checked of rules.filter(({ unit }) => !unit.packaged)) {
-    const { rule } = checked;
-    if (neverApplies(rule)) {
-      const help = 'The whole condition is judged on one command, file or URL at a time. Did you mean `or`?';
-      warn(
-        checked,
-        'never-applies',
-        'This rule can never apply',
-        rule.unless ? 'Check it against its `unless`.' : help,
-      );
-    }
-    if (rule.verb === 'allow') lintApproval(checked, unconditional);
-    if (!coversUnknown && (rule.verb === 'deny' || rule.verb === 'ask') && testsContent(rule, false)) {
-      const help = 'To cover those, add a rule such as `ask Write when path is "…" and content is unknown`.';
-      warn(
-        checked,
-        'unknown-content',
-        'A shell write such as `sed -i` or `cp` has unknown content, and would pass this rule',
-        help,
-      );
+    const why = whyNever(checked.rule);
+    if (why) warnAbout(checked, 'never-applies', 'This rule can never apply', why);
+    else if (restricts(checked.rule)) lintContent(checked, backstops);
+  }
+}
+
+/** An answer for a misspelt command is never used, and would let `expect pass` succeed for no good reason. */
+export function lintGivenCommands(examples: Example[], rules: CheckedRule[]): void {
+  const run = rules
+    .flatMap(({ rule }) => [...testsIn(rule), ...(rule.actions ?? [])])
+    .flatMap((part) =>
+      'command' in part ? [part.command.map((it) => (typeof it === 'string' ? it : '*')).join('')] : [],
+    );
+  const exact = new Set(run);
+  for (const { unit, commands } of examples) {
+    for (const { command, span } of commands) {
+      if (exact.has(command) || run.some((it) => matchWildcard(it, command) || matchWildcard(command, it))) continue;
+      const help =
+        didYouMean(command, exact) ?? 'Write it as the rule does, or leave it out to answer for every command.';
+      unit.report.warning('unused-given', span, 'No rule runs this command', help);
     }
   }
 }
@@ -112,12 +111,11 @@ const INVISIBLE = /(?:(?![\t\n\r \u200C\u200D])[\p{Cc}\p{Cf}\p{Z}]|(?<=[!-~])[\u
 export function lintText({ source, file, report }: Unit, backtracks: (pattern: Pattern) => boolean): void {
   for (const { 0: found, index } of source.text.matchAll(INVISIBLE)) {
     if (index === 0 && found === '\uFEFF') continue;
-    const code = `U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
     const help = `Remove it, or write it as an escape if it is meant${printable(found) === found ? '' : `: \`${printable(found)}\``}.`;
     report.warning(
       'invisible-character',
       { start: index, end: index + found.length },
-      `There is an invisible character here (${code})`,
+      `There is an invisible character here (${codePointOf(found)})`,
       help,
     );
   }

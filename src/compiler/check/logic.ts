@@ -1,28 +1,59 @@
-import type { Condition, Rule, Test } from '../../model/policy.ts';
+import type { Condition, Test } from '../../model/policy.ts';
 import { fieldInfo, knownField } from '../../model/subjects.ts';
 import { segmentsOf } from '../../runtime/paths.ts';
+import { unversioned } from '../../runtime/programs/index.ts';
 import { Invocation } from '../../runtime/shell/invocation.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../../runtime/wildcard.ts';
 
 // Reasoning about conditions. Both questions answer "yes" only when it is certain.
 
-export const invocationOf = (words: string[]): Invocation =>
-  new Invocation(
-    { cwd: '/' },
-    words.map((text) => ({ text })),
-    undefined,
-    false,
-  );
+const invocations = new WeakMap<string[], Invocation>();
+
+/** A `runs` pattern, read as the command that it spells. */
+export function invocationOf(words: string[]): Invocation {
+  const invocation =
+    invocations.get(words) ??
+    new Invocation(
+      { cwd: '/' },
+      words.map((text) => ({ text })),
+      undefined,
+      false,
+    );
+  invocations.set(words, invocation);
+  return invocation;
+}
+
+/** Texts that a glob matches, so unlike each other that a glob which matches them all matches whatever it does. */
+const samplesOf = (glob: string): string[] =>
+  ['', '\0'.repeat(64)].map((any) => glob.replaceAll('*', any).replaceAll('?', '\0'));
+
+const globWithin = (inner: string, outer: string): boolean => samplesOf(inner).every((it) => matchWildcard(outer, it));
 
 function pathWithin(inner: string, outer: string): boolean {
   const [[innerAnchor, ...below], [outerAnchor, ...above]] = [inner.split('/'), outer.split('/')];
-  if (outerAnchor !== '**' && innerAnchor !== outerAnchor) return false;
+  if (innerAnchor !== outerAnchor && !(outerAnchor === '**' && innerAnchor === '.')) return false;
   const pattern = [...(outerAnchor === '**' ? ['**'] : []), ...segmentsOf(above.join('/')), '**'];
-  return matchSegments(pattern, below);
+  const depths = [0, above.length + 1].map((depth) =>
+    below.flatMap((it) => (it === '**' ? Array(depth).fill('?') : it)),
+  );
+  return depths.every((segments) => samplesOf(segments.join('/')).every((it) => matchSegments(pattern, it.split('/'))));
+}
+
+/** Whether no path can match both: they differ in their extension, or in a folder on their way from one anchor. */
+function pathsApart(a: string, b: string): boolean {
+  const [x, y] = [a, b].map((it) => /^\*\*\/\*\.(\w+)$/.exec(it)?.[1]);
+  if (x && y) return x !== y;
+  const [p = [], q = []] = [a, b].map((it) =>
+    it
+      .replace(/[^/]*[*?].*/s, '')
+      .toLowerCase()
+      .split('/'),
+  );
+  return p[0] === q[0] && ![...p, ...q].includes('..') && p.some((name, at) => name && q[at] && name !== q[at]);
 }
 
 function testImplies(a: Test, b: Test): boolean {
-  if (JSON.stringify(a) === JSON.stringify(b)) return true;
+  if (a.op === b.op && a.op !== 'runs' && a.op !== 'path' && JSON.stringify(a) === JSON.stringify(b)) return true;
   if (a.op === 'runs' && (b.op === 'runs' || b.op === 'mentions')) {
     const { op } = b;
     return (
@@ -39,14 +70,17 @@ function testImplies(a: Test, b: Test): boolean {
   if (a.op === 'path' && b.op === 'path')
     return a.any.every((inner) => b.any.some((outer) => pathWithin(inner, outer)));
   if ((a.op !== '==' && a.op !== 'glob') || (b.op !== '==' && b.op !== 'glob')) return false;
-  return a.any.every((value) =>
-    b.any.some((it) => (b.op === 'glob' ? matchWildcard(String(it), String(value)) : it === value)),
-  );
+  const covers = (outer: string, inner: string): boolean => {
+    if (b.op === '==') return outer === inner && !(a.op === 'glob' && hasWildcard(inner));
+    return a.op === 'glob' ? globWithin(inner, outer) : matchWildcard(outer, inner);
+  };
+  return a.any.every((inner) => b.any.some((outer) => covers(String(outer), String(inner))));
 }
 
 /** Whether `b` is true whenever `a` is. A condition that is left out is always true. */
 export function implies(a: Condition | undefined, b: Condition | undefined): boolean {
-  if (!b || !a) return !b;
+  if (!b) return true;
+  if (!a) return implies({ op: 'and', of: [] }, b);
   if (b.op === 'and') return b.of.every((part) => implies(a, part));
   if (a.op === 'or') return a.of.length > 0 && a.of.every((part) => implies(part, b));
   if (b.op === 'or' && b.of.some((part) => implies(a, part))) return true;
@@ -70,33 +104,41 @@ function exclude(a: Condition, b: Condition): boolean {
     const differ = (x: string[], y: string[]): boolean => {
       const [p, q] = [invocationOf(x), invocationOf(y)];
       const [first, second] = [p.args.operands[0]?.key, q.args.operands[0]?.key];
-      return p.program !== q.program || (first !== undefined && second !== undefined && first !== second);
+      return (
+        unversioned(p.program) !== unversioned(q.program) ||
+        (first !== undefined && second !== undefined && first !== second)
+      );
     };
     return a.any.every((x) => b.any.every((y) => differ(x, y)));
   }
-  if (!('field' in a && 'field' in b) || a.field !== b.field) return false;
+  if (a.op === 'runs' && 'field' in b && b.field === 'program') {
+    const programs = a.any.map((words) => unversioned(invocationOf(words).program));
+    return exactValues(b)?.every((it) => !programs.includes(unversioned(it))) ?? false;
+  }
+  if (!('field' in a && 'field' in b) || a.field !== b.field || !hasOneValue(a.field)) return false;
   if ((a.op === '>' || a.op === '>=') && (b.op === '<' || b.op === '<=')) {
     const [low, high] = [Math.min(...a.any.map(Number)), Math.max(...b.any.map(Number))];
     return low > high || (low === high && (a.op === '>' || b.op === '<'));
   }
-  if (a.op === 'path' && b.op === 'path') {
-    const extensions = (patterns: string[]): (string | undefined)[] =>
-      patterns.map((it) => /^\*\*\/\*\.(\w+)$/.exec(it)?.[1]);
-    return extensions(a.any).every((x) => x && extensions(b.any).every((y) => y && x !== y));
-  }
+  if (a.op === 'path' && b.op === 'path') return a.any.every((x) => b.any.every((y) => pathsApart(x, y)));
   const [x, y] = [exactValues(a), exactValues(b)];
-  return hasOneValue(a.field) && x !== undefined && y !== undefined && !x.some((value) => y.includes(value));
+  return x !== undefined && y !== undefined && !x.some((value) => y.includes(value));
 }
 
-const conjuncts = (condition: Condition): Condition[] =>
+export const conjuncts = (condition: Condition): Condition[] =>
   condition.op === 'and' ? condition.of.flatMap(conjuncts) : [condition];
 
-function isImpossible(condition: Condition): boolean {
+/** Whether a condition is false for every item. */
+export function isImpossible(condition: Condition): boolean {
   if (condition.op === 'or') return condition.of.every(isImpossible);
   if (condition.op !== 'and') return 'any' in condition && condition.any.length === 0;
   const parts = conjuncts(condition);
   return parts.some(isImpossible) || parts.some((a) => parts.some((b) => a !== b && exclude(a, b)));
 }
 
-export const neverApplies = ({ when, unless = [] }: Rule): boolean =>
-  (when !== undefined && isImpossible(when)) || unless.some((excuse) => implies(when, excuse));
+/** The alternatives of a condition, so that each can be looked at alone. */
+export function branchesOf(condition: Condition | undefined): (Condition | undefined)[] {
+  if (condition?.op === 'or') return condition.of.flatMap(branchesOf);
+  if (condition?.op === 'runs') return condition.any.map((words) => ({ op: 'runs', any: [words] }));
+  return condition?.op === 'path' ? condition.any.map((path) => ({ ...condition, any: [path] })) : [condition];
+}

@@ -1,11 +1,14 @@
 import type * as ast from '../ast.ts';
 import { statementsOf, type Unit } from '../files.ts';
 import { didYouMean } from '../suggest.ts';
+import { TooLarge } from './context.ts';
 
 export interface Definition {
   node: ast.Let;
   unit: Unit;
 }
+
+const MOST_DEPTH = 100;
 
 /** The `$names` of a compilation: each file's own, and those that any file exports. */
 export class Names {
@@ -68,6 +71,7 @@ export class Names {
     this.used.add(definition.node);
     if (this.open.includes(definition.node))
       return from.report.error('circular-name', span, `\`$${name}\` is defined by itself`);
+    if (this.open.length >= MOST_DEPTH) throw new TooLarge(`This has names inside names more than ${MOST_DEPTH} deep`);
     this.open.push(definition.node);
     try {
       return use(definition);
@@ -76,9 +80,7 @@ export class Names {
     }
   }
 
-  unused(): Definition[] {
-    return [...this.own.values()]
-      .flatMap((own) => [...own.values()])
-      .filter(({ node }) => !node.exported && !this.used.has(node));
+  isUsed(node: ast.Let): boolean {
+    return this.used.has(node);
   }
 }

@@ -2,6 +2,7 @@ import { knownField } from '../../model/subjects.ts';
 import { LimitError } from '../../runtime/limits.ts';
 import { normalised } from '../../runtime/paths.ts';
 import { expandBraces } from '../../runtime/shell/braces.ts';
+import { checkNoName } from './fields.ts';
 import type { Placed } from './values.ts';
 
 const MOST_ALTERNATIVES = 1000;
@@ -11,7 +12,9 @@ export const wordsOf = (text: string): string[] =>
   (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 
 /** A pattern's text, after the checks that all patterns share. */
-export function patternText({ value, context }: Placed<'text'>): string {
+export function patternText(placed: Placed<'text'>): string {
+  const { value, context } = placed;
+  checkNoName(placed);
   if (value.parts.some((part) => typeof part !== 'string' && knownField(part.name))) {
     context.warning(
       'odd-pattern',
@@ -44,7 +47,27 @@ export function anchored(glob: string): string {
   return [isHome ? '~' : '.', ...(up.match(/\.\./g) ?? []), normalised(`/${rest.slice(up.length)}`).slice(1)].join('/');
 }
 
-const PATH_SLIPS: [RegExp, string, string][] = [
+/** What gives a mistaken pattern away, the warning, and the fix. */
+export type Slip = [sign: RegExp, message: string, help: string];
+
+export function checkSlips({ value, context }: Placed<'text'>, slips: Slip[]): void {
+  const slip = slips.find(([sign]) => sign.test(value.value));
+  if (slip) context.warning('odd-pattern', value, slip[1], slip[2]);
+}
+
+const PATH_SLIPS: Slip[] = [
+  [/^\^|\$$|\\\.\w+$|\w\|\w/, '`is` takes a glob, but this reads like a regex', 'For a regex, write `path ~ /…/`.'],
+  [
+    /^\/(\.\w|[\w-]+\.\w+$|(src|dist|build|docs|tests?|config|scripts|node_modules)(\/|$))/,
+    "A leading `/` is the file system's root, not the project's",
+    'Start with `./` for the project.',
+  ],
+  [
+    /\*\.\[\w+\]|\[\w*(a-z|A-Z|0-9)/,
+    'Square brackets in a path pattern are ordinary characters',
+    'Use `{a,b}` for alternatives, or `?` for any one character.',
+  ],
+  [/^~\w[^/]*\//, "Another user's `~name` is not expanded", 'Write the path in full, or `~/` for your own home.'],
   [/\\/, 'A backslash in a path pattern is an ordinary character', 'Separate folders with `/`, on every system.'],
   [
     /^\$\{?\w+\}?(\/|$)/,
@@ -59,8 +82,7 @@ export function pathPatternsOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
   if (value.value === '')
     context.error('bad-pattern', value, 'This pattern is empty', 'The whole project is `"./**"`.');
-  const slip = PATH_SLIPS.find(([sign]) => sign.test(value.value));
-  if (slip) context.warning('odd-pattern', value, slip[1], slip[2]);
+  checkSlips(placed, PATH_SLIPS);
   return globsOf(placed).map(anchored);
 }
 
@@ -69,7 +91,8 @@ const ONE_COMMAND = 'A rule sees one simple command at a time, without the shell
 /** Warns of shell syntax in a pattern for one command. */
 export function checkShellSyntax(placed: Placed<'text'>): void {
   const { value, context } = placed;
-  const syntax = /&&|\|+|\$\(|(?:^|\s)\d?[<>]{1,2}(?:\s|\/)|\s;/.exec(value.value)?.[0].trim().replace(/\/$/, '');
+  const unquoted = value.value.replace(/"[^"]*"|'[^']*'/g, 'x');
+  const syntax = /&&|\|+|\$\(|(?<=^|\s)\d?(?:>>?(?!=)|<<?(?=[\s/]))|;(?=\s+[a-z])/.exec(unquoted)?.[0];
   if (!syntax) return;
   const instead = /[<>]/.test(syntax)
     ? 'For a redirection, write a rule on `Read` or `Write`.'
@@ -81,6 +104,24 @@ export function checkShellSyntax(placed: Placed<'text'>): void {
     `${ONE_COMMAND} ${instead}`,
   );
 }
+
+const RUNS_SLIPS: Slip[] = [
+  [
+    /\*/,
+    'In `runs`, `*` matches only a `*` that the command spells out',
+    'Later words need not be named. For a glob use `has` or `program is`, and for files `path is`.',
+  ],
+  [/\{[^{}]*,[^{}]*\}/, '`runs` does not expand braces', 'Use a list, as in `runs ["git push", "git pull"]`.'],
+];
+
+const HAS_SLIPS: Slip[] = [
+  [
+    /^-[\w-]+ /,
+    '`has` looks for one argument, and this is several',
+    'Use `has "-a" and has "-b"`, or `flag "-a" == "value"`.',
+  ],
+  [/^-[\w-]+\|/, '`|` is an ordinary character here', 'Use a list, as in `has ["-f", "--force"]`.'],
+];
 
 export function invocationOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
@@ -98,23 +139,13 @@ export function invocationOf(placed: Placed<'text'>): string[] {
       'A variable in front of a command is not one of its words',
       `Test \`env.${program.split('=')[0]}\`.`,
     );
-  } else if (words.some((word) => word.includes('*'))) {
-    const help = 'Later words need not be named. For a glob use `has` or `program is`, and for files `path is`.';
-    context.warning('odd-pattern', value, 'In `runs`, `*` matches only a `*` that the command spells out', help);
-  }
+  } else checkSlips(placed, RUNS_SLIPS);
   return words;
 }
 
 export function argumentPatternsOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
   if (value.value.trim() === '') context.error('bad-pattern', value, 'This pattern is empty');
-  else if (/^-[\w-]+ /.test(value.value)) {
-    context.warning(
-      'odd-pattern',
-      value,
-      '`has` looks for one argument, and this is several',
-      'Use `has "-a" and has "-b"`, or `flag "-a" == "value"`.',
-    );
-  }
+  checkSlips(placed, HAS_SLIPS);
   return globsOf(placed);
 }

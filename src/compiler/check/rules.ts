@@ -1,5 +1,5 @@
 import { watchedBy } from '../../hosts/registration.ts';
-import { type Condition, isDecision, type Rule, type Verb } from '../../model/policy.ts';
+import { type Condition, isDecision, type Rule, type Test, type Verb } from '../../model/policy.ts';
 import { hasWildcard } from '../../runtime/wildcard.ts';
 import type * as ast from '../ast.ts';
 import { positionOf } from '../diagnostic.ts';
@@ -28,13 +28,18 @@ export const placeOf = ({ source }: Unit, { span }: ast.Statement): string =>
 
 export const textOf = ({ source }: Unit, { span }: ast.Statement): string => source.text.slice(span.start, span.end);
 
+/** Warns about a whole rule, at its condition. Users cannot mend a package, so it gets no warnings. */
+export const warnAbout = ({ unit, node }: CheckedRule, code: string, message: string, help: string): undefined =>
+  unit.packaged ? undefined : unit.report.warning(code, (node.when ?? node).span, message, help);
+
 export const stanceOf = (verb: Verb): Stance =>
   verb === 'allow' ? 'approves' : isDecision(verb) ? 'restricts' : 'reacts';
 
-/** Whether a condition can be true only through a `runs`. */
-function needsRuns(condition: Condition | undefined): boolean {
-  if (condition?.op === 'and') return condition.of.some(needsRuns);
-  return condition?.op === 'or' ? condition.of.every(needsRuns) : condition?.op === 'runs';
+/** Whether a condition can be true only through a test of this kind. */
+function needs(isWanted: (test: Test) => boolean, condition: Condition | undefined): boolean {
+  if (!condition || condition.op === 'not') return false;
+  if (!('of' in condition)) return isWanted(condition);
+  return condition.of[condition.op === 'and' ? 'some' : 'every']((operand) => needs(isWanted, operand));
 }
 
 function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
@@ -73,7 +78,7 @@ function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
   }
   if (rule.events?.includes('FileChanged')) {
     const watched = watchedBy(rule).map((pattern) => pattern.replace(/^\*\*\//, ''));
-    if (watched.length === 0 || watched.some(hasWildcard)) {
+    if (!needs((test) => test.op === 'path' && test.field === 'path', rule.when) || watched.some(hasWildcard)) {
       const help = 'Name each file, without wildcards: `on FileChanged when path is [".env", "config/app.json"]`.';
       context.error('no-watch-list', node.when ?? verb, '`FileChanged` needs to know which files to watch', help);
     }
@@ -90,7 +95,7 @@ export function checkRule(node: ast.Rule, unit: Unit, names: Names): CheckedRule
   const before = unit.report.diagnostics.length;
   if (node.when) rule.when = conditionOf(node.when, context, stanceOf(verb));
   const isSound = unit.report.diagnostics.slice(before).every(({ severity }) => severity !== 'error');
-  if (verb === 'allow' && rule.acts?.includes('Bash') && isSound && !needsRuns(rule.when)) {
+  if (verb === 'allow' && rule.acts?.includes('Bash') && isSound && !needs(({ op }) => op === 'runs', rule.when)) {
     const help = 'Start each branch with `runs "…"`, as in `allow Bash when runs "npm test"`.';
     context.error(
       'loose-allow',

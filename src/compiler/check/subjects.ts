@@ -1,3 +1,4 @@
+import type { Host } from '../../hosts/host.ts';
 import { ALL_HOSTS, abilitiesOf, EVENT_NAMES, TOOL_NAMES } from '../../hosts/index.ts';
 import type { Rule, Verb } from '../../model/policy.ts';
 import { ACTS, AFTER_FIELDS, COMMON_FIELDS, isAct, type KnownField } from '../../model/subjects.ts';
@@ -8,13 +9,25 @@ import type { Topic } from './context.ts';
 
 export const SUBJECT_NAMES: string[] = [...Object.keys(ACTS), ...TOOL_NAMES, ...EVENT_NAMES];
 
-const OTHER_NAMES: Record<string, string> = {
-  Shell: 'Bash',
-  Task: 'Agent',
-  MultiEdit: 'Edit',
-  exec_command: 'Bash',
-  spawn_agent: 'Agent',
-};
+/** Every tool that a host is known to report. */
+export const toolsOf = ({ tools, toolsFor }: Host): string[] => [...tools, ...Object.values(toolsFor).flat()];
+
+export const HOST_TOOLS: string[] = [...new Set(ALL_HOSTS.flatMap(toolsOf))];
+
+const OTHER_NAMES = new Map([
+  ['Shell', 'Bash'],
+  ['Task', 'Agent'],
+  ['MultiEdit', 'Edit'],
+  ['exec_command', 'Bash'],
+  ['spawn_agent', 'Agent'],
+]);
+
+/** Habits from the hosts' own settings, which as a name would match no tool. */
+const NAME_SLIPS: [RegExp, string, string][] = [
+  [/\(/, "A tool's name has no parentheses", 'Put the rest in a condition, as in `Bash when runs "git push"`.'],
+  [/[|,]/, "This is not one tool's name", 'Put a comma between subjects, outside any quotes.'],
+  [/\.[*+]|^\^|\$$/, 'A subject is a glob, not a regex', 'Write `*` for any text, as in `mcp__github__*`.'],
+];
 
 export type SubjectKind = 'acts' | 'tools' | 'events';
 
@@ -28,24 +41,19 @@ export function checkSubject(subject: ast.Subject, report: Reporter): SubjectKin
   const { text, span } = subject;
   const kind = kindOf(subject);
   if (text.trim() === '') return report.error('unknown-subject', span, "A tool's name cannot be empty");
+  const slip = NAME_SLIPS.find(([sign]) => sign.test(text));
+  if (slip) return report.error('unknown-subject', span, slip[1], slip[2]);
   if (/^mcp__(?!.*(__.|\*))/.test(text)) {
-    return report.error(
-      'unknown-subject',
-      span,
-      `\`${text}\` names no tool`,
-      `For all of a server's tools, write \`${text.replace(/_+$/, '')}__*\`.`,
-    );
+    const help = `For all of a server's tools, write \`${text.replace(/_+$/, '')}__*\`.`;
+    return report.error('unknown-subject', span, `\`${text}\` names no tool`, help);
   }
-  if (text.startsWith('mcp__') && text.includes('.*')) {
-    return report.error(
-      'unknown-subject',
-      span,
-      'A subject is a glob, not a regex',
-      `Write \`${text.replaceAll('.*', '*')}\`.`,
-    );
+  const lookalike = subject.quoted && SUBJECT_NAMES.find((name) => name.toLowerCase() === text.toLowerCase());
+  if (lookalike && !HOST_TOOLS.includes(text)) {
+    const help = `Write \`${lookalike}\`, without quotes.`;
+    report.warning('odd-subject', span, `In quotes this is a tool's name, and no host has a tool \`${text}\``, help);
   }
   if (kind) return kind;
-  const guess = OTHER_NAMES[text] ?? nearest(text, SUBJECT_NAMES);
+  const guess = OTHER_NAMES.get(text) ?? nearest(text, SUBJECT_NAMES);
   const help = guess ? `Did you mean \`${guess}\`?` : `For a tool of that name, put it in quotes: \`"${text}"\`.`;
   return report.error('unknown-subject', span, `There is no subject \`${text}\``, help);
 }
@@ -63,7 +71,7 @@ export function fieldsOf(subject: Pick<ast.Subject, 'text' | 'quoted'>, isAfter:
 
 export function topicOf(subjects: ast.Subject[], isAfter: boolean): Topic {
   const known = subjects.filter((subject) => kindOf(subject));
-  const fields = new Map(known.map((subject) => [subject.text, new Set(fieldsOf(subject, isAfter))]));
+  const fields = new Map(known.map((it) => [it.quoted ? `"${it.text}"` : it.text, new Set(fieldsOf(it, isAfter))]));
   if (subjects.some((subject) => kindOf(subject) !== 'events')) return { fields };
   const keys = [
     ...subjects.flatMap(({ text }) => abilitiesOf(text).map(({ raw }) => raw)),

@@ -25,7 +25,8 @@ const KIND_NAMES: Record<Kind, string> = {
 /** Gives a hint for a value of the wrong kind. */
 type Hints = Partial<Record<Kind, string>>;
 
-function flatten(node: ast.Value, context: Context): Placed[] {
+/** The members of a value, with names and lists written out. */
+export function flatten(node: ast.Value, context: Context): Placed[] {
   context.count();
   if (node.kind === 'list') return node.members.flatMap((member) => flatten(member, context));
   if (node.kind !== 'reference') return [{ value: node, context }];
@@ -48,7 +49,7 @@ export function isList(node: ast.Value, context: Context): boolean {
   return inner ?? false;
 }
 
-/** The members of a value, with names and lists written out. Those of the wrong kind are reported and left out. */
+/** As `flatten`, except that members of the wrong kind are reported and left out. */
 export function membersOf<K extends Kind>(
   node: ast.Value,
   context: Context,
@@ -59,11 +60,12 @@ export function membersOf<K extends Kind>(
   return flatten(node, context).filter((placed): placed is Placed<K> => {
     const { kind } = placed.value;
     if ((kinds as Kind[]).includes(kind)) return true;
-    const wanted = kinds.map((it) => KIND_NAMES[it]).join(' or ');
-    const at = node.kind === 'reference' ? node : placed.value;
-    (at === node ? context : placed.context).error(
+    const wanted = kinds.map((it) => KIND_NAMES[it]).join(kinds.length > 2 ? ', or ' : ' or ');
+    // A name may be right for other rules, so the fault is where it is used.
+    const isNamed = placed.context !== context;
+    context.error(
       'wrong-kind',
-      at,
+      isNamed ? node : placed.value,
       `\`${user}\` takes ${wanted}, not ${KIND_NAMES[kind]}`,
       hints[kind],
     );

@@ -95,12 +95,12 @@ export function splitStatements(tokens: IToken[], report: Reporter): Passage[] {
     const reported = report.diagnostics.length;
     if (starts && line.indented) {
       const help = 'A statement starts in column 1. Remove the space before it.';
-      report.error('indented-statement', span, 'This line starts a new statement, but it is indented.', help);
+      report.error('indented-statement', span, 'This line starts a new statement, but it is indented', help);
     } else if (line.indented && (line.gap || opensFile)) {
       reportDetached(line, opensFile, report);
       passage.doubtfulFrom = Math.min(passage.doubtfulFrom, span.start);
     } else if (!starts && !line.indented && !isSpelt(first, ')', ']')) {
-      const message = `${quote(first.image)} continues the statement above, but its line is not indented.`;
+      const message = `${quote(first.image)} continues the statement above, but its line is not indented`;
       report.error(
         'missing-indent',
         span,
@@ -116,7 +116,7 @@ export function splitStatements(tokens: IToken[], report: Reporter): Passage[] {
 
 function reportDetached({ tokens, gap }: Line, opensFile: boolean, report: Reporter): void {
   const span = spanOf(required(tokens[0]));
-  const message = `This indented line ${gap ? `follows ${gap}` : 'opens the file'}, so it belongs to no statement.`;
+  const message = `This indented line ${gap ? `follows ${gap}` : 'opens the file'}, so it belongs to no statement`;
   let help = 'A statement starts in column 1.';
   if (gap === 'a comment in column 1') {
     help = 'To turn a statement off, put `#` before each of its lines. To comment inside one, indent the comment.';

@@ -98,7 +98,7 @@ function reportEscape(written: string, start: number, report: Reporter): void {
       ? '`\\u` takes four hex digits, as in `\\u00e9`. For a backslash, write `\\\\`.'
       : 'For a pattern, use a regex such as `/\\d+\\.txt/`. For a backslash, write `\\\\`. Text knows only `\\"`, `\\\\`, `\\n`, `\\t` and `\\uXXXX`.';
   const span = { start, end: start + written.length };
-  report.error('bad-escape', span, `${quote(written)} is not an escape that text can hold.`, help);
+  report.error('bad-escape', span, `${quote(written)} is not an escape that text can hold`, help);
 }
 
 export function lowerText(token: IToken, report: Reporter): Text {
@@ -126,7 +126,7 @@ export function lowerCommand(token: IToken): Command {
 
 export function lowerNumber(token: IToken, report: Reporter): NumberValue {
   const value = Number(token.image);
-  if (!Number.isFinite(value)) report.error('bad-number', spanOf(token), 'This number is too large.');
+  if (!Number.isFinite(value)) report.error('bad-number', spanOf(token), 'This number is too large');
   return { kind: 'number', value, span: spanOf(token) };
 }
 
@@ -153,13 +153,13 @@ export function lowerRegex(token: IToken, report: Reporter): Regex {
   const [source, flags] = [image.slice(1, end), image.slice(end + 1)];
   const problem = regexProblem(source);
   if (!/^[ims]*$/.test(flags) || new Set(flags).size < flags.length) {
-    const message = `A regex cannot have the ${flags.length > 1 ? 'flags' : 'flag'} ${quote(flags)}.`;
+    const message = `A regex cannot have the ${flags.length > 1 ? 'flags' : 'flag'} ${quote(flags)}`;
     report.error('bad-regex-flag', { start: span.end - flags.length, end: span.end }, message, flagsHelp(flags));
   } else if (problem) {
     const help = /^\(\?[ims]+\)/.test(source)
       ? 'Flags go after the closing slash, as in `/drop table/i`.'
       : 'Regexes follow JavaScript. To match one of `( ) [ ] { } * + ?` itself, put `\\` before it.';
-    report.error('bad-regex', span, `This regex is not valid: ${problem}.`, help);
+    report.error('bad-regex', span, `This regex is not valid: ${problem}`, help);
   }
   return { kind: 'regex', source, flags, span };
 }

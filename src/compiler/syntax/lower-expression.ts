@@ -21,7 +21,7 @@ export function lowerField(node: CstNode, report: Reporter): Field {
   const name = required(tokenOf(node, 'Word')).image;
   if (!WHOLE_FIELD.test(name)) {
     const help = 'A field looks like `path`, `git.branch` or `input.edits[0].text`. Text goes in double quotes.';
-    report.error('bad-field', span, `${quote(name)} is not the name of a field.`, help);
+    report.error('bad-field', span, `${quote(name)} is not the name of a field`, help);
   }
   return { kind: 'field', name, span };
 }
@@ -75,7 +75,7 @@ export function lowerCondition(node: CstNode, report: Reporter): Condition {
   if (other) {
     const [first, second] = [kind, other.tokenType.LABEL];
     const help = `Say which you mean: \`(a ${first} b) ${second} c\` or \`a ${first} (b ${second} c)\`.`;
-    report.error('mixed-and-or', spanOf(other), 'Mixing `and` with `or` needs parentheses.', help);
+    report.error('mixed-and-or', spanOf(other), 'Mixing `and` with `or` needs parentheses', help);
   }
   return { kind, operands, span: spanOf(node) };
 }

@@ -17,7 +17,7 @@ function lowerRuleName(token: IToken, report: Reporter): Word {
   const character = /[*[]/.exec(token.image)?.[0];
   if (character) {
     const help = 'A name is spelt in full, from letters, digits, `-`, `_`, `.` and `/`.';
-    report.error('bad-rule-name', spanOf(token), `A rule's name cannot hold ${quote(character)}.`, help);
+    report.error('bad-rule-name', spanOf(token), `A rule's name cannot hold ${quote(character)}`, help);
   }
   return wordOf(token);
 }
@@ -26,12 +26,7 @@ function lowerRuleName(token: IToken, report: Reporter): Word {
 function atMostOne(node: CstNode, keyword: string, report: Reporter): CstNode | undefined {
   const [first, second] = nodesOf(node, keyword);
   if (second) {
-    report.error(
-      'repeated-clause',
-      spanOf(second),
-      `This statement already has a \`${keyword}\`.`,
-      'Keep one of them.',
-    );
+    report.error('repeated-clause', spanOf(second), `This statement already has a \`${keyword}\``, 'Keep one of them.');
   }
   return first;
 }

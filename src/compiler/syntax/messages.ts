@@ -128,7 +128,7 @@ function explainStart({ tokens }: Impasse): Explanation {
   return {
     code: 'unknown-statement',
     span: spanOf(first),
-    message: `A statement cannot start with ${describe(first)}.`,
+    message: `A statement cannot start with ${describe(first)}`,
     help,
   };
 }
@@ -142,7 +142,7 @@ function explainBrackets(impasse: Impasse): Explanation | undefined {
     return {
       code: 'unmatched-bracket',
       span: spanOf(found),
-      message: `This ${quote(found.image)} closes nothing.`,
+      message: `This ${quote(found.image)} closes nothing`,
       help: 'Remove it, or add its other half.',
     };
   }
@@ -153,7 +153,7 @@ function explainBrackets(impasse: Impasse): Explanation | undefined {
     return {
       code: 'missing-comma',
       span: spanOf(found),
-      message: 'A comma is missing before this member of the list.',
+      message: 'A comma is missing before this member of the list',
       help: `Add \`,\` after ${isA(previous, Command) ? 'the command' : quote(previous.image)}.`,
     };
   }
@@ -163,7 +163,7 @@ function explainBrackets(impasse: Impasse): Explanation | undefined {
     (isSpelt(found, ...KEYWORDS) && !isA(found, Test) && !isSpelt(found, 'not', 'is'));
   if (!ended) return undefined;
   const help = `Add \`${closing}\` ${found ? `before ${quote(found.image)}` : 'at its end'}.`;
-  return { code: 'unclosed-bracket', span: spanOf(open), message: `This ${quote(open.image)} is never closed.`, help };
+  return { code: 'unclosed-bracket', span: spanOf(open), message: `This ${quote(open.image)} is never closed`, help };
 }
 
 /** A token where the statement could have ended, or gone on in several ways. */
@@ -175,14 +175,14 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
   const isRule = isA(tokens[0], Verb) || isA(tokens[0], Label);
   const late = (earlier: IToken, help: string) => ({
     code: 'clause-order',
-    message: `${quote(found.image)} must come before ${quote(earlier.image)}.`,
+    message: `${quote(found.image)} must come before ${quote(earlier.image)}`,
     help,
   });
 
   if (isSpelt(found, 'when') && before('when')) {
     return {
       code: 'repeated-clause',
-      message: 'This statement already has a `when`.',
+      message: 'This statement already has a `when`',
       help: 'Join the two conditions with `and` or `or`.',
     };
   }
@@ -195,7 +195,7 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
 
   const unexpected = (help: string | undefined) => ({
     code: 'unexpected',
-    message: `Did not expect ${describe(found)} here.`,
+    message: `Did not expect ${describe(found)} here`,
     help,
   });
   if (found.image === '!~') return unexpected('Put `not` before the field, as in `not path ~ "test"`.');
@@ -209,7 +209,7 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
     const help = 'Put `is`, `~` or `==` between them, or `reason` if this is the message.';
     return {
       code: 'missing-comparison',
-      message: `Nothing says how to compare ${quote(previous.image)} with this value.`,
+      message: `Nothing says how to compare ${quote(previous.image)} with this value`,
       help,
     };
   }
@@ -244,7 +244,7 @@ export function explain(impasse: Impasse): Explanation {
   const [previous, found] = [required(tokens[index - 1]), tokens[index]];
   // Any keyword can name a rule, so the parser takes the `when` of `except when …` for a name.
   if (index === 2 && isSpelt(tokens[0], 'except', 'disable') && isSpelt(previous, 'when', 'reason')) {
-    const message = `Expected the name of a rule before ${quote(previous.image)}.`;
+    const message = `Expected the name of a rule before ${quote(previous.image)}`;
     return { code: 'expected', span: spanOf(previous), message, help: formOf(tokens) };
   }
   const brackets = explainBrackets(impasse);
@@ -253,6 +253,6 @@ export function explain(impasse: Impasse): Explanation {
   if (found && !missing) return { span: spanOf(found), ...explainExtra(impasse, found) };
   const [what, help = formOf(tokens)] = missing ?? ['more'];
   const instead = found ? `found ${describe(found)}` : 'the statement ends there';
-  const message = `Expected ${what} after ${describe(previous)}, but ${instead}.`;
+  const message = `Expected ${what} after ${describe(previous)}, but ${instead}`;
   return { code: 'expected', span: spanOf(found ?? previous), message, help };
 }

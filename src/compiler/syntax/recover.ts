@@ -105,15 +105,15 @@ function findRepair(impasse: Impasse): Repair | undefined {
 function reportRepair(token: IToken, spelling: Spelling, report: Reporter): void {
   const [span, written] = [spanOf(token), quote(token.image)];
   if (token.image.toLowerCase() === spelling) {
-    report.error('keyword-case', span, `Keywords are lower case, and ${written} is not.`, `Write \`${spelling}\`.`);
+    report.error('keyword-case', span, `Keywords are lower case, and ${written} is not`, `Write \`${spelling}\`.`);
   } else if (HABITS.get(token.image)?.includes(spelling)) {
     report.error(
       'foreign-syntax',
       span,
-      `Here the language uses \`${spelling}\`, not ${written}.`,
+      `Here the language uses \`${spelling}\`, not ${written}`,
       `Write \`${spelling}\`.`,
     );
-  } else report.error('unknown-keyword', span, `${written} is not a keyword.`, `Did you mean \`${spelling}\`?`);
+  } else report.error('unknown-keyword', span, `${written} is not a keyword`, `Did you mean \`${spelling}\`?`);
 }
 
 /** The token that takes a statement past the nesting limit. Checked up front, because the parser recurses. */
@@ -139,7 +139,7 @@ export function parseStatement(written: IToken[], doubtfulFrom: number, report: 
   const deepest = tooDeep(written);
   if (deepest) {
     const help = 'Flatten it, or name a part with `let`.';
-    return report.error('too-deep', spanOf(deepest), `This is nested more than ${MAX_NESTING} levels deep.`, help);
+    return report.error('too-deep', spanOf(deepest), `This is nested more than ${MAX_NESTING} levels deep`, help);
   }
   let tokens = written;
   for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
