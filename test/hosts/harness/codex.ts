@@ -57,11 +57,12 @@ function configure(project, { trust = true, mcp, config }: CodexOptions, more = 
   const server = { command: process.execPath, args: [MCP_SERVER, project.root], required: true };
   const settings = {
     sandbox_mode: 'danger-full-access',
+    // With this on, Codex spends five seconds trying to report before it exits.
+    analytics: { enabled: false },
     ...(trust && { projects: { [project.root]: { trust_level: 'trusted' } } }),
     ...(mcp && { mcp_servers: { 'test-server': { ...server, default_tools_approval_mode: 'approve' } } }),
     ...more,
     ...config,
-    // With plugins on, Codex waits five seconds for its catalogue before it exits.
     features: { plugins: false, ...config?.features },
   };
   mkdirSync(join(project.home, '.codex'), { recursive: true });
