@@ -1,6 +1,5 @@
 import type { Condition, Test } from '../../model/policy.ts';
 import { fieldInfo, knownField } from '../../model/subjects.ts';
-import { segmentsOf } from '../../runtime/paths.ts';
 import { unversioned } from '../../runtime/programs/index.ts';
 import { Invocation } from '../../runtime/shell/invocation.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../../runtime/wildcard.ts';
@@ -32,11 +31,13 @@ const globWithin = (inner: string, outer: string): boolean => samplesOf(inner).e
 function pathWithin(inner: string, outer: string): boolean {
   const [[innerAnchor, ...below], [outerAnchor, ...above]] = [inner.split('/'), outer.split('/')];
   if (innerAnchor !== outerAnchor && !(outerAnchor === '**' && innerAnchor === '.')) return false;
-  const pattern = [...(outerAnchor === '**' ? ['**'] : []), ...segmentsOf(above.join('/')), '**'];
-  const depths = [0, above.length + 1].map((depth) =>
-    below.flatMap((it) => (it === '**' ? Array(depth).fill('?') : it)),
-  );
-  return depths.every((segments) => samplesOf(segments.join('/')).every((it) => matchSegments(pattern, it.split('/'))));
+  const pattern = [...(outerAnchor === '**' ? ['**'] : []), ...above.filter(Boolean), '**'];
+  // A short sample path and a long one, as for a glob.
+  return [0, 1].every((size) => {
+    const sample = (name: string): string[] =>
+      name === '**' ? Array(size * pattern.length).fill('\0') : [samplesOf(name)[size] as string];
+    return matchSegments(pattern, below.filter(Boolean).flatMap(sample));
+  });
 }
 
 /** Whether no path can match both: they differ in their extension, or in a folder on their way from one anchor. */
