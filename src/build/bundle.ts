@@ -11,13 +11,15 @@ import { PACKAGE_ROOT, require, VERSION } from './package.ts';
 /** The optional parts of the runtime that a policy uses. */
 export function needsOf({ rules }: Policy): Record<'shell' | 'actions' | 'processes' | 'logs' | 'stops', boolean> {
   const actions = rules.flatMap((rule) => rule.actions ?? []);
+  const logs = actions.some((action) => action.do === 'log');
   return {
-    shell: rules.some(({ acts }) => acts),
+    // A log leaves out here-documents, which only the analysis finds.
+    shell: logs || rules.some(({ acts }) => acts),
     actions: actions.length > 0,
     processes:
       [...actions, ...rules.flatMap(testsIn)].some((part) => 'command' in part) ||
       rules.flatMap(fieldsIn).some((field) => field.startsWith('git.')),
-    logs: actions.some((action) => action.do === 'log'),
+    logs,
     stops: rules.some(({ verb, events }) => verb === 'deny' && events?.some((event) => event.endsWith('Stop'))),
   };
 }

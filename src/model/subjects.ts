@@ -25,7 +25,8 @@ export const FIELDS = {
   sql: {
     type: 'text',
     list: true,
-    about: 'The statements given to an SQL client, without comments or string contents',
+    about:
+      "The statements given to an SQL client or an inline program's `execute`, without comments or string contents",
   },
   script: { type: 'text', about: 'The raw text of the whole call' },
   remote: { type: 'text', values: ['ssh', 'container'], about: '`ssh` or `container` when it happens elsewhere' },

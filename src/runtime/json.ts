@@ -19,17 +19,22 @@ export function withValueAt(root: unknown, [key, ...rest]: string[], value: unkn
   return Array.isArray(root) ? Object.assign([...root], { [key]: inner }) : { ...(isJson(root) && root), [key]: inner };
 }
 
+/** Keys whose short values give a result its shape. A host that misses one sends the unmasked original. */
+const TAGS = ['type', 'mode', 'status', 'cellType', 'cell_type', 'edit_mode', 'exitMeaning', 'mimeType', 'media_type'];
+
 /** A copy of a tool's result with its texts changed. Tags and encoded images are not text. */
 export function mapTexts(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((member) => mapTexts(member, change));
   if (!isJson(value)) return value;
-  const isText = (key: string): boolean =>
-    !['type', 'base64', 'image_url'].includes(key) && !(key === 'data' && value.type === 'image');
+  const isMedia = (key: string): boolean =>
+    key === 'base64' || key === 'image_url' || (key === 'data' && (value.type === 'image' || value.type === 'audio'));
+  const isText = (key: string, text: string): boolean =>
+    !isMedia(key) && !(TAGS.includes(key) && /^[a-z_/]{1,24}$/.test(text));
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => [
       key,
-      isText(key) || typeof member !== 'string' ? mapTexts(member, change) : member,
+      typeof member !== 'string' || isText(key, member) ? mapTexts(member, change) : member,
     ]),
   );
 }

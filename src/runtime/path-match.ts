@@ -45,7 +45,8 @@ export class PathMatcher {
   private matchesName([name = '*']: string[], reach: Reach): boolean {
     const last = this.segments.findLastIndex((segment) => matchWildcard(name, segment));
     if (last >= 0) return this.remote || last >= (this.depthOf(this.places.rootFor(this.name)) ?? 0);
-    return reach === 'broad' && this.finds(name);
+    if (reach === 'narrow' || this.search < 0) return false;
+    return this.finds(name, `/${[...this.segments.slice(0, this.search), name].join('/')}`);
   }
 
   private matchesAnchored(anchor: string, pattern: string[], reach: Reach): boolean {
@@ -87,22 +88,28 @@ export class PathMatcher {
     return this.search < 0 || this.findsUnder(whole, folder.length);
   }
 
-  /** Whether `find` looks for this literal name. */
-  private finds(name: string): boolean {
+  /** Whether `find` spells out this name, or has a wider pattern for it and the file is there, at `path`. */
+  private finds(name: string, path: string): boolean {
     const sought = this.segments.at(-1) as string;
-    return this.search >= 0 && sought !== '*' && !hasWildcard(name) && matchWildcard(sought, name);
+    if (sought === '*' || hasWildcard(name) || !matchWildcard(sought, name)) return false;
+    return (
+      sought.replaceAll('*', '').length === name.length || (!this.remote && this.places.kindOf(path) !== undefined)
+    );
   }
 
   /** Whether `find`, started above what a pattern names, reaches a file that the pattern matches. */
   private findsUnder(pattern: string[], start: number): boolean {
-    if (pattern.slice(this.covers ? start : -1).some((name) => this.finds(name))) return true;
+    const first = this.covers ? start : pattern.length - 1;
+    if (pattern.some((name, at) => at >= first && this.finds(name, `/${pattern.slice(0, at + 1).join('/')}`)))
+      return true;
     const wild = pattern.findIndex(hasWildcard);
     const queue = [`/${(wild < 0 ? pattern : pattern.slice(0, wild)).join('/')}`];
     for (const folder of queue) {
       if (this.remote || queue.length > MOST_SEARCHED || this.places.facts.entry(folder)?.kind !== 'folder') continue;
       for (const name of this.places.facts.list(folder)) {
         const path = childOf(folder, name);
-        if (this.finds(this.fold(name)) && matchSegments([...pattern, '**'], segmentsOf(this.fold(path)))) return true;
+        if (this.finds(this.fold(name), path) && matchSegments([...pattern, '**'], segmentsOf(this.fold(path))))
+          return true;
         queue.push(path);
       }
     }

@@ -31,8 +31,9 @@ const matchers = new WeakMap<Item, Record<FieldName, PathMatcher[]>>();
 
 function matchersOf(field: FieldName, scope: Scope): PathMatcher[] {
   const { item, places } = scope;
-  const known = matchers.get(item) ?? {};
-  matchers.set(item, known);
+  // A rule's `run` can change what git reports.
+  const known = field === 'git.changed' ? {} : (matchers.get(item) ?? {});
+  if (field !== 'git.changed') matchers.set(item, known);
   known[field] ??= readField(field, scope).map(
     (name) =>
       new PathMatcher(places, String(name), item.remote !== undefined, field === 'path' && coversContents(scope)),

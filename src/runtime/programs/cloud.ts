@@ -50,7 +50,10 @@ export const CLOUD: Programs = {
   },
   heroku: {
     globals: '-a|--app= -r|--remote= -c|--confirm=',
-    subcommands: { run: { operands: 'script*', remote: 'container' } },
+    subcommands: {
+      run: { operands: 'script*', remote: 'container' },
+      'pg:psql|psql': { options: '-c|--command=code -f|--file=source', language: 'sql', stdin: 'code' },
+    },
   },
   'fly|flyctl': {
     globals: '-a|--app= -c|--config= -y|--yes',

@@ -6,7 +6,7 @@ const PROCESS = '-e|--env=env -u|--user= -w|--workdir=chdir --env-file= -i|--int
 const RUN: Program = {
   ...INSIDE,
   options:
-    `${PROCESS} -v|--volume= --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= ` +
+    `${PROCESS} -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= ` +
     '-h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= ' +
     '--security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged',
 };

@@ -41,6 +41,9 @@ export const DATABASES: Programs = {
     stdin: 'code',
     does: 'redis',
   },
+  bq: { globals: '--project_id= --location=', subcommands: { query: { ...SQL, operands: 'code*' } } },
+  turso: { subcommands: { db: { subcommands: { shell: { ...SQL, operands: 'text code*' } } } } },
+  wrangler: { subcommands: { d1: { subcommands: { execute: { ...SQL, options: '--command=code --file=source' } } } } },
   prisma: {
     globals: '--schema= --config= -f|--force -h|--help',
     subcommands: { db: { subcommands: { execute: { ...SQL, options: '--file=source --url=' } } } },

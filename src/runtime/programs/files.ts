@@ -51,6 +51,7 @@ export const FILES: Programs = {
     style: 'gnu',
     when: { '--target-directory': { operands: 'copy*' }, '--directory': { operands: 'text*' } },
   },
+  ls: { options: '-d|--directory -I|--ignore=data -l', prints: 'listing', when: { '-l': { prints: undefined } } },
   mkdir: { options: '-p|--parents -m|--mode= -v|--verbose', prints: 'nothing' },
   touch: {
     options: '-d|--date= -r|--reference= -t= -c|--no-create',

@@ -41,6 +41,7 @@ const SUBCOMMANDS: Programs = {
     options:
       '-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= -2|--ours -3|--theirs',
     operands: 'edit*',
+    does: 'git restore',
     when: { '--staged': { operands: 'text*' }, '--worktree': { operands: 'edit*' } },
   },
   branch: {
@@ -67,7 +68,7 @@ const SUBCOMMANDS: Programs = {
     when: { '-e|-f': { operands: 'revision*' } },
   },
   'help check-ignore var': { operands: 'data*' },
-  config: { options: '-f|--file= --global --local --system --unset --get', operands: 'text data*' },
+  config: { options: '-f|--file= --global --local --system --unset --get', operands: 'text data*', does: 'git config' },
   rebase: { options: '-x|--exec=script --onto= -s|--strategy= -X|--strategy-option= -i|--interactive --no-verify' },
   submodule: {
     options: '-q|--quiet',
@@ -88,6 +89,9 @@ const SUBCOMMANDS: Programs = {
   'rev-parse': { options: '--show-toplevel', when: { '--show-toplevel': { prints: 'toplevel' } } },
   status: {},
 };
+
+/** Subcommands that are also started as programs of their own. */
+const DASHED = ['reset', 'clean', 'push', 'checkout', 'restore', 'branch', 'stash', 'commit', 'filter-repo'];
 
 const GH_TEXT =
   '-R|--repo= -t|--title=data -b|--body=data -F|--body-file=read -n|--notes=data --notes-file=read -q|--jq=data ' +
@@ -116,6 +120,7 @@ export const GIT: Programs = {
     commandVariables: ['GIT_SSH_COMMAND', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'GIT_PAGER', 'GIT_EXTERNAL_DIFF'],
     subcommands: SUBCOMMANDS,
   },
+  ...Object.fromEntries(DASHED.map((name) => [`git-${name}`, { sameAs: `git ${name}` }])),
   'gh|glab': {
     globals: GH_TEXT,
     stdin: 'data',

@@ -15,7 +15,7 @@ const lineByLine = (program: Program): Program => ({
 });
 
 export const INTERPRETERS: Programs = {
-  'python|pypy|py': { ...interprets('-c=code -m=command -W= -X= -u -B -I -E -s -S -O -q', '-c'), runner: true },
+  'python|pypy|py': { ...interprets('-c=code -m=command -W= -X= -u -B -I -E -s -S -O -q', '-c|-m'), runner: true },
   'node|nodejs|tsx|ts-node': interprets(
     '-e|-p|-pe|--print|--eval=code -r|--require= --import= --loader= --env-file= --input-type= -C|--conditions= --run=',
     '--eval',

@@ -62,7 +62,13 @@ export const NETWORK: Programs = {
     },
   },
   'nc|ncat|netcat': { options: '-e|--exec=script -c|--sh-exec=script -p= -s= -w= -q= -i=' },
-  openssl: { style: 'go', globals: '-in=read -out=write -keyout=write', stdin: 'data' },
+  openssl: {
+    style: 'go',
+    globals: '-in=read -out=write -keyout=write',
+    stdin: 'data',
+    // These show only the public part of their input.
+    subcommands: { 'x509 req crl': { options: '-in=' } },
+  },
   'gpg|age|sops': {
     options: '-o|--output=write -r|--recipient= -u|--local-user= -i|--identity=',
     operands: 'read*',

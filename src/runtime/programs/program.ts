@@ -25,6 +25,10 @@ export type Role =
   | 'upload'
   /** git's `path` or `revision:path`, whose content is shown. */
   | 'revision'
+  /** A glob for the files to search. */
+  | 'filter'
+  /** `here:there`, a folder that a container shares with this machine. */
+  | 'mount'
   /** `NAME=value` for the command that it runs. */
   | 'env'
   | 'unset'
@@ -107,6 +111,7 @@ export type Printer =
   | 'input'
   /** Some lines of its files or input. */
   | 'lines'
+  | 'listing'
   | 'decoded'
   | 'cwd'
   | 'toplevel'
@@ -131,6 +136,8 @@ export type Behaviour =
   | 'patch'
   | 'download'
   | 'git alias'
+  | 'git config'
+  | 'git restore'
   | 'git checkout';
 
 /** Keyed by `name|other name`, for programs that are used alike. */

@@ -11,6 +11,13 @@ const CONTEXT =
   '-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -e|--regexp=data -f|--file=read';
 const OWN_PATTERN: Program['when'] = { '--regexp|--file': { operands: 'read*' } };
 
+const YQ: Program = {
+  globals: '-i|--inplace -o|--output-format= -p|--input-format= -I|--indent=',
+  operands: 'data read*',
+  stdin: 'data',
+  when: { '--inplace': { operands: 'data edit*' } },
+};
+
 /** Programs that show, search and transform text. */
 export const TEXT: Programs = {
   'cat|gcat': reads(undefined, 'files'),
@@ -41,7 +48,7 @@ export const TEXT: Programs = {
   shellcheck: reads('-e|--exclude= -f|--format= -s|--shell= -S|--severity='),
   'grep|egrep|fgrep|ggrep|zgrep': {
     options:
-      `${CONTEXT} -r|-R|--dereference-recursive|--recursive -d|--directories= -D|--devices= --include=data --exclude=data ` +
+      `${CONTEXT} -r|-R|--dereference-recursive|--recursive -d|--directories= -D|--devices= --include=filter --exclude=data ` +
       '--exclude-dir=data --exclude-from=read --color|--colour=? --label= --binary-files= -i|--ignore-case -l|--files-with-matches',
     operands: 'data read*',
     stdin: 'data',
@@ -50,7 +57,7 @@ export const TEXT: Programs = {
   },
   'rg|ag|ack': {
     options:
-      `${CONTEXT} -g|--glob=data --iglob=data -G=data --ignore=data --ignore-dir=data -t|--type= -T|--type-not= --type-add= ` +
+      `${CONTEXT} -g|--glob=filter --iglob=filter -G=data --ignore=data --ignore-dir=data -t|--type= -T|--type-not= --type-add= ` +
       '-r|--replace=data -j|--threads= -M|--max-columns= -d|--max-depth= -E|--encoding= --color= --colors= --sort= --sortr= ' +
       '--max-filesize= --ignore-file= --pre=script --files',
     operands: 'data read*',
@@ -84,11 +91,7 @@ export const TEXT: Programs = {
     stdin: 'data',
     when: { '--from-file': { operands: 'read*' }, '--args|--jsonargs': { operands: 'data*' } },
   },
-  yq: {
-    options: '-i|--inplace -o|--output-format= -p|--input-format= -I|--indent=',
-    operands: 'data read*',
-    stdin: 'data',
-    when: { '--inplace': { operands: 'data edit*' } },
-  },
+  yq: { ...YQ, subcommands: { 'eval|e eval-all|ea': YQ } },
+  'json.tool': { ...reads('--indent='), operands: 'read write' },
   'vi|vim|nvim|view|nano|emacs|ed|ex': { options: '-c|--cmd= -u= -S=', operands: 'read*' },
 };

@@ -3,13 +3,16 @@ import { absolute, childOf, nameOf } from '../paths.ts';
 import type { Behaviour } from '../programs/program.ts';
 import { shellQuoted } from '../templates.ts';
 import { HOLE, isUnknown, outputOf } from '../unknown.ts';
-import { flagNamed, valuesWith } from './arguments.ts';
+import { type Arguments, flagNamed, valuesWith } from './arguments.ts';
 import { parallel, xargs } from './batchers.ts';
 import { runNested } from './code.ts';
 import { isElsewhere } from './file-roles.ts';
 import { Files } from './files.ts';
 import { fd, find } from './finders.ts';
 import type { Running } from './invoke.ts';
+
+const imply = ({ flags }: Arguments, name: string): void =>
+  void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
 
 function dd({ item, files, shell }: Running): string {
   const named = (key: string): string | undefined =>
@@ -30,7 +33,8 @@ function sed({ item: { args } }: Running): undefined {
 }
 
 /** The archive is written or read by the mode, and is named from where tar starts, whatever `-C` says. */
-function tar({ item: { args, program }, shell }: Running): undefined {
+function tar({ item: { args, program }, shell, files: members }: Running): undefined {
+  if (flagNamed(args, '--remove-files')) for (const path of valuesWith(args, 'read')) members.delete(path, true);
   const archive = flagNamed(args, '--file')?.value;
   const files = new Files(shell, shell.site());
   if (archive && args.program.recursive) files.write(archive, outputOf([program]));
@@ -80,11 +84,22 @@ function gitAlias(running: Running): undefined {
   const { args, words } = running.item;
   const [subcommand] = args.operands;
   const prefix = `alias.${subcommand?.text}=`.toLowerCase();
-  const setting = valuesWith(args, 'setting').findLast((text) => text.toLowerCase().startsWith(prefix));
+  const settings = [...running.shell.findings.gitSettings, ...valuesWith(args, 'setting')];
+  const setting = settings.findLast((text) => text.toLowerCase().startsWith(prefix));
   if (!subcommand || !setting) return;
   const meaning = setting.slice(prefix.length);
   const rest = words.slice(subcommand.at + 2).map(({ text }) => shellQuoted(text));
   runNested(running, [meaning.startsWith('!') ? meaning.slice(1) : `git ${meaning}`, ...rest].join(' '));
+}
+
+function gitConfig({ item, shell }: Running): undefined {
+  const [name, value] = item.args.operands.flatMap(({ key, text }) => (key || text === 'set' ? [] : [text]));
+  if (value !== undefined) shell.findings.gitSettings.push(`${name}=${value}`);
+}
+
+/** Without `--staged`, `git restore` means `--worktree`. */
+function gitRestore({ item: { args } }: Running): undefined {
+  if (!flagNamed(args, '--staged')) imply(args, '--worktree');
 }
 
 /** Whether `git checkout X` switches branch or overwrites files depends on the disk. The latter is read as `-- X`. */
@@ -107,12 +122,14 @@ function gitCheckout({ item, files, shell }: Running): undefined {
       : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
   for (const { text } of paths) files.edit(text, files.isFolder(text));
   if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
-  if (!separator && paths.length > 0) args.flags.push({ name: '--', spelled: '--', at: Infinity, end: Infinity });
+  if (!separator && paths.length > 0) imply(args, '--');
 }
 
 /** Logic that roles cannot express. Each returns what the program prints, if it knows. */
 export const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
   ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download },
   'git alias': gitAlias,
+  'git config': gitConfig,
+  'git restore': gitRestore,
   'git checkout': gitCheckout,
 };

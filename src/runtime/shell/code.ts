@@ -29,6 +29,7 @@ function runCode(running: Running, language: Program['language'], code: string, 
   for (const { kind, text } of deedsIn(code, language === 'backticks')) {
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
     if (kind === 'script') runNested(running, text);
+    else if (kind === 'sql') item.queries.push(text);
     else if (kind === 'read') files.read(path);
     else if (kind === 'write') files.write(path, HOLE);
     else files.delete(path, kind === 'delete tree');

@@ -1,3 +1,4 @@
+import { fileNamedBy } from '../items.ts';
 import { HOLE, outputOf, untagged } from '../unknown.ts';
 import { valuesWith } from './arguments.ts';
 import { Files } from './files.ts';
@@ -5,6 +6,9 @@ import type { Running } from './invoke.ts';
 
 /** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b`. */
 export const isElsewhere = (path: string): boolean => /^[^/]+:/.test(path);
+
+/** A git pathspec that leaves files out. */
+const EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
 
 function transfer({ item: { args }, files }: Running, how: 'copy' | 'move' | 'link'): void {
   const sources = valuesWith(args, how);
@@ -41,12 +45,17 @@ export function applyFileRoles(running: Running): void {
     else if (role === 'touch') files.touch(path, deep);
     else if (role === 'delete') files.delete(path, deep);
     else if (role === 'url') fetch(running, path);
-    else if (role === 'revision') files.read(path.slice(path.lastIndexOf(':') + 1));
+    else if (role === 'revision') files.read(EXCLUDED.test(path) ? '' : path.slice(path.lastIndexOf(':') + 1));
     else if (role === 'upload') files.read(/^(?:[^=@<]*=?@|[^=]*=<)([^;]+)/.exec(path)?.[1] ?? '');
   };
   for (const { role, value } of args.flags) if (value !== undefined) apply(role, value);
   for (const { role, text } of args.operands) apply(role, text, recursive);
-  if (searchesHere && shell.stdin === undefined && !args.operands.some(({ role }) => role === 'read'))
+  const roots = args.operands.flatMap(({ role, text }) => (role === 'read' ? [text] : []));
+  if (searchesHere && shell.stdin === undefined && roots.length === 0) {
     files.read('.', true);
+    roots.push('.');
+  }
+  for (const filter of valuesWith(args, 'filter'))
+    for (const root of roots) files.read(fileNamedBy(filter, root) ?? '');
   for (const how of ['copy', 'move', 'link'] as const) transfer(running, how);
 }

@@ -1,6 +1,6 @@
-import type { FileItem, Site } from '../../model/item.ts';
+import type { Site } from '../../model/item.ts';
 import { type FileDetails, fileItem } from '../items.ts';
-import { absolute, childOf, folderOf, isPseudoFile, nameOf } from '../paths.ts';
+import { absolute, childOf, folderOf, isInside, isPseudoFile, nameOf, normalised } from '../paths.ts';
 import { HOLE, untagged } from '../unknown.ts';
 import type { Shell } from './shell.ts';
 
@@ -16,7 +16,7 @@ export class Files {
     return isPseudoFile(full) ? full : `${this.site.remote ?? ''}${full}`;
   }
 
-  add(path: string, details: FileDetails): FileItem {
+  add(path: string, details: FileDetails): void {
     // `find` prints `ROOT/**` for everything under a folder, and `ROOT/**/name` for some of it.
     const whole = path.endsWith('/**') ? `${path.slice(0, -'**'.length)}.` : path;
     const recursive = details.recursive || path.includes('/**');
@@ -25,8 +25,12 @@ export class Files {
       recursive,
       content: details.content && untagged(details.content),
     });
+    const mount = this.shell.mounts.findLast(({ there }) => isInside(item.path, there));
+    if (mount) {
+      const here = normalised(`${mount.here}/${item.path.slice(mount.there.length)}`);
+      Object.assign(item, { remote: undefined, cwd: mount.here, path: here, spelled: here });
+    }
     if (path !== '') this.shell.findings.add(item);
-    return item;
   }
 
   /** Where a path really leads, if this call made it, or a folder above it, as a link or by a move. */
@@ -89,7 +93,8 @@ export class Files {
   ): void {
     if (source !== undefined && how === 'copy') this.read(source, recursive);
     if (source !== undefined && how === 'move') {
-      this.add(source, { kind: 'write', change: 'move', recursive: this.isFolder(source) });
+      const change = target === '/dev/null' ? 'delete' : 'move';
+      this.add(source, { kind: 'write', change, recursive: this.isFolder(source) });
     }
     if (target === undefined) return;
     this.write(target, (source === undefined ? undefined : this.contentOf(source)) ?? HOLE);

@@ -2,7 +2,7 @@ import { shellQuoted } from '../templates.ts';
 import { HOLE } from '../unknown.ts';
 
 export interface CodeDeed {
-  kind: 'script' | 'read' | 'write' | 'delete' | 'delete tree';
+  kind: 'script' | 'sql' | 'read' | 'write' | 'delete' | 'delete tree';
   text: string;
 }
 
@@ -18,10 +18,31 @@ function outlineOf(code: string, strings: string[]): string {
   });
 }
 
+const HOME =
+  /(?:pathlib\.)?Path\.home\(\)|(?:require\("\d+"\)|os)\.homedir\(\)|process\.env\.HOME\b|Dir\.home\b|\$ENV\{HOME\}|(?:os\.environ(?:\.get)?|os\.getenv|ENV)[[(]"(\d+)"[\])]/g;
+
+/** Makes one string of the home folder, and of strings that are joined into a path. */
+function withJoins(outline: string, strings: string[]): string {
+  const add = (text: string): string => `"${strings.push(text) - 1}"`;
+  const textOf = (list: string, between: string): string =>
+    list.replace(/"(\d+)"|[^"]+/g, (joint, number) =>
+      number ? (strings[number] as string) : /[/,]/.test(joint) ? between : '',
+    );
+  return outline
+    .replace(HOME, (whole, name) => (name === undefined || strings[name] === 'HOME' ? add('~') : whole))
+    .replace(/\b(?:os\.)?(?:path|File)\.join\(("\d+"(?:,\s*"\d+")+)\)/g, (_, list) => add(textOf(list, '/')))
+    .replace(/"\d+"(?:\s*[+/]\s*"\d+")+/g, (list) => add(textOf(list, '/')))
+    .replace(/\bgetline(?: \w+)?\s*</g, 'getline ');
+}
+
 const CALLS: [kind: CodeDeed['kind'], names: string][] = [
   ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa'],
   ['script', 'run call check_call check_output getoutput'],
-  ['read', 'open readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile'],
+  ['sql', 'execute executescript query'],
+  [
+    'read',
+    'getline open readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile',
+  ],
   ['read', 'File.read File.readlines IO.read Bun.file read_text read_bytes dotenv_values'],
   ['write', 'writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile file_put_contents'],
   ['write', 'File.write IO.write Bun.write write_text write_bytes'],
@@ -42,7 +63,8 @@ const CALL =
  */
 export function deedsIn(code: string, backticksRun: boolean): CodeDeed[] {
   const strings: string[] = [];
-  let outline = outlineOf(code, strings);
+  const quoted = backticksRun ? code.replace(/(?:\bqx|%x)(?:\{([^{}]*)\}|\(([^()]*)\))/g, '`$1$2`') : code;
+  let outline = withJoins(outlineOf(quoted, strings), strings);
   const constants = new Map(
     Array.from(outline.matchAll(/(?<![\w$.])(\$?\w+)\s*=\s*(?:[\w.]+\()*`?("\d+")\)*\s*(?:[;\n]|$)/g), (it) => [
       it[1],
@@ -51,7 +73,7 @@ export function deedsIn(code: string, backticksRun: boolean): CodeDeed[] {
   );
   outline = outline
     .replace(/\((\$?\w+)(?=[,)])/g, (whole, name) => (constants.has(name) ? `(${constants.get(name)}` : whole))
-    .replace(/Path\(("\d+")\)(?:\.expanduser\(\))?\.(\w+)\(/g, ' $2($1 ');
+    .replace(/(?:Path|(?<![\w)\]]))\(("\d+")\)(?:\.expanduser\(\))?\.(\w+)\(/g, ' $2($1 ');
   const deeds: CodeDeed[] = [];
   for (const { 1: callee = '', 2: list = '', 3: joined, index } of outline.matchAll(CALL)) {
     const kind = kindOf(callee);

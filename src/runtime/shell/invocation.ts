@@ -23,6 +23,8 @@ export class Invocation implements CommandItem {
   readonly args: Arguments;
   readonly code: string[] = [];
   readonly codeFrom: string[] = [];
+  /** SQL that its inline program hands to a database. */
+  readonly queries: string[] = [];
   derived = false;
   /** The command that this one wraps. */
   inner?: Invocation;
@@ -47,7 +49,7 @@ export class Invocation implements CommandItem {
     this.program = name.endsWith('.exe') ? name.slice(0, -'.exe'.length) : name;
     this.known = programNamed(this.program) ?? {};
     this.args = readArguments(rest, this.known);
-    if (isUnknown(name)) this.codeFrom.push(...originsOf(first));
+    if (isUnknown(name)) this.codeFrom.push(...originsOf(leadingUnknowns(first)));
   }
 
   addCode(code: string): void {
@@ -57,7 +59,7 @@ export class Invocation implements CommandItem {
   }
 
   sql(): string[] {
-    return this.args.program.language === 'sql' ? this.code.flatMap(statementsOf) : [];
+    return (this.args.program.language === 'sql' ? this.code : this.queries).flatMap(statementsOf);
   }
 
   /** The arguments as expanded, and for restrictions also as written, so that a rule can name `*` or `~`. */
@@ -128,6 +130,7 @@ export class Invocation implements CommandItem {
     const words: (string | undefined)[] = [this.program, ...this.words.slice(1).map(({ text }) => untagged(text))];
     const isIdle = (role: Role | undefined): boolean =>
       role === 'data' ||
+      role === 'filter' ||
       (role === 'code' && (program.language === 'awk' || program.language === 'shell')) ||
       (role === 'args' && this.inner !== undefined) ||
       (role === 'text' && program.sameAs !== undefined) ||

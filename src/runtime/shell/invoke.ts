@@ -1,5 +1,5 @@
 import type { ShellWord } from '../../model/item.ts';
-import { absolute } from '../paths.ts';
+import { absolute, normalised } from '../paths.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../unknown.ts';
 import { valuesWith } from './arguments.ts';
 import { BEHAVIOURS } from './behaviours.ts';
@@ -29,6 +29,11 @@ function insideOf(shell: Shell, item: Invocation): Shell {
   for (const assignment of valuesWith(args, 'env')) {
     const [name = '', ...value] = assignment.split('=');
     inside.set(name, [value.length > 0 ? value.join('=') : HOLE], true);
+  }
+  for (const mount of shell.remote ? [] : valuesWith(args, 'mount')) {
+    // Anything else is the name of a volume.
+    const [, here, there] = /^([/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
+    if (here && there) inside.mounts.push({ here: absolute(shell.cwd, here), there: normalised(there) });
   }
   for (const name of valuesWith(args, 'unset')) inside.set(name, [], true);
   return inside;

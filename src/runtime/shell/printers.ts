@@ -95,6 +95,12 @@ function print(printer: Printer, running: Running): string | undefined {
       const lines = input(running).replace(/\/\*\*$/gm, '/**/*');
       return `${lines}${lines.endsWith('\n') ? '' : '\n'}${outputOf([item.program])}`;
     }
+    case 'listing': {
+      // The names in a folder are unknown, but they are names and not paths.
+      const names = `./${outputOf([item.program])}`;
+      if (operands.length === 0) return `${names}\n`;
+      return perOperand((path) => (running.files.isFolder(path) && !flagNamed(args, '--directory') ? names : path));
+    }
     case 'decoded':
       return decoded(input(running));
     case 'cwd':

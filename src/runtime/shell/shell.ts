@@ -28,6 +28,8 @@ export class Findings {
   /** Also those that a later definition replaced. */
   readonly definitions: DefinedFunction[] = [];
   readonly aliases = new Map<string, string>();
+  /** What `git config` has set, as `name=value`. */
+  readonly gitSettings: string[] = [];
   private depth = 0;
   private serial = 0;
 
@@ -77,6 +79,8 @@ export class Shell {
   stdin: string | undefined;
   piped = false;
   remote: Remote | undefined;
+  /** The folders that this container shares with the machine. */
+  mounts: { here: string; there: string }[] = [];
   level = 0;
   /** The text that the nodes being walked were parsed from. */
   source = '';
@@ -103,6 +107,7 @@ export class Shell {
     const there = this.child();
     there.variables = new Variables();
     there.remote = remote;
+    there.mounts = [];
     there.cwd = remote === 'ssh' ? this.findings.places.facts.world.home : HOLE;
     return there;
   }
@@ -119,6 +124,7 @@ export class Shell {
     const { facts } = this.findings.places;
     if (name === 'PWD') return this.cwd;
     if (name === 'IFS') return ' \t\n';
+    if (name === 'SHELL') return `${HOLE}/bash`;
     if (name === 'HOME') return facts.world.home;
     if (this.remote) return HOLE;
     if (name === 'USER') return facts.env(name) ?? nameOf(facts.world.home);

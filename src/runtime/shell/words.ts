@@ -117,7 +117,7 @@ function homeOf(shell: Shell, user: string): string {
 function piecesOfOutline(shell: Shell, text: string, slots: WordPart[], tilde: boolean): Piece[] {
   const pieces: Piece[] = [];
   let rest = text;
-  const home = tilde && text.includes('~') ? /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(text) : null;
+  const home = tilde && text.includes('~') ? /^(\w+=)?~([\w.+-]*)(?=[/:]|$)/.exec(text) : null;
   if (home) {
     pieces.push(quoted((home[1] ?? '') + homeOf(shell, home[2] as string)));
     rest = text.slice(home[0].length);
