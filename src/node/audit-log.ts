@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, openSync, writeSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Outcome } from '../model/event.ts';
 import { LOG_FORMAT } from '../runtime/actions/audit.ts';
@@ -15,7 +15,7 @@ export function appendLogs({ logs, notices }: Outcome): void {
       mkdirSync(dirname(native(path)), { recursive: true });
       const file = openSync(native(path), APPEND, 0o600);
       // One write in append mode keeps the line whole among other hooks' lines.
-      writeSync(file, `${JSON.stringify({ version: LOG_FORMAT, time: new Date().toISOString(), ...record })}\n`);
+      writeFileSync(file, `${JSON.stringify({ version: LOG_FORMAT, time: new Date().toISOString(), ...record })}\n`);
       closeSync(file);
     } catch (error) {
       notices.push(`The log ${path} could not be written: ${(error as Error).message}`);

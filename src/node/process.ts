@@ -11,7 +11,13 @@ const GRACE_MS = 100;
 /** All of an event's commands end before the host's own time limit does. */
 const TOTAL_SECONDS = 3500;
 
-export function runProcess({ argv: [program = '', ...args], cwd, stdin, seconds, quiet }: Process): Promise<Exit> {
+/** Node connects a child by sockets, and a script cannot open one as `/dev/stdin`. One output stream keeps its order. */
+const THROUGH_PIPE = ['sh', '-c', 'cat | "$@" 2>&1', 'sh'];
+
+const ENDINGS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
+
+export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promise<Exit> {
+  const [program = '', ...args] = quiet ? argv : [...THROUGH_PIPE, ...argv];
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -39,7 +45,7 @@ export function runProcess({ argv: [program = '', ...args], cwd, stdin, seconds,
     const finish = (exit: Omit<Exit, 'output'>): void => {
       for (const timer of timers) clearTimeout(timer);
       for (const stream of child.stdio) stream?.destroy();
-      process.off('SIGTERM', abandon).off('SIGINT', abandon);
+      for (const signal of ENDINGS) process.off(signal, abandon);
       resolve({ ...exit, output: Buffer.concat(chunks).toString() });
     };
     const keep = (chunk: Buffer): void => {
@@ -55,7 +61,7 @@ export function runProcess({ argv: [program = '', ...args], cwd, stdin, seconds,
           : { ok: code === 0 },
       );
 
-    process.on('SIGTERM', abandon).on('SIGINT', abandon);
+    for (const signal of ENDINGS) process.on(signal, abandon);
     child.stdout?.on('data', keep);
     child.stderr?.on('data', quiet ? () => {} : keep);
     // A command need not read its input.

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { reasonsFor } from '../hosts/messages.ts';
@@ -19,12 +19,16 @@ function counterFile({ name, payload }: HookEvent, script: string): string {
 
 /** Whether the agent may be sent back once more. Every stop is recorded, so a count that is missing was lost. */
 function mayReturn(event: HookEvent, script: string, denied: boolean): boolean {
-  const isFirst = event.payload.stop_hook_active !== true;
+  const { stop_hook_active: isRepeat } = event.payload;
+  const isFirst = isRepeat === false;
   try {
     const file = counterFile(event, script);
-    const count = isFirst ? 0 : Number.parseInt(readFileSync(file, 'utf8'), 10);
-    writeFileSync(file, String(count + Number(denied)));
-    return count < MOST_RETURNS;
+    // Where the host does not say which stop is a prompt's first, it is the one after the agent was let go.
+    const isUntold = typeof isRepeat !== 'boolean';
+    const count = isFirst || (isUntold && !existsSync(file)) ? 0 : Number.parseInt(readFileSync(file, 'utf8'), 10);
+    const may = count < MOST_RETURNS;
+    writeFileSync(file, String(isUntold && !(may && denied) ? 0 : count + Number(denied)));
+    return may;
   } catch {
     // Without a count, only the host's word that this is the first stop rules out a loop.
     return isFirst;

@@ -1,6 +1,6 @@
 import type { HookEvent, Ruling } from '../model/event.ts';
 import type { Analysis, Item } from '../model/item.ts';
-import { type Decision, isDecision, type Rule, strictness, type Verdict } from '../model/policy.ts';
+import { type Decision, isDecision, type Rule, type Verdict } from '../model/policy.ts';
 import { applies } from './conditions.ts';
 import type { Scope } from './fields.ts';
 import type { Places } from './places.ts';
@@ -45,7 +45,13 @@ export function matcher(rules: Rule[], { event, places, analysis: { items } }: C
 
 /** A rule that saw this call the first time that the host reported it. */
 export const hasSeen = (rule: Rule, { call }: HookEvent): boolean =>
-  call?.phase === 'before' && call.repeats !== undefined && (rule.acts !== undefined || namesTool(rule, call.repeats));
+  call?.phase === 'before' &&
+  call.repeats !== undefined &&
+  (rule.acts !== undefined || rule.events !== undefined || namesTool(rule, call.repeats));
+
+/** Whether any rules could approve this call. */
+const isApprovable = ({ event, analysis: { plain, items } }: Case): boolean =>
+  event.call?.deed?.kind !== 'shell' || (plain && !items.some(({ kind }) => kind === 'write' || kind === 'fetch'));
 
 /** An approval is of the whole call: each command of a plain script, or each file of a file tool. */
 function isApproved({ event, analysis }: Case, approvals: Match[]): boolean {
@@ -55,9 +61,8 @@ function isApproved({ event, analysis }: Case, approvals: Match[]): boolean {
     const whole = approvals.some(({ scope }) => scope.item.kind === 'call');
     return whole || (deeds.length > 0 && deeds.every((item) => approved.has(item)));
   }
-  const passes = (item: Item): boolean =>
-    item.kind === 'read' || (item.kind === 'command' && (item.derived || approved.has(item)));
-  return analysis.plain && deeds.some(({ kind }) => kind === 'command') && deeds.every(passes);
+  const commands = deeds.filter((item) => item.kind === 'command');
+  return commands.length > 0 && commands.every((item) => item.derived || approved.has(item));
 }
 
 const STRICTEST_FIRST: Decision[] = ['deny', 'ask', 'defer', 'warn', 'allow'];
@@ -76,7 +81,9 @@ export async function decide(rules: Rule[], situation: Case): Promise<Decided> {
       const decision = STRICTEST_FIRST[turn] as Decision;
       // A rule that can no longer change the verdict is asked only for the sake of its actions.
       const isBeaten =
-        decision === 'warn' ? decided.verdict === 'deny' : strictness(decided.verdict) > strictness(undefined);
+        decision === 'warn'
+          ? decided.verdict === 'deny'
+          : decided.verdict !== undefined || (decision === 'allow' && !isApprovable(situation));
       step ??= matcher(groups[decision]?.filter((rule) => !isBeaten || rule.actions) ?? [], situation);
       const matches = step();
       decided.matches = decided.matches.concat(matches);

@@ -14,7 +14,7 @@ export class Pending {
  */
 export class Facts {
   private readonly disk = new Map<string, unknown>();
-  private readonly exits = new Map<string, Exit>();
+  private readonly exits = new Map<string, unknown>();
   /** Commands that gave no answer, for the person. */
   readonly troubles: string[] = [];
 
@@ -72,12 +72,14 @@ export class Facts {
   /** Runs once per distinct text and folder. Of several pending facts, the one with the least `cost` goes first. */
   run(process: Process, cost: number, refusal?: string): Exit {
     const key = `${process.cwd}\0${process.text}`;
-    const exit = this.exits.get(key);
-    if (exit) return exit;
+    // Our own questions are about the disk, and are asked again once that may have changed.
+    const answers = process.quiet ? this.disk : this.exits;
+    if (answers.has(key)) return answers.get(key) as Exit;
     throw new Pending(cost, async () => {
       const fresh = refusal ? { output: '', trouble: refusal } : await this.world.run(process);
-      if (fresh.trouble) this.troubles.push(`\`${process.text}\` ${fresh.trouble}.`);
-      this.exits.set(key, fresh);
+      const trouble = fresh.trouble ?? (process.quiet && fresh.ok === false && `failed in ${process.cwd}`);
+      if (trouble) this.troubles.push(`\`${process.text}\` ${trouble}.`);
+      answers.set(key, fresh);
     });
   }
 }

@@ -1,6 +1,6 @@
 import { childOf, knownPart } from './paths.ts';
 import type { Places, Repository } from './places.ts';
-import { HOLE } from './unknown.ts';
+import { HOLE, literal } from './unknown.ts';
 
 const GIT_COST = 1;
 const GIT_SECONDS = 30;
@@ -28,7 +28,7 @@ function changedIn(places: Places, repository: Repository): string[] | undefined
   return status
     ?.split('\0')
     .filter(Boolean)
-    .map((row) => childOf(repository.top, row.slice(3)));
+    .map((row) => childOf(repository.top, literal(row.slice(3).replace(/\/$/, ''))));
 }
 
 /** A `git.*` field of the repository that holds `path`. */

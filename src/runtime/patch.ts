@@ -21,9 +21,10 @@ function trimStart(line: string): string {
 
 /** Codex takes a `file:` URL for the path that it names. */
 function pathOf(written: string): string {
-  if (!/^file:\/\//i.test(written)) return written;
+  if (!/^file:\//i.test(written)) return written;
   try {
-    return decodeURIComponent(new URL(written).pathname);
+    // A `%` that starts no escape stands for itself.
+    return decodeURIComponent(new URL(written).pathname.replace(/%(?![\da-f]{2})/gi, '%25'));
   } catch {
     return written;
   }
@@ -45,7 +46,8 @@ export function patchedFiles(patch: string): PatchedFile[] {
     if (!header) continue;
     const path = pathOf(written);
     updating = header === 'Update File' || header === 'Move to';
-    if (header === 'Move to' && current) files[files.length - 1] = { path: current.path, change: 'move' };
+    if (header === 'Move to' && current?.change === 'modify')
+      files[files.length - 1] = { path: current.path, change: 'move' };
     if (header === 'Delete File') files.push({ path, change: 'delete' });
     // `Add File` overwrites, so it does not prove that the file is new.
     else files.push({ path, change: header === 'Update File' ? 'modify' : 'put', content: '' });

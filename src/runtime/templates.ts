@@ -58,5 +58,6 @@ export function runCommand({ command, seconds }: Command, scope: Scope): Exit & 
   const refusal = unsafe && `was skipped, because a value ${isUnknown(unsafe) ? 'is unknown' : 'looks like an option'}`;
   const [argv, stdin] = [['sh', '-c', script, 'sh', ...args], JSON.stringify(scope.event.payload)];
   const exit = scope.places.facts.run({ argv, cwd: workRoot(scope), stdin, seconds, text }, COMMAND_COST, refusal);
-  return { ...exit, text };
+  // As in a shell's `$(…)`, so that `output == "prod"` holds for a printed line.
+  return { ...exit, output: exit.output.trimEnd(), text };
 }

@@ -1,12 +1,12 @@
 import { emptyOutcome, type Outcome } from '../../model/event.ts';
-import type { Action, Rule } from '../../model/policy.ts';
+import type { Action, Command, Rule } from '../../model/policy.ts';
 import type { Case } from '../decide.ts';
 import type { Scope } from '../fields.ts';
 import { mapTexts, textOf } from '../json.ts';
 import { absolute } from '../paths.ts';
 import { message, runCommand } from '../templates.ts';
 import { literal } from '../unknown.ts';
-import { masked } from './redact.ts';
+import { masked, type Redaction } from './redact.ts';
 import { Rewrite } from './rewrite.ts';
 
 /** Carries out the actions of one event. `perform` may throw `Pending`, and then has changed nothing. */
@@ -14,10 +14,11 @@ export class Performer {
   readonly outcome: Outcome = emptyOutcome();
   readonly rewrite: Rewrite;
   readonly logFiles = new Set<string>();
+  private readonly redactions = new Set<Redaction>();
 
   constructor(private readonly situation: Case) {
     const { input = {}, deed } = situation.event.call ?? {};
-    this.rewrite = new Rewrite(input, deed?.kind === 'shell' ? deed.script : '');
+    this.rewrite = new Rewrite(input, deed?.kind === 'shell' ? deed.script : undefined);
   }
 
   perform(rule: Rule, action: Action, scope: Scope): void {
@@ -32,21 +33,10 @@ export class Performer {
       case 'say':
       case 'notify':
       case 'run': {
-        const audience = action.do === 'say' ? outcome.context : outcome.notices;
-        if ('text' in action) {
-          const text = message(action.text, scope);
-          audience.push(text);
-          return text;
-        }
-        const { ok, output, trouble, text } = runCommand(action, scope);
-        if (trouble) return undefined;
-        scope.output = literal(output);
-        if (action.do === 'run') places.facts.forgetDisk();
-        else audience.push(output.trimEnd());
-        if (ok === false && action.do !== 'notify') {
-          outcome.notices.push(`\`${text}\` failed (${rule.name}).\n${output}`.trimEnd());
-        }
-        return action.do === 'run' ? text : output || text;
+        if (!('text' in action)) return this.run(rule, action, scope);
+        const text = message(action.text, scope);
+        (action.do === 'say' ? outcome.context : outcome.notices).push(text);
+        return text;
       }
       case 'replace':
       case 'set': {
@@ -57,22 +47,40 @@ export class Performer {
         outcome.context.push(notice);
         return undefined;
       }
-      case 'redact': {
-        let changed = false;
-        const result = mapTexts(outcome.result ?? event.call?.result, (text) => {
-          const clean = masked(text, [action]);
-          changed ||= clean !== text;
-          return clean;
-        });
-        if (!changed) return undefined;
-        outcome.result = result;
-        return textOf(result);
-      }
+      case 'redact':
+        return this.redact(action);
       case 'log': {
         const file = action.file.startsWith('~/') ? places.facts.world.home + action.file.slice(1) : action.file;
         this.logFiles.add(absolute(places.rootFor(event.cwd), file));
         return action.file;
       }
     }
+  }
+
+  private run(rule: Rule, action: Extract<Action, Command>, scope: Scope): string | undefined {
+    const { context, notices } = this.outcome;
+    const { ok, output, trouble, text } = runCommand(action, scope);
+    if (trouble) return undefined;
+    scope.output = literal(output);
+    if (action.do === 'run') scope.places.facts.forgetDisk();
+    if (action.do === 'say') context.push(output);
+    if (ok === false) notices.push(`\`${text}\` failed (${rule.name}).\n${output}`.trimEnd());
+    else if (action.do === 'notify') notices.push(output);
+    return action.do === 'run' ? text : output || text;
+  }
+
+  private redact(redaction: Redaction): string | undefined {
+    // A rule is performed for each item that it matches, but a call has one result.
+    if (this.redactions.has(redaction)) return undefined;
+    this.redactions.add(redaction);
+    const original = this.situation.event.call?.result;
+    let isFound = false;
+    mapTexts(original, (text) => {
+      isFound ||= masked(text, [redaction]) !== text;
+      return text;
+    });
+    if (!isFound) return undefined;
+    this.outcome.result = mapTexts(original, (text) => masked(text, [...this.redactions]));
+    return textOf(this.outcome.result);
   }
 }

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../model/event.ts';
+import type { HookEvent, Json, Outcome } from '../../model/event.ts';
 import { type Action, isDecision, type Rule, stricter } from '../../model/policy.ts';
 import { type Case, type Decided, hasSeen, type Match, matcher, rulingsOf } from '../decide.ts';
 import type { Reactor } from '../judge.ts';
@@ -7,21 +7,24 @@ import { Performer } from './perform.ts';
 import { maskerOf } from './redact.ts';
 
 /** A call that will not happen is neither prepared for nor rewritten, but it is logged. */
-function actionsOf(rule: Rule, { verdict }: Decided): Action[] {
-  const { actions = [] } = rule;
-  return rule.verb === 'before' && verdict === 'deny' ? actions.filter((action) => action.do === 'log') : actions;
+function actionsOf(rule: Rule, { verdict }: Decided, event: HookEvent): Action[] {
+  const { verb, actions = [] } = rule;
+  if (verdict !== 'deny') return hasSeen(rule, event) ? [] : actions;
+  // The denial of a call that the host reports again is news: the first report passed.
+  const onlyLogs = verb === 'before' || (verb !== 'deny' && hasSeen(rule, event));
+  return onlyLogs ? actions.filter((action) => action.do === 'log') : actions;
 }
 
 /** Takes the rules in source order, asking each reaction's condition at its turn. */
 function performAll(rules: Rule[], situation: Case, decided: Decided, performer: Performer): Promise<void> {
-  const due = rules.filter((rule) => actionsOf(rule, decided).length > 0 && !hasSeen(rule, situation.event));
+  const due = rules.filter((rule) => rule.actions && actionsOf(rule, decided, situation.event).length > 0);
   let turn = 0;
   let find: (() => Match[]) | undefined;
   let done = 0;
   return situation.places.facts.settle(() => {
     for (; turn < due.length; turn++, find = undefined, done = 0) {
       const rule = due[turn] as Rule;
-      const actions = actionsOf(rule, decided);
+      const actions = actionsOf(rule, decided, situation.event);
       find ??= isDecision(rule.verb)
         ? () => decided.matches.filter((match) => match.rule === rule)
         : matcher([rule], situation);
@@ -34,17 +37,18 @@ function performAll(rules: Rule[], situation: Case, decided: Decided, performer:
   });
 }
 
+const callText = (input: Json): string => (typeof input.command === 'string' ? input.command : JSON.stringify(input));
+
 function finish(outcome: Outcome, decided: Decided, troubles: string[], mask: (text: string) => string): Outcome {
   const tidy = (texts: string[]): string[] => [...new Set(texts)].filter((text) => text.trim()).map(mask);
   const { input } = outcome;
-  const rewritten = typeof input?.command === 'string' ? input.command : JSON.stringify(input);
   return {
     ...outcome,
     verdict: decided.verdict,
     rulings: rulingsOf(decided).map((ruling) => ({ ...ruling, reason: mask(ruling.reason) })),
     effects: outcome.effects.flatMap((effect) => {
       if (effect.action !== 'replace' && effect.action !== 'set') return { ...effect, text: mask(effect.text) };
-      return input ? { ...effect, text: mask(rewritten) } : [];
+      return input ? { ...effect, text: mask(callText(input)) } : [];
     }),
     context: tidy(outcome.context),
     notices: tidy([...outcome.notices, ...troubles]),
@@ -62,6 +66,8 @@ export const react: Reactor = async (policy, situation, first, retry) => {
     const second = await retry(input);
     decided = { verdict: stricter(first.verdict, second.verdict), matches: [...first.matches, ...second.matches] };
     if (decided.verdict !== 'deny') performer.outcome.input = input;
+    // Otherwise the model would read the denial of a call that it never made.
+    else performer.outcome.context.push(`A rule rewrote this call, and the new form was denied: ${callText(input)}`);
     const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule === rule));
     const decisions = policy.rules.filter(({ verb }) => isDecision(verb));
     await performAll(decisions, situation, { ...second, matches: fresh }, performer);

@@ -2,14 +2,22 @@ import type { Action, Policy } from '../../model/policy.ts';
 
 export type Redaction = Extract<Action, { do: 'redact' }>;
 
+/** Every pattern sees the original text, so one mask neither hides a longer secret from another nor is masked again. */
 export function masked(text: string, redactions: Redaction[]): string {
-  let result = text;
+  const spans: { start: number; end: number; mask: string }[] = [];
   for (const { any, mask } of redactions) {
     for (const { source, flags } of any) {
-      result = result.replace(new RegExp(source, `${flags}g`), (match) => match && mask);
+      for (const { 0: match, index } of text.matchAll(new RegExp(source, `${flags}g`))) {
+        if (match) spans.push({ start: index, end: index + match.length, mask });
+      }
     }
   }
-  return result;
+  let [result, done] = ['', 0];
+  for (const { start, end, mask } of spans.sort((a, b) => a.start - b.start)) {
+    if (start >= done) result += text.slice(done, start) + mask;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
 }
 
 /** Masks what any `redact` rule matches, whatever its condition: for messages, logs and reports. */

@@ -1,52 +1,98 @@
 import type { Json } from '../../model/event.ts';
-import type { Action, Setting } from '../../model/policy.ts';
+import type { CommandItem, ShellWord } from '../../model/item.ts';
+import type { Action, FieldName, Setting, Template } from '../../model/policy.ts';
 import type { Scope } from '../fields.ts';
 import { keysOf, withValueAt } from '../json.ts';
-import { fill, shellQuoted } from '../templates.ts';
-import { isUnknown, literal } from '../unknown.ts';
+import { fill, shellQuoted, valuesOf } from '../templates.ts';
+import { HOLE, isUnknown, literal } from '../unknown.ts';
 
 /** `skipped` says why a rewrite that was due could not be made. */
 export type Attempt = 'done' | 'no match' | { skipped: string };
 
 const UNKNOWN_VALUE = { skipped: 'a value is unknown' };
 
-function settingOf(setting: Setting, scope: Scope): unknown {
-  if (Array.isArray(setting)) return setting.map((member) => settingOf(member, scope));
-  return typeof setting === 'object' ? fill(setting.text, scope) : setting;
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Shell text in which each value stays one word. Only the call's own text goes in as it is. */
+function asScript(template: Template, scope: Scope): string {
+  const { item } = scope;
+  const wordsOf = (field: FieldName): string[] => {
+    if (field === 'script' || field === 'input.command') return valuesOf(field, scope);
+    const isWhole = field === 'command' && item.kind === 'command';
+    return (isWhole ? item.words.map(({ text }) => text) : valuesOf(field, scope)).map(shellQuoted);
+  };
+  return template.map((part) => (typeof part === 'string' ? part : wordsOf(part.field).join(' '))).join('');
+}
+
+function settingOf(setting: Setting, scope: Scope, filled: typeof fill): unknown {
+  if (Array.isArray(setting)) return setting.map((member) => settingOf(member, scope, filled));
+  return typeof setting === 'object' ? filled(setting.text, scope) : setting;
+}
+
+function replacementWord(word: Template, scope: Scope): string {
+  const text = fill(word, scope);
+  const isFromHome = typeof word[0] === 'string' && word[0].startsWith('~/');
+  return isFromHome ? `~${shellQuoted(text.slice(1))}` : shellQuoted(text);
+}
+
+/** Whether a command says these words in a form that cannot be cut out, as `-uf` says `--force`. */
+function means(item: CommandItem, words: string[]): boolean {
+  // `has` alone is also true of a wrapper, whose operands hold the flags of the command that it wraps.
+  const isOwnFlag = (word: string): boolean =>
+    word.startsWith('-') && item.has(word, 'broad') === true && item.flag(word).some((value) => value !== HOLE);
+  return words.every(isOwnFlag) || item.runs(words, 'broad') === true;
+}
+
+/** Puts `text` in the first word's place and drops the others, so that a redirection between them stays. */
+function editsOf(script: string, words: ShellWord[], text: string): Edit[] | undefined {
+  const source = words[0]?.origin?.source;
+  const origins = words.flatMap(({ origin }) => (origin && origin.source === source ? origin : []));
+  if (source === undefined || origins.length < words.length) return undefined;
+  // A nested script, as in `sh -c '…'`, can be edited where it stands word for word and needs no new quotes.
+  const whole = literal(script);
+  const offset = whole.indexOf(source);
+  if (offset < 0 || offset !== whole.lastIndexOf(source) || (source !== whole && text.includes("'"))) return undefined;
+  return origins.map(({ start, end }, index) => {
+    const kept = index === 0 ? text : '';
+    return { start: offset + start - Number(!kept && source[start - 1] === ' '), end: offset + end, text: kept };
+  });
 }
 
 /** Gathers the changes to one call. Each is made to the original, so no rewrite feeds another. */
 export class Rewrite {
-  private readonly edits: { start: number; end: number; text: string }[] = [];
+  private readonly edits: Edit[] = [];
   private readonly settings = new Map<string, unknown>();
 
   constructor(
     private readonly original: Json,
-    private readonly script: string,
+    /** The text of a shell call. */
+    private readonly script: string | undefined,
   ) {}
 
   replace(action: Extract<Action, { do: 'replace' }>, scope: Scope): Attempt {
-    const words = scope.item.kind === 'command' ? scope.item.find(action.words) : undefined;
-    if (!words) return 'no match';
-    const texts = action.with.map((word) => fill(word, scope));
+    const { item } = scope;
+    if (item.kind !== 'command') return 'no match';
+    const words = item.find(action.words);
+    if (!words && !means(item, action.words)) return 'no match';
+    const texts = action.with.map((word) => replacementWord(word, scope));
     if (texts.some(isUnknown)) return UNKNOWN_VALUE;
-    const text = texts.map(shellQuoted).join(' ');
-    const unwritten = { skipped: `\`${action.words.join(' ')}\` is not written out in the call. Use \`${text}\`` };
-    const [first, last] = [words[0]?.origin, words.at(-1)?.origin];
-    if (!first || first.source !== last?.source) return unwritten;
-    // A nested script, as in `sh -c '…'`, can be edited where it stands word for word and needs no new quotes.
-    const whole = literal(this.script);
-    const offset = whole.indexOf(first.source);
-    const isNested = first.source !== whole;
-    if (offset < 0 || offset !== whole.lastIndexOf(first.source) || (isNested && text.includes("'"))) return unwritten;
-    const [start, end] = [offset + first.start, offset + last.end];
-    if (this.edits.some((edit) => edit.start < end && start < edit.end)) return 'no match';
-    this.edits.push({ start, end, text });
+    const text = texts.join(' ');
+    const edits = words && editsOf(this.script ?? '', words, text);
+    if (!edits) {
+      const advice = text ? `Use \`${text}\` in its place` : 'Leave it out';
+      return { skipped: `\`${action.words.join(' ')}\` is not written out in the call. ${advice}` };
+    }
+    if (edits.some(({ start, end }) => this.edits.some((it) => it.start < end && start < it.end))) return 'no match';
+    this.edits.push(...edits);
     return 'done';
   }
 
   set({ field, value }: Extract<Action, { do: 'set' }>, scope: Scope): Attempt {
-    const setting = settingOf(value, scope);
+    const setting = settingOf(value, scope, field === 'input.command' && this.script !== undefined ? asScript : fill);
     if (isUnknown(JSON.stringify(setting))) return UNKNOWN_VALUE;
     this.settings.set(field, setting);
     return 'done';
@@ -59,7 +105,7 @@ export class Rewrite {
       const backwards = [...this.edits].sort((a, b) => b.start - a.start);
       const command = backwards.reduce(
         (it, { start, end, text }) => it.slice(0, start) + text + it.slice(end),
-        this.script,
+        this.script ?? '',
       );
       input = { ...input, command };
     }
