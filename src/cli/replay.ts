@@ -1,5 +1,116 @@
-import { UsageError } from './output.ts';
+import { join, resolve } from 'node:path';
+import { Problem } from '../build/problem.ts';
+import type { Compilation } from '../compiler/compile.ts';
+import { HOSTS, type HostName } from '../model/policy.ts';
+import { checkoutsOf, likelyTranscripts, namedTranscripts, ownFolderOf } from '../replay/find.ts';
+import { progressOn } from '../replay/progress.ts';
+import type { Skipped } from '../replay/read.ts';
+import { type Change, type Direction, type Report, type RuleSummary, replay as run } from '../replay/replay.ts';
+import { commitOf, compileAt } from '../replay/revision.ts';
+import type { Affected, Listing } from '../replay/tally.ts';
+import { compileRules, reportErrors } from './compiled.ts';
+import { counted, type ExitCode, oneLine, print, printJson, UsageError } from './output.ts';
 
-export function replay(_paths: string[], _options: object): never {
-  throw new UsageError('`replay` is not built yet');
+export interface ReplayOptions {
+  against?: string;
+  host?: HostName;
+  rules?: string[];
+  json?: boolean;
+}
+
+/** The JSON report has the rest. */
+const [MOST_BY_RULE, MOST_CHANGES] = [10, 50];
+
+const HEADINGS: Record<Direction, string> = {
+  stopped: 'Newly stopped',
+  letThrough: 'Newly let through',
+  changed: 'Otherwise changed',
+};
+
+function linesOf<T extends Affected>({ count, calls }: Listing<T>, most: number, remark = (_: T) => ''): string[] {
+  const shown = calls.slice(0, most);
+  const rest = count - shown.reduce((sum, call) => sum + call.count, 0);
+  const lineOf = (call: T): string =>
+    `${`${call.count}×`.padStart(8)} ${call.tool === 'Bash' ? '' : `${call.tool} `}${oneLine(call.text, 110)}${remark(call)}`;
+  return [...shown.map(lineOf), ...(rest > 0 ? [`         and ${counted(rest, 'more call')}`] : [])];
+}
+
+const titleOf = ({ verb, rule, place }: RuleSummary): string => `${verb} ${rule}${rule === place ? '' : ` (${place})`}`;
+
+const doubtsOf = ({ unknown }: RuleSummary): string[] =>
+  unknown.length > 0 ? [`    not known for past calls: ${oneLine(unknown.join('; '))}`] : [];
+
+function showRules({ rules, neverFired, notReplayed }: Report): void {
+  for (const rule of rules)
+    print(`${titleOf(rule)}: ${counted(rule.count, 'call')}`, ...doubtsOf(rule), ...linesOf(rule, MOST_BY_RULE), '');
+  if (neverFired.length > 0)
+    print('Never fired:', ...neverFired.flatMap((rule) => [`  ${titleOf(rule)}`, ...doubtsOf(rule)]), '');
+  if (notReplayed.length > 0)
+    print('Not replayed, since they are not about calls:', ...notReplayed.map((rule) => `  ${titleOf(rule)}`), '');
+}
+
+function showChanges(changes: Record<Direction, Listing<Change>>, ref: string): void {
+  const remark = ({ from, to, rules }: Change): string => `  [${from} → ${to}: ${rules.join(', ')}]`;
+  for (const [direction, heading] of Object.entries(HEADINGS)) {
+    const listing = changes[direction as Direction];
+    if (listing.count === 0 && direction === 'changed') continue;
+    print(`${heading} since ${ref}: ${counted(listing.count, 'call')}`, ...linesOf(listing, MOST_CHANGES, remark), '');
+  }
+}
+
+function showSkipped({ rows, places: [first], files, unrecorded }: Skipped): void {
+  if (first) print(`Skipped ${counted(rows, 'row')} that could not be read, first ${first.transcript}:${first.line}.`);
+  for (const { transcript, reason } of files) print(`Skipped ${transcript}: ${reason}.`);
+  if (unrecorded > 0)
+    print(`Missing: ${counted(unrecorded, 'call')} that a hook blocked in Codex's code mode, which keeps no record.`);
+}
+
+function show(report: Report, ref = ''): void {
+  if (report.against) showChanges(report.against, ref);
+  else if (report.calls > 0) showRules(report);
+  const verdicts = Object.entries(report.verdicts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
+  const upshot = verdicts.length > 0 ? `: ${verdicts.join(', ')}` : '';
+  print(`${counted(report.calls, 'call')} in ${counted(report.transcripts, 'transcript')}${upshot}.`);
+}
+
+function formerRules(root: string, ref: string, paths: string[] = [join(root, 'rules')]): Compilation {
+  const commit = commitOf(root, ref);
+  if (!commit) throw new UsageError(`git knows no commit \`${ref}\` here`, 'Name a branch, a tag or a commit: `HEAD`.');
+  return compileAt(
+    root,
+    commit,
+    ref,
+    paths.map((path) => resolve(path)),
+  );
+}
+
+export async function replay(paths: string[], { against, host, rules, json }: ReplayOptions): Promise<ExitCode> {
+  const compiled = compileRules(rules ?? []);
+  if (reportErrors(compiled, json)) return 1;
+  const { root, compilation } = compiled;
+  const former = against === undefined ? undefined : formerRules(root, against, rules);
+  if (former && reportErrors(former, json, `The rules of ${against} do not compile.`)) return 1;
+
+  // A host that only the former rules guard has calls that are newly let through.
+  const guarded = HOSTS.filter((name) =>
+    [compilation, former].some((it) => it?.options.hosts.includes(name) && it.units.length > 0),
+  );
+  const hosts = host ? [host] : guarded;
+  const [checkouts, ownOnly] = [checkoutsOf(root), paths.length === 0];
+  const files = ownOnly ? likelyTranscripts(hosts, checkouts) : namedTranscripts(paths);
+  const progress = progressOn(process.stderr);
+  const job = { files, rules: compilation, former, checkouts, hosts, ownOnly, onProgress: progress.update };
+  const report = await run(job).finally(progress.clear);
+
+  const [unread] = report.skipped.files;
+  if (!ownOnly && report.transcripts === 0 && unread)
+    throw new Problem(`\`${unread.transcript}\` cannot be replayed: ${unread.reason}`);
+  if (json) printJson({ ok: true, ...report, against: report.against && { ref: against, ...report.against } });
+  else {
+    if (report.transcripts > 0) show(report, against);
+    else if (!ownOnly) print(`None of these is a transcript of ${hosts.join(' or ')}.`);
+    else print(`This project has no transcripts in ${hosts.map(ownFolderOf).join(' or ')}.`);
+    showSkipped(report.skipped);
+  }
+  return 0;
 }

@@ -1,0 +1,196 @@
+import type { CheckedRule } from '../compiler/check/rules.ts';
+import type { Compilation } from '../compiler/compile.ts';
+import { hosts } from '../hosts/index.ts';
+import type { Call } from '../model/event.ts';
+import type { Item } from '../model/item.ts';
+import { HOSTS, type HostName, type Rule, strictness, type Verb, type Verdict } from '../model/policy.ts';
+import { testsIn } from '../model/walk.ts';
+import { maskerOf } from '../runtime/actions/redact.ts';
+import { isInside } from '../runtime/paths.ts';
+import { describeTest } from '../trust/describe.ts';
+import { policyOf } from '../trust/examples.ts';
+import { excerptOf, quoteOf } from './excerpt.ts';
+import type { TranscriptFile } from './find.ts';
+import { Bench, type Heard, isCallEvent, payloadOf } from './hear.ts';
+import { Past, realFolder } from './past.ts';
+import { Archive, type Found, type Skipped } from './read.ts';
+import { type Affected, type Listing, Tally } from './tally.ts';
+
+type Rules = Pick<Compilation, 'options' | 'rules'>;
+type Answer = Verdict | 'pass';
+
+export interface RuleSummary {
+  rule: string;
+  place: string;
+  verb: Verb;
+  /** Its tests that the past cannot answer. They count as unknown. */
+  unknown: string[];
+}
+
+export interface Change extends Affected {
+  from: Answer;
+  to: Answer;
+  /** The rules behind the stricter of the two verdicts, or else behind the other. */
+  rules: string[];
+}
+
+export type Direction = 'stopped' | 'letThrough' | 'changed';
+
+export interface Report {
+  transcripts: number;
+  calls: number;
+  verdicts: Record<Answer, number>;
+  /** Those that fired, the busiest first. */
+  rules: (RuleSummary & Listing)[];
+  neverFired: RuleSummary[];
+  /** Rules about events other than calls. */
+  notReplayed: RuleSummary[];
+  against?: Record<Direction, Listing<Change>>;
+  skipped: Skipped;
+}
+
+export interface Replay {
+  files: TranscriptFile[];
+  rules: Rules;
+  /** The rules to compare with. */
+  former?: Rules;
+  /** The project's folders. */
+  checkouts: string[];
+  hosts: readonly HostName[];
+  /** Leave out the sessions of other projects. */
+  ownOnly: boolean;
+  onProgress?: (calls: number, share: number) => void;
+}
+
+/** A call past a limit is denied under this name, as it is by the guard. */
+const GUARD_ITSELF: RuleSummary = { rule: 'hookrules', place: 'could not be judged', verb: 'deny', unknown: [] };
+
+function summaryOf({ rule, place }: CheckedRule): RuleSummary {
+  const lost = testsIn(rule).filter(
+    (test) => 'command' in test || ('field' in test && ['git.dirty', 'git.changed'].includes(test.field)),
+  );
+  return { rule: rule.name, place, verb: rule.verb, unknown: [...new Set(lost.map(describeTest))] };
+}
+
+const isReplayed = ({ acts, tools, events = [] }: Rule): boolean => Boolean(acts ?? tools) || events.some(isCallEvent);
+
+const stops = ({ verdict }: Heard): boolean => strictness(verdict) > strictness(undefined);
+
+const directionOf = (old: Heard, now: Heard): Direction =>
+  stops(old) === stops(now) ? 'changed' : stops(now) ? 'stopped' : 'letThrough';
+
+const benchesOf = (rules: Rules): Record<HostName, Bench> =>
+  Object.fromEntries(HOSTS.map((host) => [host, new Bench(rules, host)])) as Record<HostName, Bench>;
+
+function decoded({ host, call }: Found): Call | undefined {
+  try {
+    return hosts[host].wire.decode(payloadOf(call)).call;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Judges calls one by one, and keeps only the sums. */
+class Ledger {
+  calls = 0;
+  private readonly verdicts: Report['verdicts'] = { deny: 0, ask: 0, defer: 0, allow: 0, pass: 0 };
+  private readonly tallies = new Map<string, Tally>();
+  private readonly changes = {
+    stopped: new Tally<Change>(),
+    letThrough: new Tally<Change>(),
+    changed: new Tally<Change>(),
+  };
+  private readonly benches: Record<HostName, Bench>;
+  private readonly formerBenches?: Record<HostName, Bench>;
+  private readonly mask: (text: string) => string;
+
+  constructor(
+    private readonly rules: Rules,
+    former?: Rules,
+  ) {
+    this.benches = benchesOf(rules);
+    this.formerBenches = former && benchesOf(former);
+    this.mask = maskerOf(policyOf([...rules.rules, ...(former?.rules ?? [])]));
+  }
+
+  async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: Past): Promise<void> {
+    past.reach(call);
+    const now = await this.benches[host].before(call, past);
+    const old = await this.formerBenches?.[host].before(call, past);
+    past.leave(call, now.items);
+    await this.benches[host].after(call, past, now);
+    this.calls++;
+    this.verdicts[now.verdict ?? 'pass']++;
+
+    let quote: string | undefined;
+    const affected = (item: Item | undefined): Affected => {
+      quote ??= quoteOf(decodedCall, this.mask);
+      const { tool, line, time } = call;
+      return { host, tool, text: excerptOf(quote, item), count: 1, transcript, line, time };
+    };
+    for (const [rule, item] of now.fired) {
+      const tally = this.tallies.get(rule) ?? new Tally();
+      this.tallies.set(rule, tally);
+      tally.add(affected(item));
+    }
+    if (!old || old.verdict === now.verdict) return;
+    const [strict, lax] = strictness(old.verdict) > strictness(now.verdict) ? [old, now] : [now, old];
+    const { deciders: rules, fired } = strict.verdict ? strict : lax;
+    const change = { from: old.verdict ?? 'pass', to: now.verdict ?? 'pass', rules } as const;
+    this.changes[directionOf(old, now)].add(
+      { ...affected(fired.get(rules[0] ?? '')), ...change },
+      JSON.stringify(change),
+    );
+  }
+
+  report(): Omit<Report, 'transcripts' | 'skipped'> {
+    const idle = this.rules.rules.filter(({ rule }) => !this.tallies.has(rule.name));
+    const { stopped, letThrough, changed } = this.changes;
+    const fired = [...this.rules.rules.map(summaryOf), GUARD_ITSELF].flatMap((summary) => {
+      const tally = this.tallies.get(summary.rule);
+      return tally ? { ...summary, ...tally.listing } : [];
+    });
+    return {
+      calls: this.calls,
+      verdicts: this.verdicts,
+      rules: fired.sort((a, b) => b.count - a.count),
+      neverFired: idle.filter(({ rule }) => isReplayed(rule)).map(summaryOf),
+      notReplayed: idle.filter(({ rule }) => !isReplayed(rule)).map(summaryOf),
+      against: this.formerBenches && {
+        stopped: stopped.listing,
+        letThrough: letThrough.listing,
+        changed: changed.listing,
+      },
+    };
+  }
+}
+
+export async function replay({
+  files,
+  rules,
+  former,
+  checkouts,
+  ownOnly,
+  onProgress,
+  ...job
+}: Replay): Promise<Report> {
+  const own = checkouts.map(realFolder);
+  const isOwn = (start: string | undefined): boolean =>
+    start !== undefined && own.some((folder) => isInside(realFolder(start), folder));
+  const archive = new Archive((host, start) => job.hosts.includes(host) && (!ownOnly || isOwn(start)));
+  const ledger = new Ledger(rules, former);
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  let done = 0;
+  for (const { path, bytes } of files) {
+    let past: Past | undefined;
+    const onRead = (read: number): void => onProgress?.(ledger.calls, Math.min((done + read) / total, 1));
+    for await (const found of archive.callsIn(path, onRead)) {
+      past ??= new Past(found.session, own);
+      const call = decoded(found);
+      if (call) await ledger.enter(found, call, path, past);
+      else archive.skipRow(path, found.call.line);
+    }
+    done += bytes;
+  }
+  return { transcripts: archive.transcripts, ...ledger.report(), skipped: archive.skipped };
+}

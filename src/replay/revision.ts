@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { dirname, resolve } from 'node:path';
+import { backtracks } from '../build/backtracking.ts';
+import { Problem } from '../build/problem.ts';
+import { diskLoader, shownPath } from '../build/sources.ts';
+import { type Compilation, compile } from '../compiler/compile.ts';
+import type { Loaded, Loader } from '../compiler/files.ts';
+
+/** What git printed, or nothing if it failed. */
+function git(root: string, args: string[], input?: string): string | undefined {
+  const { error, status, stdout } = spawnSync('git', args, { cwd: root, input, encoding: 'utf8', maxBuffer: 2 ** 26 });
+  if (error) throw new Problem(`\`--against\` needs git, which could not be run: ${error.message}`);
+  return status === 0 ? stdout : undefined;
+}
+
+export const commitOf = (root: string, ref: string): string | undefined =>
+  git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`])?.trim();
+
+/**
+ * The rules as a commit has them. `places` are the files and folders that hold them. Packs, packages and imports that
+ * git does not track are today's.
+ */
+export function compileAt(root: string, commit: string, label: string, places: string[]): Compilation {
+  const fileAt = (path: string): Loaded | undefined => {
+    const name = shownPath(root, path);
+    const answer = git(root, ['cat-file', '--batch', '--follow-symlinks'], `${commit}:./${name}\n`) ?? '';
+    const header = /^\w+ blob \d+\n/.exec(answer)?.[0];
+    if (!header) return undefined;
+    return { id: path, packaged: false, source: { name: `${label}:${name}`, text: answer.slice(header.length, -1) } };
+  };
+  const filesIn = (folder: string): Loaded[] =>
+    (git(root, ['ls-tree', '--full-tree', '-z', '--name-only', `${commit}:./${shownPath(root, folder)}`]) ?? '')
+      .split('\0')
+      .filter((name) => name.endsWith('.rules') && !name.startsWith('.'))
+      .flatMap((name) => fileAt(resolve(folder, name)) ?? []);
+  const fromDisk = diskLoader(root);
+  const load: Loader = (specifier, from) => {
+    const isOwn = !from.packaged && /^\.\.?\//.test(specifier) && !specifier.split('/').includes('node_modules');
+    return (isOwn ? fileAt(resolve(dirname(from.id), specifier)) : undefined) ?? fromDisk(specifier, from);
+  };
+  const entries = places.flatMap((path) => fileAt(path) ?? filesIn(path));
+  return compile(entries, { load, backtracks });
+}
