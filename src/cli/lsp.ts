@@ -1,5 +1,6 @@
-import { UsageError } from './output.ts';
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from '../lsp/server.ts';
 
-export function lsp(): never {
-  throw new UsageError('`lsp` is not built yet');
+export function lsp(): void {
+  serve(createConnection(process.stdin, process.stdout));
 }

@@ -1,0 +1,82 @@
+import type { Keyword } from '../../grammar/tokens.ts';
+import { OPTION_FORMS } from '../compiler/check/options.ts';
+import { fieldsOf, kindOf } from '../compiler/check/subjects.ts';
+import { ALL_HOSTS } from '../hosts/index.ts';
+import { ACTS, COMMON_FIELDS, fieldInfo, isAct, type KnownField } from '../model/subjects.ts';
+
+// What the editor says of the language's own words, in Markdown.
+
+export const KEYWORD_NOTES: Record<Keyword, string> = {
+  deny: 'Stops the call, and shows the model the reason.',
+  ask: 'Has the person confirm the call.',
+  defer: 'Pauses a headless Claude Code run. It guards nothing elsewhere.',
+  allow: "Approves the call without the host's prompt. Any `deny` or `ask` still wins.",
+  warn: 'Lets the call run, and tells the model and the person.',
+  before: 'Acts before a tool call runs.',
+  after: 'Acts once a tool call is over, whether or not it succeeded.',
+  on: 'Acts at an event, such as `SessionStart`.',
+  use: 'Brings in a standard pack, a file or an installed package: `use "std/git"`.',
+  export: 'Makes a name visible to every file: `export let $name = …`.',
+  let: 'Names a value or a condition: `let $name = …`.',
+  except: 'Adds an `unless` to rules by name: `except git/force-push when … reason "…"`.',
+  disable: 'Drops rules by name: `disable git/force-push reason "…"`.',
+  expect: 'An example, which every build checks: `expect deny Bash "npm publish"`.',
+  option: `Sets ${Object.keys(OPTION_FORMS).map((name) => `\`${name}\``).join(', ')}.`,
+  when: 'The condition under which the rule applies. It is judged once for each command, file or URL.',
+  unless: 'A condition that excuses. An unknown value never does.',
+  reason: 'What the model is told. Say what to do instead; `{{field}}` fills in a value.',
+  as: 'Softens the denials of an import to `ask` or `warn`.',
+  with: 'What takes the place of the words of `replace`, or of the matches of `redact`.',
+  within: 'The seconds that a command may take, in place of 60.',
+  given: 'Supplies facts to an example: `given git.branch = "main"`.',
+  gives: "Text that the example's reason, message or rewritten call has to contain.",
+  by: 'The rule that has to give the outcome.',
+  say: "Adds a text, or a command's output, to the model's context.",
+  notify: "Shows a text, or a command's output, to the person.",
+  run: 'Runs a command for its effect. A failure is shown to the person.',
+  log: 'Appends a JSON line about the call to a file.',
+  replace: 'Rewrites words of a command: `replace "npm" with "pnpm"`.',
+  set: 'Rewrites an argument of the call: `set input.timeout = 60000`.',
+  redact: 'Masks every match of a regex before the model reads the result.',
+  runs: 'The command invokes this. Flags match in any order and spelling: `runs "git push --force"`.',
+  has: 'The command has this flag or operand anywhere: `has "--dry-run"`.',
+  exists: 'This path exists.',
+  fails: 'This command exits with an error. It runs only if the answer can change the outcome.',
+  succeeds: 'This command exits with 0. It runs only if the answer can change the outcome.',
+  and: 'Both hold. Mixing `and` with `or` needs parentheses.',
+  or: 'Either holds. Mixing `and` with `or` needs parentheses.',
+  not: 'The opposite. An unknown value stays unknown.',
+  is: 'The whole value matches a glob: `path is "*.pem"`.',
+  flag: `${fieldInfo('flag').about}.`,
+  pass: 'No rule gives a verdict.',
+  true: 'The value true.',
+  false: 'The value false.',
+  unknown: 'The value cannot be worked out without running something: `path is unknown`.',
+};
+
+export function typeOfField(field: KnownField): string {
+  const { type, list } = fieldInfo(field);
+  return type === 'raw' ? 'any value' : list ? `list of ${type}` : type;
+}
+
+export function subjectNote(text: string, quoted = false): string | undefined {
+  const kind = kindOf({ text, quoted });
+  if (!kind) return undefined;
+  const owners = ALL_HOSTS.filter(({ events, tools }) => (kind === 'events' ? text in events : tools.includes(text)));
+  const where = owners.length > 0 ? ` of ${owners.map(({ title }) => title).join(' and ')}` : '';
+  const tool = text.includes('*') ? 'A call of any tool that matches' : `A call of this tool${where}`;
+  const about = kind === 'acts' && isAct(text) ? ACTS[text].about : kind === 'events' ? `An event${where}` : tool;
+  const own = fieldsOf({ text, quoted }, false).filter((field) => !COMMON_FIELDS.includes(field));
+  if (own.length > 0) return `${about}.\n\nIts own fields: ${own.map((field) => `\`${field}\``).join(', ')}.`;
+  return `${about}.\n\nIts ${kind === 'events' ? 'payload is under `event`' : 'arguments are under `input`'}.`;
+}
+
+export const optionNote = (name: string): string | undefined =>
+  Object.hasOwn(OPTION_FORMS, name) ? `${OPTION_FORMS[name as keyof typeof OPTION_FORMS]}.` : undefined;
+
+/** Users' text as a block that nothing in it can close. */
+export function codeBlock(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}hookrules\n${text}\n${fence}`;
+}
