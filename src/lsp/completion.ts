@@ -2,7 +2,18 @@ import { dirname, posix, resolve } from 'node:path';
 import type { IToken } from 'chevrotain';
 import { type CompletionItem, CompletionItemKind as Kind } from 'vscode-languageserver';
 import { type Extent, NAME_CHARACTERS } from '../../grammar/literals.ts';
-import { Command, Comment, fixed, KEYWORDS, type Keyword, Name, Reference, Regex, Text, tokenize } from '../../grammar/tokens.ts';
+import {
+  Command,
+  Comment,
+  fixed,
+  KEYWORDS,
+  type Keyword,
+  Name,
+  Reference,
+  Regex,
+  Text,
+  tokenize,
+} from '../../grammar/tokens.ts';
 import { packNames } from '../build/sources.ts';
 import type * as ast from '../compiler/ast.ts';
 import { OPTION_FORMS } from '../compiler/check/options.ts';
@@ -58,7 +69,9 @@ function subjectOffers({ unit }: View, { verb }: Point): Offer[] {
     if (verb) subjectsOf({ verb, subjects: [{ text, quoted: false, span: { start: 0, end: 0 } }] } as ast.Rule, report);
     return report.diagnostics.length === 0;
   };
-  return [...new Set(SUBJECT_NAMES)].filter(suits).map((label) => ({ label, kind: Kind.Class, note: subjectNote(label) }));
+  return [...new Set(SUBJECT_NAMES)]
+    .filter(suits)
+    .map((label) => ({ label, kind: Kind.Class, note: subjectNote(label) }));
 }
 
 /** The grammar takes more than the checker does. */
@@ -113,7 +126,8 @@ function importOffers({ unit }: View, typed: string): Offer[] {
 
 /** The texts that the field or option before the operator can be. */
 function valueOffers({ before }: Point): Offer[] {
-  const isPassed = (token: IToken): boolean => isA(token, Text) || isSpelt(token, '[', ',', 'is', 'not', '==', '!=', '=');
+  const isPassed = (token: IToken): boolean =>
+    isA(token, Text) || isSpelt(token, '[', ',', 'is', 'not', '==', '!=', '=');
   const name = before.findLast((token) => !isPassed(token))?.image ?? '';
   const field = knownField(name);
   const values = isSpelt(before[0], 'option')

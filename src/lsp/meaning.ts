@@ -97,7 +97,9 @@ export function meaningAt(view: View, offset: number): Meaning | undefined {
   // A cursor at the very end of a word is still on it.
   const token = tokens.findLast(
     (it) =>
-      it.startOffset <= offset && offset <= spanOf(it).end && [Name, Reference, Text, Command].some((type) => isA(it, type)),
+      it.startOffset <= offset &&
+      offset <= spanOf(it).end &&
+      [Name, Reference, Text, Command].some((type) => isA(it, type)),
   );
   if (!token) return undefined;
   const sense = senseOf(view, tokens, token);

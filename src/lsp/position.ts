@@ -2,7 +2,7 @@ import type { IToken, TokenType } from 'chevrotain';
 import { StatementParser } from '../../grammar/parser.ts';
 import { Label, Name, Text, Verb, Word } from '../../grammar/tokens.ts';
 import type * as ast from '../compiler/ast.ts';
-import { type CheckedRule } from '../compiler/check/rules.ts';
+import type { CheckedRule } from '../compiler/check/rules.ts';
 import { Reporter } from '../compiler/diagnostic.ts';
 import { statementsOf, type Unit } from '../compiler/files.ts';
 import { splitStatements } from '../compiler/syntax/layout.ts';
@@ -52,7 +52,9 @@ export function pointAt({ source }: Unit, tokens: IToken[], offset: number): Poi
   const before = (opensLine ? undefined : splitStatements(earlier, new Reporter(source, [])).at(-1)?.tokens) ?? [];
   const paths = parser.computeContentAssist('statement', before);
   const roles = ROLES.filter(([, type, productions]) =>
-    paths.some(({ nextTokenType, ruleStack }) => nextTokenType === type && productions.includes(ruleStack.at(-1) ?? '')),
+    paths.some(
+      ({ nextTokenType, ruleStack }) => nextTokenType === type && productions.includes(ruleStack.at(-1) ?? ''),
+    ),
   );
   const head = isA(before[0], Label) ? 2 : 0;
   const verb = isA(before[head], Verb) ? (before[head]?.image as Point['verb']) : undefined;

@@ -21,7 +21,9 @@ export const KEYWORD_NOTES: Record<Keyword, string> = {
   except: 'Adds an `unless` to rules by name: `except git/force-push when … reason "…"`.',
   disable: 'Drops rules by name: `disable git/force-push reason "…"`.',
   expect: 'An example, which every build checks: `expect deny Bash "npm publish"`.',
-  option: `Sets ${Object.keys(OPTION_FORMS).map((name) => `\`${name}\``).join(', ')}.`,
+  option: `Sets ${Object.keys(OPTION_FORMS)
+    .map((name) => `\`${name}\``)
+    .join(', ')}.`,
   when: 'The condition under which the rule applies. It is judged once for each command, file or URL.',
   unless: 'A condition that excuses. An unknown value never does.',
   reason: 'What the model is told. Say what to do instead; `{{field}}` fills in a value.',

@@ -64,7 +64,8 @@ export class Workspace {
   }
 
   private projectAt(root: string): Project {
-    const isEntry = (id: string): boolean => dirname(id) === join(root, 'rules') && /^[^.].*\.rules$/.test(basename(id));
+    const isEntry = (id: string): boolean =>
+      dirname(id) === join(root, 'rules') && /^[^.].*\.rules$/.test(basename(id));
     const unsaved = [...this.drafts.keys()].filter((id) => isEntry(id) && !existsSync(id));
     return { root, entries: [...findProject(root).entries, ...unsaved].sort() };
   }

@@ -8,7 +8,6 @@ import { testsIn } from '../model/walk.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
 import { isInside } from '../runtime/paths.ts';
 import { describeTest } from '../trust/describe.ts';
-import { policyOf } from '../trust/examples.ts';
 import { excerptOf, quoteOf } from './excerpt.ts';
 import type { TranscriptFile } from './find.ts';
 import { Bench, type Heard, isCallEvent, payloadOf } from './hear.ts';
@@ -110,7 +109,8 @@ class Ledger {
   ) {
     this.benches = benchesOf(rules);
     this.formerBenches = former && benchesOf(former);
-    this.mask = maskerOf(policyOf([...rules.rules, ...(former?.rules ?? [])]));
+    const all = [...rules.rules, ...(former?.rules ?? [])].map(({ rule }) => rule);
+    this.mask = maskerOf({ failure: 'deny', rules: all });
   }
 
   async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: Past): Promise<void> {
