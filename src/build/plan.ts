@@ -44,7 +44,7 @@ export const registrationFor = (compilation: Compilation, host: Host, scope: Reg
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-function settingsOutput(host: Host, path: string, root: string, groups: Record<string, Json>): Output[] {
+export function settingsOutput(host: Host, path: string, root: string, groups: Record<string, Json>): Output[] {
   const isRemoval = Object.keys(groups).length === 0;
   // A file that has nothing of ours and gets nothing is not ours to judge.
   if (isRemoval && !(existsSync(path) && readFileSync(path, 'utf8').includes('hookrules.cjs'))) return [];

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { planFolder, planInstall, siteOf } from '../build/plan.ts';
+import { planMod, planPlugin } from '../build/plugin.ts';
 import { shownPath } from '../build/sources.ts';
 import { isCurrent, type Output, writeAll } from '../build/write.ts';
-import { hostNotes } from '../compiler/compile.ts';
+import { type Compilation, type HostNote, hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
 import { hosts } from '../hosts/index.ts';
+import { modNotes } from '../mod/support.ts';
+import { shellQuoted } from '../runtime/templates.ts';
 import { type Compiled, checkRules, groupNotes, reportErrors } from './compiled.ts';
 import { counted, type ExitCode, print, printDiagnostics, printError, printJson, UsageError } from './output.ts';
 
@@ -20,8 +23,14 @@ export interface BuildOptions {
   json?: boolean;
 }
 
+const FOLDERS = ['out', 'plugin', 'mod'] as const;
+
 function plan({ compilation, root }: Compiled, options: BuildOptions): Promise<Output[]> {
-  if (options.plugin || options.mod) throw new UsageError('`--plugin` and `--mod` are not built yet');
+  // An unset shell variable must not turn into an installation in the project.
+  const unnamed = FOLDERS.find((name) => options[name] === '');
+  if (unnamed) throw new UsageError(`\`--${unnamed}\` needs a folder`);
+  if (options.plugin) return planPlugin(compilation, resolve(options.plugin));
+  if (options.mod) return planMod(compilation, resolve(options.mod));
   if (options.out) return planFolder(compilation, resolve(options.out));
   return planInstall(compilation, options.user ? 'user' : 'project', root, options.subfolders);
 }
@@ -29,8 +38,14 @@ function plan({ compilation, root }: Compiled, options: BuildOptions): Promise<O
 export const displayPath = (root: string, path: string): string =>
   path.startsWith(root + sep) ? shownPath(root, path) : path;
 
+function notesFor(compilation: Compilation, { plugin, mod }: BuildOptions): HostNote[] {
+  return mod ? modNotes(compilation) : hostNotes(compilation).filter(({ host }) => !plugin || host === 'claude');
+}
+
 /** Codex skips a new or changed handler without a word until the person trusts it. */
 function nextStep({ root, compilation }: Compiled, changed: Output[], options: BuildOptions): string | undefined {
+  const plugin = options.plugin ?? options.mod;
+  if (plugin) return `Try it with: claude --plugin-dir ${shellQuoted(plugin)}`;
   if (options.out || !compilation.options.hosts.includes('codex')) return undefined;
   const { settings } = siteOf(hosts.codex, options.user ? 'user' : 'project', root);
   if (!existsSync(settings)) return undefined;
@@ -51,7 +66,7 @@ export async function buildChecked(checked: Compiled, options: BuildOptions): Pr
     path: displayPath(root, path),
     status: check ? 'stale' : text === undefined ? 'removed' : 'written',
   }));
-  const notes = hostNotes(compilation);
+  const notes = notesFor(compilation, options);
   const next = check ? undefined : nextStep(checked, changed, options);
   if (json) {
     printJson({
@@ -80,7 +95,11 @@ export async function buildChecked(checked: Compiled, options: BuildOptions): Pr
     ...lines,
   );
   if (check) return 0;
-  for (const group of groupNotes(notes)) print(`${group.heading} (${counted(group.notes.length, 'rule')}).`);
+  for (const group of groupNotes(notes)) {
+    print(`${group.heading} (${counted(group.notes.length, 'rule')}).`);
+    // `check` lists the rules for hooks, but knows nothing of a mod.
+    if (options.mod) print(`  ${group.notes.map(({ rule }) => rule).join(', ')}`);
+  }
   if (next) print(next);
   return 0;
 }

@@ -1,0 +1,48 @@
+import type { Answer, Json } from '../model/event.ts';
+
+/** What a mod answers at a `classic.*` event, and what the settings hooks beneath it have answered. */
+export interface Result {
+  allow?: true;
+  ask?: string;
+  deny?: string;
+  block?: string;
+  additionalContext?: string[];
+  updatedInput?: Json;
+  updatedToolOutput?: unknown;
+  suppressOriginalPrompt?: true;
+  decision?: Json;
+}
+
+const defined = (result: Result): Result =>
+  Object.fromEntries(Object.entries(result).filter(([, value]) => value !== undefined));
+
+/** A hook's answer in a mod's terms, with its message for the person. An `allow` or a `defer` is left out. */
+export function resultOf(event: string, { stdout, stderr, exitCode }: Answer): { result: Result; notice?: string } {
+  const { systemMessage, decision, reason, hookSpecificOutput: own = {} } = JSON.parse(stdout || '{}');
+  const refusal = exitCode === 2 ? stderr.trimEnd() : decision === 'block' ? reason : undefined;
+  const result = defined({
+    [event === 'PreToolUse' ? 'deny' : 'block']: refusal,
+    ask: own.permissionDecision === 'ask' ? own.permissionDecisionReason : undefined,
+    additionalContext: own.additionalContext ? [own.additionalContext] : undefined,
+    updatedInput: own.updatedInput,
+    updatedToolOutput: own.updatedToolOutput,
+    suppressOriginalPrompt: own.suppressOriginalPrompt,
+    decision: own.decision,
+  });
+  return { result, notice: systemMessage };
+}
+
+/** A mod's word overrides the settings hooks', so it has to keep the stricter of the two. */
+export function combined(beneath: Result, ours: Result): Result {
+  if (Object.keys(ours).length === 0) return beneath;
+  const both = { ...beneath, ...ours };
+  const context = [...new Set([...(beneath.additionalContext ?? []), ...(ours.additionalContext ?? [])])];
+  // Their approval was for the input as they left it.
+  const isTheirInput = JSON.stringify(both.updatedInput) === JSON.stringify(beneath.updatedInput);
+  return defined({
+    ...both,
+    ask: both.deny === undefined ? both.ask : undefined,
+    allow: both.deny === undefined && both.ask === undefined && isTheirInput ? both.allow : undefined,
+    additionalContext: context.length > 0 ? context : undefined,
+  });
+}
