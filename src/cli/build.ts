@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
-import { planFolder, planInstall, siteOf } from '../build/plan.ts';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { displayPath, planFolder, planInstall, planPersonal, siteOf } from '../build/plan.ts';
 import { planMod, planPlugin } from '../build/plugin.ts';
-import { shownPath } from '../build/sources.ts';
 import { isCurrent, type Output, writeAll } from '../build/write.ts';
 import { type Compilation, type HostNote, hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
@@ -25,18 +25,16 @@ export interface BuildOptions {
 
 const FOLDERS = ['out', 'plugin', 'mod'] as const;
 
-function plan({ compilation, root }: Compiled, options: BuildOptions): Promise<Output[]> {
+function plan({ compilation, root, entries }: Compiled, options: BuildOptions): Promise<Output[]> {
   // An unset shell variable must not turn into an installation in the project.
   const unnamed = FOLDERS.find((name) => options[name] === '');
   if (unnamed) throw new UsageError(`\`--${unnamed}\` needs a folder`);
   if (options.plugin) return planPlugin(compilation, resolve(options.plugin));
   if (options.mod) return planMod(compilation, resolve(options.mod));
   if (options.out) return planFolder(compilation, resolve(options.out));
-  return planInstall(compilation, options.user ? 'user' : 'project', root, options.subfolders);
+  if (options.user) return planPersonal(compilation, { root, entries });
+  return planInstall(compilation, 'project', root, options.subfolders);
 }
-
-export const displayPath = (root: string, path: string): string =>
-  path.startsWith(root + sep) ? shownPath(root, path) : path;
 
 function notesFor(compilation: Compilation, { plugin, mod }: BuildOptions): HostNote[] {
   return mod ? modNotes(compilation) : hostNotes(compilation).filter(({ host }) => !plugin || host === 'claude');
@@ -59,7 +57,7 @@ export async function buildChecked(checked: Compiled, options: BuildOptions): Pr
   if (reportErrors(checked, json, 'No file was changed.')) return 1;
   const { compilation, diagnostics, root } = checked;
   const changed = (await plan(checked, options)).filter((output) => !isCurrent(output));
-  if (!check) writeAll(changed, root);
+  if (!check) writeAll(changed, options.user ? homedir() : root);
 
   const isStale = check === true && changed.length > 0;
   const files = changed.map(({ path, text }) => ({

@@ -1,18 +1,30 @@
 import { existsSync } from 'node:fs';
-import { planUninstall, siteOf } from '../build/plan.ts';
-import { findRoot } from '../build/sources.ts';
+import { homedir } from 'node:os';
+import { displayPath, isUserFolder, planRemoval, siteOf, userFolderOf } from '../build/plan.ts';
+import { ancestorsOf, findRoot, gitTopOf } from '../build/sources.ts';
 import { isCurrent, writeAll } from '../build/write.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
-import { displayPath } from './build.ts';
 import { type ExitCode, print, printJson } from './output.ts';
+
+/** The nearest folder of this repository with a guard's script, or else with rules. */
+function installedRoot(cwd: string): string {
+  const [top, withRules] = [gitTopOf(cwd), findRoot(cwd)];
+  const hasScript = (folder: string): boolean =>
+    ALL_HOSTS.some((host) => !isUserFolder(host, folder) && existsSync(siteOf(host, 'project', folder).script));
+  const inRepository = ancestorsOf(cwd).filter((folder) => folder.startsWith(top ?? withRules ?? cwd));
+  return inRepository.find((folder) => folder === withRules || hasScript(folder)) ?? cwd;
+}
 
 /** Needs no rules, so that it also works when they are broken or gone. */
 export async function uninstall({ user, json }: { user?: boolean; json?: boolean }): Promise<ExitCode> {
-  const cwd = process.cwd();
-  const isInstalledHere = ALL_HOSTS.some((host) => existsSync(siteOf(host, 'project', cwd).script));
-  const root = isInstalledHere ? cwd : (findRoot(cwd) ?? cwd);
-  const changed = planUninstall(user ? 'user' : 'project', root).filter((output) => !isCurrent(output));
-  writeAll(changed, root);
+  const root = user ? process.cwd() : installedRoot(process.cwd());
+  const plans = ALL_HOSTS.map((host) => ({
+    outputs: planRemoval(host, user ? 'user' : 'project', root).filter((output) => !isCurrent(output)),
+    // Emptied folders go too, up to this one. A host does not start without the folder that its variable names.
+    keep: user ? (process.env[host.folderVariable] ? userFolderOf(host) : homedir()) : root,
+  }));
+  for (const { outputs, keep } of plans) writeAll(outputs, keep);
+  const changed = plans.flatMap(({ outputs }) => outputs);
   const files = changed.map(({ path, text }) => ({
     path: displayPath(root, path),
     status: text === undefined ? 'removed' : 'restored',

@@ -12,13 +12,18 @@ import { modWorlds } from './world.ts';
 
 const AFTER = ['PostToolUse', 'PostToolUseFailure'];
 
+/** A call under way: whose it is, and the text that is to replace its result. */
+interface Running {
+  agentId: unknown;
+  replacement?: string;
+}
+
 /** The rules inside Claude Code's own process. It judges the same payloads as the hook script, with the same wire. */
 export class ModGuard {
   private worlds?: (engine: Engine) => World;
   /** What the last full payload said of the session, since the event before a call holds only the call. */
   private session: Json = {};
-  /** The calls under way: whose each is, and the text that is to replace its result. */
-  private readonly calls = new Map<unknown, { agentId: unknown; replacement?: string }>();
+  private readonly calls = new Map<unknown, Running>();
 
   constructor(
     private readonly policy: Policy,
@@ -28,7 +33,7 @@ export class ModGuard {
 
   /** Wraps a whole call. A failed call's output can be replaced only here, by a refusal that carries the clean text. */
   async around(call: Json, proceed: () => Promise<Json>): Promise<Json> {
-    const state: { agentId: unknown; replacement?: string } = { agentId: call.agentId };
+    const state: Running = { agentId: call.agentId };
     this.calls.set(call.tool_use_id, state);
     try {
       const result = await proceed();
@@ -47,39 +52,48 @@ export class ModGuard {
     const beneath = await proceed();
     if (!(name in this.registration.matchers)) return beneath;
     // A result that another hook has changed is the one that the model would read.
-    const seen =
-      beneath.updatedToolOutput === undefined ? given : { ...given, tool_response: beneath.updatedToolOutput };
-    try {
-      const payload = name === 'PreToolUse' ? await this.payloadOf(engine, given) : seen;
-      this.worlds ??= await modWorlds(engine);
-      const decode = (raw: Json): HookEvent => wire.decode(raw, this.registration);
-      const { policy, features } = this;
-      const { outcome } = await judge({ policy, payload, decode, world: this.worlds(engine), features });
-      return combined(beneath, this.answer(name, engine, seen, outcome));
-    } catch (error) {
-      return combined(beneath, this.fail(name, engine, seen, error));
-    }
+    const seen = {
+      ...given,
+      ...(beneath.updatedToolOutput !== undefined && { tool_response: beneath.updatedToolOutput }),
+    };
+    const outcome = await this.judged(name, engine, seen).catch((error: unknown) => this.failure(name, seen, error));
+    const { result, notice } = this.answer(name, seen, outcome, beneath);
+    if (notice) engine.tell(notice);
+    return result;
   }
 
-  /** The answer when the rules could not be asked. */
-  fail(name: string, engine: Engine, given: Json, error: unknown): Result {
+  /** The refusal for when `hear` itself threw or hung. It asks nothing of the host, so it cannot fail in turn. */
+  refuse(name: string, given: Json, why: string): Result {
+    return this.answer(name, given, this.failure(name, given, why), {}).result;
+  }
+
+  private async judged(name: string, engine: Engine, given: Json): Promise<Outcome> {
+    const payload = name === 'PreToolUse' ? await this.payloadOf(engine, given) : given;
+    this.worlds ??= await modWorlds(engine);
+    const decode = (raw: Json): HookEvent => wire.decode(raw, this.registration);
+    const { policy, features } = this;
+    return (await judge({ policy, payload, decode, world: this.worlds(engine), features })).outcome;
+  }
+
+  private failure(name: string, given: Json, error: unknown): Outcome {
     const isAfter = AFTER.includes(name);
     const isUnread = error instanceof LimitError && (name === 'PreToolUse' || name === 'PreSkillShellCommand');
     const blocks = isUnread || this.registration.closed.includes(isAfter ? 'PostToolUse' : name);
-    const result = isAfter ? (given.tool_response ?? ' ') : undefined;
-    return this.answer(name, engine, given, failureOutcome(error, blocks, result));
+    return failureOutcome(error, blocks, isAfter ? (given.tool_response ?? ' ') : undefined);
   }
 
-  private answer(name: string, engine: Engine, given: Json, outcome: Outcome): Result {
-    const replaces = name === 'PostToolUseFailure' && outcome.result !== undefined;
-    const call = this.calls.get(given.tool_use_id);
-    if (replaces && call) call.replacement = textOf(outcome.result).trim() || '[redacted]';
-    const { result, notice } = resultOf(
+  private answer(name: string, given: Json, outcome: Outcome, beneath: Result): { result: Result; notice?: string } {
+    const masked = name === 'PostToolUseFailure' ? outcome.result : undefined;
+    const own = resultOf(
       name,
-      wire.encode({ name }, replaces ? { ...outcome, result: undefined } : outcome),
+      wire.encode({ name }, masked === undefined ? outcome : { ...outcome, result: undefined }),
     );
-    if (notice) engine.tell(notice);
-    return result;
+    const result = combined(beneath, own.result);
+    const call = this.calls.get(given.tool_use_id);
+    // The refusal takes the place of the hooks' context too.
+    if (call && masked !== undefined)
+      call.replacement = [textOf(masked), ...(result.additionalContext ?? [])].join('\n\n').trim() || '[redacted]';
+    return { result, notice: own.notice };
   }
 
   private async payloadOf(engine: Engine, { tool, tool_use_id, ...input }: Json): Promise<Json> {

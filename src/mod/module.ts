@@ -49,7 +49,7 @@ function hookLines({ rules, failure }: Policy, { matchers, closed }: Registratio
     const hook = `on('classic.${event}', ${only}($, e, next) => guard.hear('${event}', engine($), e, () => next(e)))`;
     const isClosed = closed.includes(event === 'PostToolUseFailure' ? 'PostToolUse' : event);
     return isClosed
-      ? `${hook}\n    .catch(($, e, next) => guard.fail('${event}', engine($), e, next.error.message));`
+      ? `${hook}\n    .catch(($, e, next) => guard.refuse('${event}', e, next.error.message));`
       : `${hook};`;
   });
   if (!redacts && !fields.includes('agent')) return lines;

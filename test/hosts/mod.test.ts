@@ -1,0 +1,171 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { planMod } from '../../src/build/plugin.ts';
+import { compileProject, findProject } from '../../src/build/sources.ts';
+import { writeAll } from '../../src/build/write.ts';
+import { project } from '../support/project.ts';
+import { claude, claudeCommand } from './harness/index.ts';
+
+const SECRET = 'tok-0123456789abcdef';
+const REDACT = 'after Bash, Read, mcp__* redact /tok-\\w{16}/\n';
+
+async function modded(rules, files = {}, folder = '../guard') {
+  const it = project({ 'rules/main.rules': rules, ...files });
+  const compilation = compileProject(findProject(it.root));
+  expect(compilation.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+  writeAll(await planMod(compilation, it.path(folder)), it.root);
+  const drive = (steps, options) => claude(it, steps, { args: ['--plugin-dir', it.path(folder)], ...options });
+  return { ...it, drive };
+}
+
+test('is valid, and denies, asks, rewrites and warns', async () => {
+  const it = await modded(
+    `use "std/recommended"
+deny Write when path is "db/old" reason "Frozen."
+ask Bash when runs "touch asked" reason "Are you sure?"
+before Bash when runs "touch draft" replace "draft" with "final"
+warn Bash when runs "touch loud" reason "That was loud."
+deny mcp__test-server__touch-file when input.name == "remote" reason "Not through MCP."
+${REDACT}`,
+    { 'db/old/kept': '', 'sub/file': '' },
+  );
+  symlinkSync('db/old', it.path('link'));
+  symlinkSync('db/old/new', it.path('dangling'));
+  expect(await claudeCommand(it, ['plugin', 'validate', '../guard'])).toMatchObject({ exitCode: 0 });
+
+  const frozen = [
+    { bash: 'touch link/new' },
+    { bash: 'touch dangling' },
+    { bash: 'touch d*/ol?/kept' },
+    { tool: 'Monitor', input: { command: 'touch db/old/new', description: 'test', timeout_ms: 1000 } },
+    { tool: 'Write', input: { file_path: ' sub/../db/old/new ', content: '' } },
+  ];
+  const [asked, remote] = [{ bash: 'touch asked' }, { mcp: 'touch-file', input: { name: 'remote' } }];
+  const below = { bash: 'touch ../db/old/new' };
+  const passing = ['touch draft', 'touch loud', 'X=1; ls /net/x /etc/passwd/x; touch free', 'cd sub'].map((bash) => ({
+    bash,
+  }));
+  const session = await it.drive([...frozen, asked, remote, ...passing, below], { mcp: true });
+  for (const step of [...frozen, below]) expect(session.resultOf(step)).toContain('Frozen. [rules/main.rules:2]');
+  expect(session.resultOf(asked)).toContain('Are you sure?');
+  expect(session.resultOf(remote)).toContain('Not through MCP.');
+  expect(session.sent).toContain('That was loud.');
+  expect(['db/old/new', 'asked', 'remote', 'draft', 'final', 'loud', 'free'].filter(it.exists)).toEqual([
+    'final',
+    'loud',
+    'free',
+  ]);
+});
+
+test('keeps a secret out of every request, also when the call fails', async () => {
+  const it = await modded(`${REDACT}after Bash when failed say "Mind the failure."\n`, { key: `key ${SECRET} end\n` });
+  const steps = [
+    { bash: 'cat key' },
+    { bash: 'cat key; exit 3' },
+    { tool: 'Read', input: { file_path: it.path('key') } },
+    { mcp: 'read-file', input: { name: 'key' } },
+    { mcp: 'fail-with', input: { name: 'key' } },
+  ];
+  const { results, sent } = await it.drive(steps, { mcp: true });
+  for (const result of results) expect(result).toMatch(/key \S+ end/);
+  expect(results[1]).toContain('Exit code 3');
+  expect(sent).not.toContain(SECRET);
+  expect(sent).toContain('Mind the failure.');
+});
+
+test('knows the facts and the events that a hook knows', async () => {
+  const it = await modded(
+    `deny Bash when runs "touch branch" and git.branch == "work" and git.dirty reason "On {{git.branch}}."
+deny Bash when runs "touch env" and env.STAGE == "prod" reason "In {{env.STAGE}}."
+deny Bash when runs "touch mode" and mode == "acceptEdits" reason "In {{mode}}."
+deny Bash when runs "touch agent" and agent reason "As {{agent}}."
+deny Bash when runs "touch gate" and fails \`grep -o hook_event_name; exit 1\` reason "Got {{output}}"
+deny UserPromptSubmit when prompt ~ "forbidden" reason "Not that prompt."
+deny Bash when runs "touch inline" reason "Not from a skill."
+after Write when path is "*.txt" run \`cp {{path}} copy\`
+on SessionStart say \`echo Started in $(basename $PWD)\`
+`,
+    { '.claude/skills/inline/SKILL.md': '---\ndescription: test\n---\n!`touch inline`\n' },
+  );
+  const [facts, child] = [
+    ['branch', 'env', 'mode', 'gate'].map((name) => ({ bash: `touch ${name}` })),
+    { bash: 'touch agent' },
+  ];
+  const more = [{ agent: 'the task', steps: [child] }, { bash: 'touch agent main' }, { write: 'a.txt', content: '' }];
+  const skill = { tool: 'Skill', input: { skill: 'inline' } };
+  const session = await it.drive([...facts, ...more, skill], { mode: 'acceptEdits', env: { STAGE: 'prod' } });
+  const said = [...facts, child].map(session.resultOf).join();
+  for (const words of ['On work.', 'In prod.', 'In acceptEdits.', 'Got hook_event_name', 'As general-purpose.'])
+    expect(said).toContain(words);
+  expect(session.sent).toContain('Started in project');
+  expect(session.sent).toContain('Not from a skill.');
+  expect(['branch', 'env', 'mode', 'gate', 'inline', 'main', 'copy'].filter(it.exists)).toEqual(['main', 'copy']);
+  expect((await it.drive([], { prompt: 'forbidden' })).requests).toEqual([]);
+});
+
+test("approves nothing, and loosens neither a hook's word nor the host's", async () => {
+  const says = (word, decision) => {
+    const answer = {
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: decision,
+        permissionDecisionReason: 'By a hook.',
+      },
+    };
+    return { type: 'command', command: `if grep -q 'touch ${word}'; then echo '${JSON.stringify(answer)}'; fi` };
+  };
+  const hooks = { PreToolUse: [{ hooks: [says('denied', 'deny'), says('approved', 'allow')] }] };
+  const it = await modded(
+    `allow Bash when runs "touch"
+ask Bash when runs ["touch denied", "touch approved-asked", "touch forbidden"] reason "Sure?"
+before Bash when runs "touch approved-old" replace "approved-old" with "new"
+`,
+    { '.claude/settings.json': JSON.stringify({ hooks, permissions: { deny: ['Bash(touch forbidden)'] } }) },
+  );
+  const names = ['denied', 'forbidden', 'plain', 'approved-asked', 'approved-old', 'approved'];
+  const { results } = await it.drive(
+    names.map((name) => ({ bash: `touch ${name}` })),
+    { allowed: [] },
+  );
+  expect(results[0]).toContain('By a hook.');
+  expect(results[1]).toContain('denied');
+  expect([...names, 'new'].filter(it.exists)).toEqual(['approved']);
+});
+
+test.each([
+  ['inside the rules', (text) => text.replace('const guard =', 'policy.rules.push(null);\nconst guard =')],
+  [
+    'before them',
+    (text) =>
+      text
+        .replace('function engine($) {', '$& if (broken) throw new Error("no engine");')
+        .replace('const guard =', 'let broken = true;\n$&'),
+  ],
+])('fails closed when it breaks %s', async (_, breakIt) => {
+  const it = await modded(`deny Write when path is "no" reason "No."\n${REDACT}`, { key: SECRET });
+  it.write({ '../guard/hooks/hookrules.js': breakIt(it.read('../guard/hooks/hookrules.js')) });
+  const steps = [{ bash: 'touch ran' }, ...['read-file', 'fail-with'].map((mcp) => ({ mcp, input: { name: 'key' } }))];
+  const { results, sent } = await it.drive(steps, { mcp: true });
+  for (const result of results) expect(result).toMatch(/failed/);
+  expect(it.exists('ran')).toBe(false);
+  expect(sent).not.toContain(SECRET);
+});
+
+test("loads from a trusted project's skills, and agrees with the project's hooks", async () => {
+  const rules = `deny Write when path is "db/old" reason "Frozen."
+before Bash when runs "touch a" replace "a" with "a b"
+before Bash log "calls.jsonl"
+after Write when path is "b" run \`echo once >> runs\`
+${REDACT}`;
+  const it = await modded(rules, { key: SECRET }, '.claude/skills/guard');
+  await it.build();
+  const steps = ['touch db/old', 'touch a', 'cat key', 'cat key; exit 1'].map((bash) => ({ bash }));
+  const { results, sent } = await claude(it, steps, { trust: true });
+  expect(results[0]).toContain('Frozen.');
+  expect(sent).not.toContain(SECRET);
+  expect(it.read('calls.jsonl').match(/"verdict":"\w+"/g)).toEqual(
+    ['deny', 'pass', 'pass', 'pass'].map((it) => `"verdict":"${it}"`),
+  );
+  // Each of the two runs a rule's commands, as the manual says.
+  expect(it.read('runs')).toBe('once\nonce\n');
+});
