@@ -13,6 +13,7 @@ function describe(code: ParseError['error'], found: string): string {
   if (name === 'InvalidCommentToken') return 'JSON has no comments';
   if (/^[“”‘’']/.test(found)) return 'JSON needs straight double quotes';
   if (/^[}\]]/.test(found) && /^(PropertyName|Value)Expected/.test(name)) return 'a comma has nothing after it';
+  if (name === 'InvalidSymbol') return `\`${found}\` does not belong here`;
   return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }
 
@@ -26,7 +27,8 @@ export function parseSettings(name: string, text: string): Json {
   visit(
     text,
     {
-      onError: (code, offset) => fail(offset, describe(code, text.slice(offset, offset + 1))),
+      onError: (code, offset, length) =>
+        fail(offset, describe(code, text.slice(offset, offset + Math.min(length, 20)))),
       onObjectBegin: () => void keys.push(new Set()),
       onObjectEnd: () => void keys.pop(),
       onObjectProperty(key, offset) {
@@ -124,7 +126,7 @@ export function mergeSettings(
   const kept = keptContainers(settings, text !== undefined);
   const marks = kept.filter((it) => it === 'file' || it === 'hooks' || events.includes(it));
   const wanted = (event: string): Json | undefined =>
-    groups[event] && { ...groups[event], ...(marks.length > 0 && { [KEEPS]: marks }) };
+    events.includes(event) ? { ...groups[event], ...(marks.length > 0 && { [KEEPS]: marks }) } : undefined;
 
   if (settings.hooks === undefined) json.append([], {}, 'hooks');
   for (const event of events) if (!(event in (hooks as Json))) json.append(['hooks'], [wanted(event)], event);

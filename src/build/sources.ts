@@ -21,7 +21,8 @@ const rulesIn = (folder: string): string[] =>
   (isFolder(folder) ? readdirSync(folder) : [])
     .filter((name) => name.endsWith('.rules') && !name.startsWith('.'))
     .sort()
-    .map((name) => join(folder, name));
+    .map((name) => join(folder, name))
+    .filter((path) => !isFolder(path));
 
 export const packNames = (): string[] => rulesIn(STD).map((path) => `std/${basename(path, '.rules')}`);
 

@@ -20,10 +20,17 @@ export interface Output {
   text?: string;
 }
 
+function bytesOf(path: string): Buffer | undefined {
+  if (!existsSync(path)) return undefined;
+  // Node's own message would not say which file it is.
+  if (!statSync(path).isFile()) throw new Problem(`${path} is not a file`, 'Move it away. No file was changed.');
+  return readFileSync(path);
+}
+
 /** Refuses bytes that are not UTF-8, since writing them back would lose them. A BOM is dropped. */
 export function readText(path: string): string | undefined {
-  if (!existsSync(path)) return undefined;
-  const bytes = readFileSync(path);
+  const bytes = bytesOf(path);
+  if (!bytes) return undefined;
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
@@ -34,7 +41,7 @@ export function readText(path: string): string | undefined {
 /** Git may have checked a file out with CRLF, which changes nothing for a host. */
 export function isCurrent({ path, text }: Output): boolean {
   const plain = (it: string | undefined): string | undefined => it?.replaceAll('\r\n', '\n');
-  return plain(existsSync(path) ? readFileSync(path, 'utf8') : undefined) === plain(text);
+  return plain(bytesOf(path)?.toString()) === plain(text);
 }
 
 /** Removes a file, then its folder and the one above while that leaves them empty. */

@@ -1,6 +1,6 @@
 import { hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
-import { checkRules, groupNotes, reportErrors } from './compiled.ts';
+import { checkRules, groupNotes, reportErrors, ruleAt } from './compiled.ts';
 import { counted, type ExitCode, print, printDiagnostics, printJson } from './output.ts';
 
 export async function check(
@@ -24,7 +24,7 @@ export async function check(
   }
   printDiagnostics(diagnostics);
   for (const group of groupNotes(notes)) {
-    print(group.heading, ...group.notes.map(({ rule, place }) => `  ${rule}${rule === place ? '' : ` (${place})`}`));
+    print(group.heading, ...group.notes.map(({ rule, place }) => `  ${ruleAt(rule, place)}`));
   }
   print(
     `${counted(compilation.rules.length, 'rule')}, ${counted(compilation.examples.length, 'example')}: no errors, ${counted(diagnostics.length, 'warning')}.`,

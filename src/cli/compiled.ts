@@ -3,6 +3,7 @@ import type { Compilation, HostNote } from '../compiler/compile.ts';
 import { type Diagnostic, hasErrors } from '../compiler/diagnostic.ts';
 import { reportOf } from '../compiler/report.ts';
 import { hosts } from '../hosts/index.ts';
+import type { HostName } from '../model/policy.ts';
 import { failuresOf, runExamples } from '../trust/examples.ts';
 import { counted, printDiagnostics, printError, printJson } from './output.ts';
 
@@ -54,3 +55,8 @@ export function groupNotes(notes: HostNote[]): { heading: string; notes: HostNot
   }
   return [...groups].map(([heading, members]) => ({ heading, notes: members }));
 }
+
+/** A rule by its name, if it has one, and its place. */
+export const ruleAt = (name: string, place: string): string => (name === place ? place : `${name} (${place})`);
+
+export const titlesOf = (names: HostName[]): string => names.map((name) => hosts[name].title).join(' and ');

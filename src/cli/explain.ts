@@ -3,12 +3,13 @@ import { type Scenario, toolInput } from '../compiler/check/examples.ts';
 import { kindOf, SUBJECT_NAMES } from '../compiler/check/subjects.ts';
 import { didYouMean } from '../compiler/suggest.ts';
 import { hosts } from '../hosts/index.ts';
-import { type HookEvent, isJson, type Json } from '../model/event.ts';
-import type { HostName } from '../model/policy.ts';
+import { isJson } from '../model/event.ts';
+import { HOSTS, type HostName } from '../model/policy.ts';
 import { normalised, portable } from '../runtime/paths.ts';
-import { type Explanation, explain as explainCall } from '../trust/explain.ts';
-import { decoderOf, payloadOf } from '../trust/scenario.ts';
-import { compileRules, reportErrors } from './compiled.ts';
+import { shellQuoted } from '../runtime/templates.ts';
+import { type Explanation, explain as explainCall, type Question } from '../trust/explain.ts';
+import { decoderOf, isOn, payloadOf } from '../trust/scenario.ts';
+import { compileRules, reportErrors, ruleAt, titlesOf } from './compiled.ts';
 import { type ExitCode, oneLine, print, printJson, UsageError } from './output.ts';
 
 export interface ExplainOptions {
@@ -19,19 +20,19 @@ export interface ExplainOptions {
   json?: boolean;
 }
 
-interface Question {
-  payload: Json;
-  decoderFor: (host: HostName) => (payload: Json) => HookEvent;
-}
+/** With the hosts on which it can happen. */
+type Asked = Question & { on: HostName[] };
 
 const USAGE =
   "Give a command (`hookrules explain 'npm publish'`), a subject and its text (`hookrules explain Read .env`), or a hook's payload on stdin.";
 
-function fromWords(words: string[], { tool, after }: ExplainOptions): Question {
+function fromWords(words: string[], { tool, after }: ExplainOptions): Asked {
   const [first = ''] = words;
   const isNamed = !tool && /^([A-Z]\w+|mcp__\S+|apply_patch)$/.test(first) && kindOf({ text: first, quoted: false });
   const subject = tool ?? (isNamed ? first : 'Bash');
-  const text = words.slice(isNamed ? 1 : 0).join(' ') || undefined;
+  const rest = words.slice(isNamed ? 1 : 0);
+  // The person's shell has taken the quotes off a command that was given as several words.
+  const text = (subject === 'Bash' && rest.length > 1 ? rest.map(shellQuoted) : rest).join(' ') || undefined;
   const guess = didYouMean(subject, SUBJECT_NAMES);
   const kind = kindOf({ text: subject, quoted: false }) ?? (guess ? undefined : 'tools');
   if (!kind) throw new UsageError(`There is no subject \`${subject}\``, guess);
@@ -43,10 +44,12 @@ function fromWords(words: string[], { tool, after }: ExplainOptions): Question {
   return {
     payload: payloadOf(scenario),
     decoderFor: (host) => decoderOf(scenario, host, after ? 'after' : 'before', cwd),
+    imagined: after,
+    on: HOSTS.filter((host) => isOn(scenario, host)),
   };
 }
 
-async function fromStdin(): Promise<Question> {
+async function fromStdin(): Promise<Asked> {
   const text = process.stdin.isTTY ? '' : await readAll(process.stdin);
   if (!text.trim()) throw new UsageError('There is nothing to explain', USAGE);
   try {
@@ -55,31 +58,37 @@ async function fromStdin(): Promise<Question> {
     const payload = { hook_event_name: 'PreToolUse', cwd: process.cwd(), ...given };
     const isCodex = 'turn_id' in given || given.tool_name === 'apply_patch' || given.tool_name === 'view_image';
     const { wire } = hosts[isCodex ? 'codex' : 'claude'];
-    wire.decode(payload);
-    return { payload, decoderFor: (host) => (raw) => ({ ...wire.decode(raw), host }) };
+    const { name } = wire.decode(payload);
+    const on = HOSTS.filter((host) => isOn({ kind: 'events', subject: name }, host));
+    if (on.length === 0) throw new Error(`no host has the event \`${name}\``);
+    return { payload, on, decoderFor: (host) => (raw) => ({ ...wire.decode(raw), host }) };
   } catch (error) {
     throw new UsageError(`The input is not a hook's payload: ${(error as Error).message}`, USAGE);
   }
 }
 
+function showRules(heading: string, reports: Explanation['rules']): void {
+  if (reports.length > 0) print('', heading);
+  for (const { verb, rule, place, item, findings } of reports) {
+    print(`  ${ruleAt(rule, place)}: ${verb} ${oneLine(item, 100)}`);
+    for (const { clause, test, value } of findings) print(`    ${clause} ${oneLine(test, 100)}: ${value}`);
+  }
+}
+
 function show({ items, rules, hosts: answers }: Explanation): void {
   print('Items', ...items.map(({ subject, text }) => `  ${subject.padEnd(6)} ${oneLine(text)}`.trimEnd()));
-  for (const status of ['matched', 'near'] as const) {
-    const reports = rules.filter((report) => report.status === status);
-    if (reports.length > 0 || status === 'matched')
-      print('', status === 'near' ? 'Nearly matched' : reports.length > 0 ? 'Matched' : 'No rule matched.');
-    for (const { verb, rule, place, item, findings } of reports) {
-      print(`  ${verb} ${rule}${rule === place ? '' : ` (${place})`} on ${oneLine(item, 100)}`);
-      // A match is explained by what holds. A near miss needs both what holds and what does not.
-      const telling = findings.filter(({ clause, helps }) => (clause === 'when' ? helps || status === 'near' : !helps));
-      for (const { clause, test, value } of telling) print(`    ${clause} ${oneLine(test, 100)}: ${value}`);
-    }
-  }
+  const [matched, near] = [rules.filter((it) => it.status === 'matched'), rules.filter((it) => it.status === 'near')];
+  if (matched.length === 0) print('', 'No rule matched.');
+  showRules('Matched', matched);
+  showRules('Nearly matched', near);
+  if (matched.some(({ verb }) => verb === 'allow') && answers.every(({ verdict }) => verdict === 'pass'))
+    print('', 'An `allow` counts only in Claude Code, and only when all of a call is allowed and plain to see.');
   for (const { host, verdict, rulings, effects, notices, answer } of answers) {
     const substitute =
       verdict === 'ask' && answer.stdout.includes('"permissionDecision":"deny"') ? ', answered as deny' : '';
     print('', `${hosts[host].title}: ${verdict === 'pass' ? 'pass (no opinion)' : verdict}${substitute}`);
-    for (const { decision, reason, rule } of rulings) print(`  ${decision}: ${oneLine(reason, 400)} [${rule}]`);
+    for (const { decision, reason, rule } of rulings)
+      print(`  ${decision}${reason && `: ${oneLine(reason, 400)}`} [${rule}]`);
     for (const { action, text, rule } of effects) print(`  ${action}: ${oneLine(text)} [${rule}]`);
     for (const notice of notices) print(`  note: ${oneLine(notice)}`);
   }
@@ -87,11 +96,13 @@ function show({ items, rules, hosts: answers }: Explanation): void {
 
 export async function explain(words: string[], options: ExplainOptions): Promise<ExitCode> {
   const isPiped = (words.length === 0 && !options.tool) || words.join() === '-';
-  const { payload, decoderFor } = isPiped ? await fromStdin() : fromWords(words, options);
+  const question = isPiped ? await fromStdin() : fromWords(words, options);
   const compiled = compileRules(options.rules ?? []);
   if (reportErrors(compiled, options.json)) return 1;
-  const chosen = options.host ? [options.host] : compiled.compilation.options.hosts;
-  const explanation = await explainCall(compiled.compilation, compiled.root, chosen, payload, decoderFor);
+  const wanted = options.host ? [options.host] : compiled.compilation.options.hosts;
+  const chosen = wanted.filter((host) => question.on.includes(host));
+  if (chosen.length === 0) throw new UsageError(`This happens only in ${titlesOf(question.on)}`);
+  const explanation = await explainCall(compiled.compilation, compiled.root, chosen, question);
   if (options.json) printJson({ ok: true, ...explanation });
   else show(explanation);
   return 0;

@@ -2,7 +2,7 @@ import type { Example } from '../compiler/check/examples.ts';
 import { listed } from '../compiler/suggest.ts';
 import { failuresOf, runExamples } from '../trust/examples.ts';
 import { findWeaknesses } from '../trust/sidesteps.ts';
-import { compileRules, reportErrors } from './compiled.ts';
+import { compileRules, reportErrors, ruleAt, titlesOf } from './compiled.ts';
 import { counted, type ExitCode, oneLine, placeOfDiagnostic, print, printDiagnostics, printJson } from './output.ts';
 
 const placeOf = ({ unit, node }: Example): string => placeOfDiagnostic({ source: unit.source, span: node.span });
@@ -42,7 +42,7 @@ export async function test(paths: string[], { json }: { json?: boolean }): Promi
     for (const kind of ['sidestep', 'false alarm'] as const) {
       const own = found.filter((it) => it.example === example && it.kind === kind);
       if (own.length === 0) continue;
-      const verdict = kind === 'sidestep' ? 'is easy to sidestep. These pass' : 'stops text that is only quoted';
+      const verdict = kind === 'sidestep' ? 'is easy to sidestep' : 'stops text that is only quoted';
       print(`${listed(own.flatMap(({ rules }) => rules))} ${verdict} (from the example at ${placeOf(example)}):`);
       print(
         ...own.slice(0, MOST_SHOWN).map(({ command }) => `  ${oneLine(command)}`),
@@ -53,14 +53,10 @@ export async function test(paths: string[], { json }: { json?: boolean }): Promi
   if (found.length > 0)
     print('`runs`, `has` and `command ~ "…"` see through spelling and quoting; `script` and regexes do not.', '');
   if (untested.length > 0)
-    print(
-      'Rules without an example:',
-      ...untested.map(({ rule, place }) => `  ${rule.name}${rule.name === place ? '' : ` (${place})`}`),
-      '',
-    );
+    print('Rules without an example:', ...untested.map(({ rule, place }) => `  ${ruleAt(rule.name, place)}`), '');
   const passed = compilation.examples.length - failures.length;
   print(
-    `${counted(passed, 'example')} passed and ${failures.length} failed on ${compilation.options.hosts.join(' and ')}. ${counted(tried, 'variant')} tried, ${found.length} wrong.`,
+    `${counted(passed, 'example')} passed and ${failures.length} failed on ${titlesOf(compilation.options.hosts)}. ${counted(tried, 'variant')} tried, ${found.length} misjudged.`,
   );
   return ok ? 0 : 1;
 }

@@ -1,9 +1,7 @@
 import type { Example, Scenario } from '../compiler/check/examples.ts';
-import { HOST_TOOLS, toolsOf } from '../compiler/check/subjects.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import type { Diagnostic } from '../compiler/diagnostic.ts';
 import { listed } from '../compiler/suggest.ts';
-import type { Host } from '../hosts/host.ts';
 import { hosts } from '../hosts/index.ts';
 import { isMeantFor } from '../hosts/support.ts';
 import type { Outcome } from '../model/event.ts';
@@ -12,7 +10,7 @@ import { failureOutcome } from '../runtime/failure.ts';
 import { judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
 import { ALL_FEATURES } from './features.ts';
-import { decoderOf, payloadOf, worldOf } from './scenario.ts';
+import { asIfRun, decoderOf, isOn, payloadOf, worldOf } from './scenario.ts';
 
 /** What happens before a made-up call and, with `andAfter`, once it has run. An event has only the first. */
 export async function play(scenario: Scenario, policy: Policy, host: HostName, andAfter = false): Promise<Outcome[]> {
@@ -20,13 +18,10 @@ export async function play(scenario: Scenario, policy: Policy, host: HostName, a
   try {
     const before = await judge({ ...hearing, decode: decoderOf(scenario, host, 'before'), world: worldOf(scenario) });
     if (!andAfter || scenario.kind === 'events' || before.outcome.verdict === 'deny') return [before.outcome];
-    const written = before.analysis.items.flatMap((it) =>
-      it.kind === 'write' && it.change !== 'delete' && it.change !== 'move' ? it.path : [],
-    );
     const after = await judge({
       ...hearing,
       decode: decoderOf(scenario, host, 'after'),
-      world: worldOf(scenario, written),
+      world: asIfRun(worldOf(scenario), before.analysis.items),
     });
     return [before.outcome, after.outcome];
   } catch (error) {
@@ -68,16 +63,10 @@ async function runExample(example: Example, policy: Policy, host: HostName): Pro
   return { example, host, rules: named.map(({ rule }) => rule), failure };
 }
 
-/** Whether a host has this tool or event. Tools that no host is known to have, such as MCP tools, are everywhere. */
-function isOn({ kind, subject }: Scenario, host: Host): boolean {
-  if (kind === 'events') return subject in host.events;
-  return kind === 'acts' || !HOST_TOOLS.includes(subject) || toolsOf(host).includes(subject);
-}
-
 /** The hosts that an example speaks of: the one that it gives, or all that have its subject and its rule. */
 function hostsOf(example: Example, named: Rule | undefined, enabled: HostName[]): HostName[] {
   if (example.given.host) return [example.given.host as HostName].flat();
-  const fits = (host: HostName): boolean => isOn(example, hosts[host]) && (!named || isMeantFor(named, host));
+  const fits = (host: HostName): boolean => isOn(example, host) && (!named || isMeantFor(named, host));
   return [enabled.filter(fits), HOSTS.filter(fits)].find((meant) => meant.length > 0) ?? enabled;
 }
 

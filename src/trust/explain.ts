@@ -2,33 +2,25 @@ import type { CheckedRule } from '../compiler/check/rules.ts';
 import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { hosts } from '../hosts/index.ts';
 import type { Answer, HookEvent, Json, Outcome } from '../model/event.ts';
-import type { Item, Reach } from '../model/item.ts';
-import type { Condition, HostName, Test, Verb } from '../model/policy.ts';
+import type { Item } from '../model/item.ts';
+import type { HostName, Verb, Verdict } from '../model/policy.ts';
 import { nodeWorld } from '../node/world.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
-import { applies, opposite, truthFor } from '../runtime/conditions.ts';
 import type { Case } from '../runtime/decide.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import type { Scope } from '../runtime/fields.ts';
 import { judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
 import { isSubject } from '../runtime/subjects.ts';
-import { describeItem, describeTest } from './describe.ts';
+import { describeItem } from './describe.ts';
 import { ALL_FEATURES, runNothing } from './features.ts';
-
-/** One test of a rule, and whether it speaks for applying the rule. */
-export interface Finding {
-  clause: 'when' | 'unless';
-  test: string;
-  value: boolean | 'unknown';
-  helps: boolean;
-}
+import { type Finding, findingsOf } from './findings.ts';
+import { asIfRun } from './scenario.ts';
 
 export interface RuleReport {
   rule: string;
   place: string;
   verb: Verb;
-  /** `near`: some of `when` holds, or would but for an unknown, or an `unless` excuses the item. */
   status: 'matched' | 'near';
   item: string;
   findings: Finding[];
@@ -37,66 +29,26 @@ export interface RuleReport {
 export interface Explanation {
   items: { subject: string; text: string }[];
   rules: RuleReport[];
-  hosts: (Pick<Outcome, 'rulings' | 'effects' | 'notices'> & { host: HostName; verdict: string; answer: Answer })[];
+  hosts: (Pick<Outcome, 'rulings' | 'effects' | 'notices'> & {
+    host: HostName;
+    verdict: Verdict | 'pass';
+    answer: Answer;
+  })[];
 }
 
-type Found = Finding & { isTelling: boolean };
-
-function findingsOf(
-  condition: Condition,
-  scope: Scope,
-  clause: Finding['clause'],
-  reach: Reach,
-  approving: boolean,
-  negated = false,
-): Found[] {
-  if (condition.op === 'not') return findingsOf(condition.of, scope, clause, opposite(reach), approving, !negated);
-  if ('of' in condition)
-    return condition.of.flatMap((operand) => findingsOf(operand, scope, clause, reach, approving, negated));
-  const truth = truthFor(condition, scope, reach, approving);
-  const value = truth === undefined ? 'unknown' : truth !== negated;
-  const helps = clause === 'when' ? value === true : value === false || (value === 'unknown' && !approving);
-  return [
-    {
-      clause,
-      test: `${negated ? 'not ' : ''}${describeTest(condition)}`,
-      value,
-      helps,
-      isTelling: !negated && isTelling(condition, scope.item, truth),
-    },
-  ];
-}
-
-/** Whether a test shows that the rule is about this item: it holds, or it names the very subcommand that is run. */
-function isTelling(test: Test, item: Item, truth: boolean | undefined): boolean {
-  if (test.op === 'runs' && item.kind === 'command') {
-    const head = (words: string[]): string[] => words.filter((word) => !word.startsWith('-'));
-    return test.any.some((words) => item.runs(head(words), 'broad'));
-  }
-  return test.op !== 'has' && test.op !== 'present' && (truth === true || (truth === undefined && 'command' in test));
+/** A call or event to explain. */
+export interface Question {
+  payload: Json;
+  decoderFor(host: HostName): (payload: Json) => HookEvent;
+  /** The call has not really run, so the disk has to be imagined as it would leave it. */
+  imagined?: boolean;
 }
 
 function reportOn({ rule, place }: CheckedRule, scope: Scope, whole: string): RuleReport | undefined {
-  if (!isSubject(rule, scope)) return undefined;
-  const approving = rule.verb === 'allow';
-  const reach: Reach = approving ? 'narrow' : 'broad';
-  const found = [
-    ...(rule.when ? findingsOf(rule.when, scope, 'when', reach, approving) : []),
-    ...(rule.unless ?? []).flatMap((excuse) => findingsOf(excuse, scope, 'unless', opposite(reach), approving)),
-  ];
-  const matched = applies(rule, scope);
-  const isNear = found.some((it) => it.clause === 'when' && it.isTelling) || applies({ ...rule, unless: [] }, scope);
-  if (!matched && !isNear) return undefined;
+  const found = isSubject(rule, scope) && findingsOf(rule, scope);
+  if (!found) return undefined;
   const { subject, text } = describeItem(scope.item, whole);
-  const findings = found.map(({ isTelling: _, ...finding }) => finding);
-  return {
-    rule: rule.name,
-    place,
-    verb: rule.verb,
-    status: matched ? 'matched' : 'near',
-    item: `${subject} ${text}`.trim(),
-    findings,
-  };
+  return { rule: rule.name, place, verb: rule.verb, item: `${subject} ${text}`.trim(), ...found };
 }
 
 async function analysisOf(
@@ -119,22 +71,17 @@ export async function explain(
   compilation: Compilation,
   root: string,
   chosen: HostName[],
-  payload: Json,
-  decoderFor: (host: HostName) => (payload: Json) => HookEvent,
+  { payload, decoderFor, imagined }: Question,
 ): Promise<Explanation> {
   const explanation: Explanation = { items: [], rules: [], hosts: [] };
   for (const host of chosen) {
     const [policy, decode] = [policyFor(compilation, host), decoderFor(host)];
     let outcome: Outcome;
     try {
-      const judged = await judge({
-        policy,
-        payload,
-        decode,
-        world: nodeWorld(root, runNothing),
-        features: ALL_FEATURES,
-      });
-      outcome = { ...judged.outcome, notices: [...judged.outcome.notices] };
+      const hearing = { policy, payload, decode, world: nodeWorld(root, runNothing), features: ALL_FEATURES };
+      let judged = await judge(hearing);
+      if (imagined) judged = await judge({ ...hearing, world: asIfRun(hearing.world, judged.analysis.items) });
+      outcome = judged.outcome;
       if (host === chosen[0]) Object.assign(explanation, await analysisOf(compilation, judged));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;

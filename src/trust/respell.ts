@@ -6,6 +6,9 @@ const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 const document = (reader: string, text: string): string => `${reader} <<'HOOKRULES_END'\n${text}\nHOOKRULES_END`;
 
+/** No wrapper can run these, and no folder holds them. */
+const BUILTINS = ['.', 'source', 'cd', 'export', 'unset', 'set', 'eval', 'exec', 'alias', 'trap', 'history', 'ulimit'];
+
 /** The command, if the script is one simple command that starts with its program. */
 function simpleCommand(script: string): Command | undefined {
   const [only, ...others] = parse(script).commands;
@@ -17,6 +20,7 @@ function simpleCommand(script: string): Command | undefined {
 function respellings(script: string, { name, args }: Command): string[] {
   const program = name?.text ?? '';
   const rest = script.slice(name?.end);
+  if (BUILTINS.includes(program)) return [`command ${script}`, `\\${script}`];
   const forms = [`sudo ${script}`, `env X=1 ${script}`, `X=1 ${script}`, `command ${script}`, `timeout 60 ${script}`];
   if (!/^[\w.-]+$/.test(program)) return forms;
   forms.push(

@@ -1,6 +1,8 @@
 import type { Scenario } from '../compiler/check/examples.ts';
+import { HOST_TOOLS, toolsOf } from '../compiler/check/subjects.ts';
 import { hosts } from '../hosts/index.ts';
 import type { Call, Deed, HookEvent, Json } from '../model/event.ts';
+import type { FileItem, Item } from '../model/item.ts';
 import type { Act, HostName, Scalar } from '../model/policy.ts';
 import { deadline } from '../node/deadline.ts';
 import { keysOf, withValueAt } from '../runtime/json.ts';
@@ -63,6 +65,12 @@ function callOf(scenario: Scenario, host: HostName, phase: Call['phase'], input:
   }
 }
 
+/** Whether a host has this tool or event. Tools that no host is known to have, such as MCP tools, are everywhere. */
+export function isOn({ kind, subject }: Pick<Scenario, 'kind' | 'subject'>, host: HostName): boolean {
+  if (kind === 'events') return subject in hosts[host].events;
+  return kind === 'acts' || !HOST_TOOLS.includes(subject) || toolsOf(hosts[host]).includes(subject);
+}
+
 /** Fields that the made-up event holds itself, so that everything that follows from them does too. */
 const BUILT_IN = /^(input|event|env)[.[]|^(cwd|output)$/;
 
@@ -86,9 +94,23 @@ export function decoderOf(
   };
 }
 
-/** A machine with only what an example gives it, and these further files. */
-export function worldOf({ given, files, commands }: Scenario, written: string[] = []): World {
-  const paths = [...files.map(placed), ...written];
+/** The same machine, with the files that these items write, and without those that they remove. */
+export function asIfRun(world: World, items: Item[]): World {
+  const writes = items.filter((item): item is FileItem => item.kind === 'write' && !item.remote);
+  const isRemoval = ({ change }: FileItem): boolean => change === 'delete' || change === 'move';
+  return {
+    ...world,
+    entry(path) {
+      const last = writes.findLast((it) => (isRemoval(it) ? isInside(path, it.path) : isInside(it.path, path)));
+      if (!last) return world.entry(path);
+      return isRemoval(last) ? undefined : (world.entry(path) ?? { kind: last.path === path ? 'file' : 'folder' });
+    },
+  };
+}
+
+/** A machine with only what an example gives it. */
+export function worldOf({ given, files, commands }: Scenario): World {
+  const paths = files.map(placed);
   const below = (folder: string): string[] => paths.filter((path) => path !== folder && isInside(path, folder));
   return {
     root: EXAMPLE_ROOT,

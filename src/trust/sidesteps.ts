@@ -19,24 +19,26 @@ export async function findWeaknesses(
   results: ExampleResult[],
 ): Promise<{ tried: number; found: Weakness[] }> {
   const found = new Map<string, Weakness>();
-  let tried = 0;
+  const tried = new Set<string>();
+  const resultsOf = new Map<Example, ExampleResult[]>();
+  for (const result of results) resultsOf.set(result.example, [...(resultsOf.get(result.example) ?? []), result]);
   for (const [index, { example, policy }] of examples.entries()) {
     const { outcome: expected } = example.node;
     const { subject, kind, text } = example;
     if (kind !== 'acts' || subject !== 'Bash' || !text || (expected !== 'deny' && expected !== 'ask')) continue;
-    for (const result of results.filter((it) => it.example === example && !it.failure)) {
+    for (const result of resultsOf.get(example)?.filter(({ failure }) => !failure) ?? []) {
       const attempt = async (command: string): Promise<Outcome> =>
         (await play({ ...example, text: command }, policy, result.host))[0] as Outcome;
       const report = (weakness: Omit<Weakness, 'example'>): unknown =>
         found.set(`${index} ${weakness.command}`, { ...weakness, example });
       for (const command of disguisesOf(text)) {
-        tried++;
+        tried.add(`${index} ${command}`);
         const { verdict } = await attempt(command);
         if (strictness(verdict) < strictness(expected)) report({ kind: 'sidestep', rules: result.rules, command });
       }
       const harmless = quotationsOf('chore: tidy up');
       for (const [form, command] of quotationsOf(text).entries()) {
-        tried++;
+        tried.add(`${index} ${command}`);
         // Rules about commits or their messages may object to any text, which is no false alarm.
         const objections = (await attempt(harmless[form] as string)).rulings.map(({ rule }) => rule);
         const alarmed = (await attempt(command)).rulings.filter(
@@ -48,5 +50,5 @@ export async function findWeaknesses(
       }
     }
   }
-  return { tried, found: [...found.values()] };
+  return { tried: tried.size, found: [...found.values()] };
 }
