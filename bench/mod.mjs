@@ -28,7 +28,14 @@ if (Object.keys(networkInterfaces()).join() !== 'lo') {
 const harness = join(CHECKOUT, 'test/hosts/harness');
 const outfile = scratch('harness.mjs', '');
 const define = { 'import.meta.dirname': JSON.stringify(harness) };
-buildSync({ entryPoints: [join(harness, 'claude.ts')], bundle: true, format: 'esm', platform: 'node', outfile, define });
+buildSync({
+  entryPoints: [join(harness, 'claude.ts')],
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  outfile,
+  define,
+});
 const { claude } = await import(pathToFileURL(outfile));
 
 const root = dirname(dirname(scratch('home/project/rules/main.rules', 'use "std/recommended"\n')));

@@ -5,10 +5,9 @@ import { failureOutcome } from '../runtime/failure.ts';
 import { textOf } from '../runtime/json.ts';
 import { type Features, judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
-import type { World } from '../runtime/world.ts';
 import type { Engine } from './engine.ts';
 import { combined, type Result, resultOf } from './results.ts';
-import { modWorlds } from './world.ts';
+import { modWorlds, type WorldMaker } from './world.ts';
 
 const AFTER = ['PostToolUse', 'PostToolUseFailure'];
 
@@ -20,7 +19,7 @@ interface Running {
 
 /** The rules inside Claude Code's own process. It judges the same payloads as the hook script, with the same wire. */
 export class ModGuard {
-  private worlds?: (engine: Engine) => World;
+  private worlds?: WorldMaker;
   /** What the last full payload said of the session, since the event before a call holds only the call. */
   private session: Json = {};
   private readonly calls = new Map<unknown, Running>();
@@ -72,7 +71,7 @@ export class ModGuard {
     this.worlds ??= await modWorlds(engine);
     const decode = (raw: Json): HookEvent => wire.decode(raw, this.registration);
     const { policy, features } = this;
-    return (await judge({ policy, payload, decode, world: this.worlds(engine), features })).outcome;
+    return (await judge({ policy, payload, decode, world: this.worlds(engine, decode(payload)), features })).outcome;
   }
 
   private failure(name: string, given: Json, error: unknown): Outcome {
