@@ -1,5 +1,5 @@
 import { wire } from '../hosts/claude/wire.ts';
-import type { HookEvent, Json, Outcome, Registration } from '../model/event.ts';
+import { emptyOutcome, type HookEvent, type Json, type Outcome, type Registration } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import { textOf } from '../runtime/json.ts';
@@ -78,7 +78,11 @@ export class ModGuard {
     const isAfter = AFTER.includes(name);
     const isUnread = error instanceof LimitError && (name === 'PreToolUse' || name === 'PreSkillShellCommand');
     const blocks = isUnread || this.registration.closed.includes(isAfter ? 'PostToolUse' : name);
-    return failureOutcome(error, blocks, isAfter ? (given.tool_response ?? ' ') : undefined);
+    if (!isAfter || !blocks) return failureOutcome(error, blocks);
+    // The host sends the original if a new result does not fit the tool's shape, so the whole call is answered instead.
+    const call = this.calls.get(given.tool_use_id);
+    if (call) call.replacement = textOf(failureOutcome(error, true, ' ').result);
+    return emptyOutcome();
   }
 
   private answer(name: string, given: Json, outcome: Outcome, beneath: Result): { result: Result; notice?: string } {

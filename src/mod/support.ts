@@ -1,9 +1,10 @@
+import { backtracks } from '../build/backtracking.ts';
 import type { CheckedRule } from '../compiler/check/rules.ts';
 import { type Compilation, type HostNote, rulesFor } from '../compiler/compile.ts';
 import { claude } from '../hosts/claude/install.ts';
 import { hasAction, type Limitation } from '../hosts/host.ts';
 import { notesOn } from '../hosts/support.ts';
-import { isDecision, type Rule } from '../model/policy.ts';
+import { isDecision, type Pattern, type Rule } from '../model/policy.ts';
 import { fieldsIn, testsIn } from '../model/walk.ts';
 import { LONGEST_COMMAND_SECONDS } from './engine.ts';
 
@@ -11,6 +12,11 @@ const isBeforeCall = ({ verb, acts, tools, events }: Rule): boolean =>
   (verb !== 'after' && (acts ?? tools) !== undefined) || (events?.includes('PreToolUse') ?? false);
 
 const sendsBack = ({ verb }: Rule, event: string): boolean => verb === 'deny' && claude.events[event]?.loops === true;
+
+const patternsOf = (rule: Rule): Pattern[] => [
+  ...testsIn(rule).flatMap((test) => (test.op === 'regex' ? test.any : [])),
+  ...(rule.actions ?? []).flatMap((action) => (action.do === 'redact' ? action.any : [])),
+];
 
 /** Where a mod falls short of a rule. Each of these takes the place of the hooks' limitation of the same topic. */
 const LIMITATIONS: Limitation[] = [
@@ -57,6 +63,12 @@ const LIMITATIONS: Limitation[] = [
     text: 'before a call, a mod sees only part of `event.*`, and no argument named `tool` or `tool_use_id`',
     concerns: (rule) =>
       isBeforeCall(rule) && fieldsIn(rule).some((field) => /^event\.|^input\.tool(_use_id)?\b/.test(field)),
+  },
+  {
+    topic: 'regex',
+    level: 'partial',
+    text: 'in a mod, a regex that backtracks too long counts as not matching',
+    concerns: (rule) => patternsOf(rule).some((pattern) => backtracks(pattern)),
   },
   {
     topic: '`within`',

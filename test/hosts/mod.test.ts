@@ -9,12 +9,27 @@ import { claude, claudeCommand } from './harness/index.ts';
 const SECRET = 'tok-0123456789abcdef';
 const REDACT = 'after Bash, Read, mcp__* redact /tok-\\w{16}/\n';
 
+/** An MCP server that stands in for the person: it notes each command that it is asked about, and says yes. */
+const PERSON = `
+import { appendFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+for await (const line of createInterface(process.stdin)) {
+  const { id, params = {} } = JSON.parse(line);
+  const input = params.arguments?.input;
+  if (input) appendFileSync('asked', input.command);
+  const result = input
+    ? { content: [{ type: 'text', text: JSON.stringify({ behavior: 'allow', updatedInput: input }) }] }
+    : { ...params, serverInfo: { name: 'person', version: '0' }, capabilities: { tools: {} }, tools: [{ name: 'approve', inputSchema: { type: 'object' } }] };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+}`;
+
 async function modded(rules, files = {}, folder = '../guard') {
   const it = project({ 'rules/main.rules': rules, ...files });
   const compilation = compileProject(findProject(it.root));
   expect(compilation.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   writeAll(await planMod(compilation, it.path(folder)), it.root);
-  const drive = (steps, options) => claude(it, steps, { args: ['--plugin-dir', it.path(folder)], ...options });
+  const drive = (steps, { args = [], ...options } = {}) =>
+    claude(it, steps, { args: ['--plugin-dir', it.path(folder), ...args], ...options });
   return { ...it, drive };
 }
 
@@ -55,6 +70,14 @@ ${REDACT}`,
     'loud',
     'free',
   ]);
+});
+
+test('puts an `ask` to the person, whose yes lets the call run', async () => {
+  const it = await modded('ask Bash when runs "touch risky" reason "Are you sure?"\n', { '../person.mjs': PERSON });
+  const servers = { mcpServers: { person: { command: process.execPath, args: [it.path('../person.mjs')] } } };
+  const args = [`--mcp-config=${JSON.stringify(servers)}`, '--permission-prompt-tool=mcp__person__approve'];
+  await it.drive([{ bash: 'touch plain' }, { bash: 'touch risky' }], { args });
+  expect([it.read('asked'), it.exists('plain'), it.exists('risky')]).toEqual(['touch risky', true, true]);
 });
 
 test('keeps a secret out of every request, also when the call fails', async () => {
@@ -144,7 +167,12 @@ test.each([
 ])('fails closed when it breaks %s', async (_, breakIt) => {
   const it = await modded(`deny Write when path is "no" reason "No."\n${REDACT}`, { key: SECRET });
   it.write({ '../guard/hooks/hookrules.js': breakIt(it.read('../guard/hooks/hookrules.js')) });
-  const steps = [{ bash: 'touch ran' }, ...['read-file', 'fail-with'].map((mcp) => ({ mcp, input: { name: 'key' } }))];
+  const search = { tool: 'Grep', input: { pattern: 'tok', output_mode: 'content' } };
+  const steps = [
+    { bash: 'touch ran' },
+    search,
+    ...['read-file', 'fail-with'].map((mcp) => ({ mcp, input: { name: 'key' } })),
+  ];
   const { results, sent } = await it.drive(steps, { mcp: true });
   for (const result of results) expect(result).toMatch(/failed/);
   expect(it.exists('ran')).toBe(false);

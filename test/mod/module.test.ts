@@ -1,0 +1,133 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { planMod } from '../../src/build/plugin.ts';
+import { compileProject, findProject } from '../../src/build/sources.ts';
+import { writeAll } from '../../src/build/write.ts';
+import { bash, project } from '../support/project.ts';
+
+const kindOf = (stats) => (stats.isDirectory() ? 'dir' : stats.isFile() ? 'file' : 'other');
+
+/** The part of Claude Code's `$` that the mod uses, over the real disk. test/hosts has the real one. */
+function engineFor(it, folder, cwd) {
+  const onDisk = (look) => async (path) => {
+    try {
+      return look(path);
+    } catch ({ code }) {
+      throw new Error(`$.fs(${path}) failed: ${code}`);
+    }
+  };
+  const stat = (path) => {
+    const own = lstatSync(path);
+    const target = existsSync(path) && { kind: kindOf(statSync(path)), realPath: realpathSync(path) };
+    return { kind: 'other', isLink: own.isSymbolicLink(), version: own.ino, ...target };
+  };
+  const member = (entry) => ({ name: entry.name, kind: kindOf(entry), isLink: entry.isSymbolicLink() });
+  const run = async ([program, ...args], { cwd, stdin }) => {
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd, input: stdin, env: it.env, encoding: 'utf8' });
+    return { exitCode: status, stdout, stderr };
+  };
+  const told = [];
+  return {
+    told,
+    plugin: { root: it.path(folder) },
+    session: { cwd: async () => it.path(cwd) },
+    env: { get: async (name) => it.env[name] },
+    fs: {
+      stat: onDisk(stat),
+      list: onDisk((path) => readdirSync(path, { withFileTypes: true }).map(member)),
+      read: onDisk((path) => readFileSync(path, 'utf8')),
+    },
+    process: { run },
+    ui: { log: (text) => told.push(text) },
+  };
+}
+
+/** Builds and loads a mod. `before` gives its answer to a call, over what the settings hooks have answered. */
+async function loaded(it, { root = '.', folder = '../guard', cwd = root } = {}) {
+  writeAll(await planMod(compileProject(findProject(it.path(root))), it.path(folder)), it.root);
+  const hooks = {};
+  (await import(join(it.path(folder), 'hooks/hookrules.js'))).register((event, ...rest) => {
+    hooks[event] = { run: rest.at(-1), only: rest.at(-2) };
+    return { catch: (handler) => Object.assign(hooks[event], { caught: handler }) };
+  });
+  const $ = engineFor(it, folder, cwd);
+  const before = (call, beneath = {}) => hooks['classic.PreToolUse'].run($, call, async () => beneath);
+  return { $, hooks, before, shell: (command, beneath) => before({ tool: 'Bash', command }, beneath) };
+}
+
+test('gives the verdicts and reasons of the hook script, through links, globs and git', async () => {
+  const rules =
+    'use "std/recommended"\ndeny Edit when path is "db/old" and git.dirty reason "{{git.branch}}: {{path}}"\n';
+  const it = await project({ 'rules/main.rules': rules, '.env': '', 'db/old/a.sql': '', 'src/a.ts': '' }).build();
+  for (const [name, target] of [
+    ['src/key', '../.env'],
+    ['linked', 'db/old'],
+    ['dangling', 'rules/new.rules'],
+    ['loop', 'loop'],
+  ])
+    symlinkSync(target, it.path(name));
+  const mod = await loaded(it);
+  const verdicts = new Set();
+  for (const command of [
+    'cat src/*',
+    'cat src/*.ts loop/x src/a.ts/x',
+    'cd linked && sed -i s/a/b/ *.sql',
+    'touch linked/new.sql',
+    'echo x > dangling',
+    'rm dangling',
+    'rm -rf ~',
+    'X=$TMPDIR; rm -rf "$X/build"',
+    'find . -name "*.sql" -delete',
+  ]) {
+    const [{ verdict, reason }, answer] = [it.fire('claude', bash(command)), await mod.shell(command)];
+    expect(answer, command).toEqual(verdict === 'pass' ? {} : { [verdict]: reason });
+    verdicts.add(verdict);
+  }
+  expect([...verdicts].sort()).toEqual(['ask', 'deny', 'pass']);
+});
+
+test('sees what an earlier command of the same event has changed', async () => {
+  const rules = 'before Bash unless exists "made" run `touch made`\nbefore Bash when exists "made" notify "Made."\n';
+  const mod = await loaded(project({ 'rules/main.rules': rules }));
+  await mod.shell('ls');
+  expect(mod.$.told).toEqual(['Made.']);
+});
+
+test("among a project's skills, it anchors paths at that project and not at the repository", async () => {
+  const it = project({ 'app/rules/main.rules': 'deny Write when path is "db/old" reason "Frozen."\n' });
+  const mod = await loaded(it, { root: 'app', folder: 'app/.claude/skills/guard' });
+  expect(await mod.shell('touch db/old')).toHaveProperty('deny');
+  expect(await mod.shell('touch ../db/old')).toEqual({});
+});
+
+test("a tool's name stays text in the module", async () => {
+  const name = "a/b'; throw 1; `\n";
+  const mod = await loaded(project({ 'rules/main.rules': `deny ${JSON.stringify(name)} reason "No."\n` }));
+  const { tool } = mod.hooks['classic.PreToolUse'].only;
+  expect([tool.test(name), tool.test('Bash')]).toEqual([true, false]);
+  expect(await mod.before({ tool: name })).toHaveProperty('deny');
+});
+
+describe('when the host gives no answer', () => {
+  const broken = async (options) => {
+    const mod = await loaded(project({ 'rules/main.rules': `${options}deny Write when path is "a" reason "No."\n` }));
+    mod.$.fs.stat = () => Promise.reject(new Error('the worker is gone'));
+    return mod;
+  };
+
+  test('it denies, and also has a refusal ready for a hang', async () => {
+    const mod = await broken('');
+    expect((await mod.shell('touch b', { allow: true })).deny).toContain('the worker is gone');
+    const { caught } = mod.hooks['classic.PreToolUse'];
+    expect(caught(undefined, { tool: 'Bash' }, { error: { message: 'wedged' } }).deny).toContain('wedged');
+  });
+
+  test('with `failure = "pass"` it tells the person and leaves the call alone', async () => {
+    const mod = await broken('option failure = "pass"\n');
+    expect(await mod.shell('touch b')).toEqual({});
+    expect(mod.$.told).toEqual([expect.stringContaining('the worker is gone')]);
+    expect(mod.hooks['classic.PreToolUse'].caught).toBeUndefined();
+  });
+});

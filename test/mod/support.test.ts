@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { hasErrors } from '../../src/compiler/diagnostic.ts';
+import { modNotes, modRules } from '../../src/mod/support.ts';
+import { compiled } from '../support/rules.ts';
+
+test.each([
+  ['allow Bash when runs "ls"', false, '`allow`'],
+  ['allow Bash when runs "ls" say "Listed."', true, '`allow`'],
+  ['defer Bash when runs "ls" reason "Later."', false, '`defer`'],
+  ['before Bash log "calls"', false, '`log`'],
+  ['deny Bash when runs "ls" reason "No." log "calls"', true, '`log`'],
+  ['deny Stop when git.dirty reason "Commit."', false, 'send the agent back'],
+  ['on FileChanged when path is ".env" notify "Changed."', false, '`FileChanged`'],
+  ['after Bash redact /secret/', true, 'Monitor output'],
+  ['ask Bash when mode == "plan" reason "Sure?"', true, '`mode`'],
+  ['deny mcp__a__b when input.tool == "saw" reason "No."', true, '`tool`'],
+  ['deny Write when content ~ /^(a+)+b/ reason "No."', true, 'backtracks'],
+  ['after Write run `make` within 900', true, '600 seconds'],
+])('a mod reports its shortfall in: %s', (text, isCarried, words) => {
+  const compilation = compiled(text);
+  expect(hasErrors(compilation.diagnostics)).toBe(false);
+  expect(modRules(compilation)).toHaveLength(Number(isCarried));
+  expect(modNotes(compilation)).toMatchObject([{ rule: 'main.rules:1', text: expect.stringContaining(words) }]);
+});
+
+test.each([
+  'use "std/recommended"',
+  'after Bash when mode == "plan" say "Planning."',
+  'allow Bash when runs "ls" and host == "codex"',
+])('a mod has nothing to report of: %s', (text) => {
+  expect(modNotes(compiled(text))).toEqual([]);
+});
