@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { build, type Format } from 'esbuild';
+import { build } from 'esbuild';
 import { type Compilation, policyFor, rulesFor } from '../compiler/compile.ts';
 import { policyText } from '../compiler/emit.ts';
 import type { Registration } from '../model/event.ts';
 import type { HostName, Policy } from '../model/policy.ts';
 import { fieldsIn, testsIn } from '../model/walk.ts';
 import { PACKAGE_ROOT, require, VERSION } from './package.ts';
+import { deferring, joinParts } from './parts.ts';
 
 /** The optional parts of the runtime that a policy uses. */
 export function needsOf({ rules }: Policy): Record<'shell' | 'actions' | 'processes' | 'logs' | 'stops', boolean> {
@@ -24,22 +25,19 @@ export function needsOf({ rules }: Policy): Record<'shell' | 'actions' | 'proces
   };
 }
 
-/** Loads a part on its first use, so that a call pays only for the parts that it reaches. */
-const lazy = (file: string, name: string): string => `(...args) => require('./${file}').${name}(...args)`;
-
 function entryOf(host: HostName, policy: Policy): string {
   const needs = needsOf(policy);
-  const parts = {
-    shell: needs.shell && lazy('runtime/shell/analyse.ts', 'analyseShell'),
-    react: needs.actions && lazy('runtime/actions/react.ts', 'react'),
-    run: needs.processes && lazy('node/process.ts', 'runProcess'),
-    appendLogs: needs.logs && lazy('node/audit-log.ts', 'appendLogs'),
-    limitReturns: needs.stops && lazy('node/stop-count.ts', 'limitReturns'),
-  };
-  const used = Object.entries(parts).flatMap(([name, code]) => (code ? `${name}: ${code}` : []));
+  const features = [
+    needs.shell && ['shell', 'analyseShell', 'runtime/shell/analyse.ts'],
+    needs.actions && ['react', 'react', 'runtime/actions/react.ts'],
+    needs.processes && ['run', 'runProcess', 'node/process.ts'],
+    needs.logs && ['appendLogs', 'appendLogs', 'node/audit-log.ts'],
+    needs.stops && ['limitReturns', 'limitReturns', 'node/stop-count.ts'],
+  ].filter((feature) => feature !== false);
   return `import { runHook } from './node/hook.ts';
     import { wire } from './hosts/${host}/wire.ts';
-    runHook({ policy, registration, wire, ${used.join(', ')} });`;
+    ${features.map(([key, name, file]) => `import { ${name} as ${key} } from './${file}';`).join('\n')}
+    runHook({ policy, registration, wire, ${features.map(([key]) => key).join(', ')} });`;
 }
 
 function unbashNotice(): string {
@@ -52,15 +50,19 @@ function unbashNotice(): string {
 
 const bundles = new Map<string, Promise<string>>();
 
-/** Bundles an entry whose imports start at `src/`, under its licence notices. The same entry gives the same bytes. */
-export function bundle(entry: string, format: Format): Promise<string> {
+/**
+ * Bundles an entry whose imports start at `src/`, under its licence notices: as one module, or as the parts of a
+ * script. The same entry gives the same bytes.
+ */
+export function bundle(entry: string, shape: 'esm' | 'parts'): Promise<string> {
   const make = async (): Promise<string> => {
     const { outputFiles, metafile } = await build({
       stdin: { contents: entry, resolveDir: join(PACKAGE_ROOT, 'src') },
       absWorkingDir: PACKAGE_ROOT,
       tsconfigRaw: {},
       bundle: true,
-      format,
+      format: 'esm',
+      ...(shape === 'parts' && { splitting: true, outdir: '.', plugins: [deferring] }),
       platform: 'node',
       target: 'node18',
       minify: true,
@@ -69,7 +71,8 @@ export function bundle(entry: string, format: Format): Promise<string> {
       logLevel: 'silent',
     });
     const hasUnbash = Object.keys(metafile.inputs).some((input) => input.includes('unbash/'));
-    return `// The hookrules ${VERSION} runtime, minified. MIT licence.\n${hasUnbash ? unbashNotice() : ''}${outputFiles[0]?.text}`;
+    const code = shape === 'parts' ? joinParts(outputFiles, 'stdin.js') : outputFiles[0]?.text;
+    return `// The hookrules ${VERSION} runtime, minified. MIT licence.\n${hasUnbash ? unbashNotice() : ''}${code}`;
   };
   const made = bundles.get(entry) ?? make();
   bundles.set(entry, made);
@@ -79,6 +82,6 @@ export function bundle(entry: string, format: Format): Promise<string> {
 /** The whole guard for one host. */
 export async function scriptFor(compilation: Compilation, host: HostName, registration: Registration): Promise<string> {
   const policy = policyFor(compilation, host);
-  const runtime = await bundle(entryOf(host, policy), 'iife');
+  const runtime = await bundle(entryOf(host, policy), 'parts');
   return `${policyText(rulesFor(compilation.rules, host), policy.failure, registration)}\n${runtime}`;
 }

@@ -125,11 +125,13 @@ function gitCheckout({ item, files, shell }: Running): undefined {
   if (!separator && paths.length > 0) imply(args, '--');
 }
 
-/** Logic that roles cannot express. Each returns what the program prints, if it knows. */
-export const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
+const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
   ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download },
   'git alias': gitAlias,
   'git config': gitConfig,
   'git restore': gitRestore,
   'git checkout': gitCheckout,
 };
+
+/** Logic that roles cannot express. Returns what the program prints, if that is known. */
+export const behave = (behaviour: Behaviour, running: Running): string | undefined => BEHAVIOURS[behaviour](running);

@@ -2,7 +2,7 @@ import type { ShellWord } from '../../model/item.ts';
 import { absolute, normalised } from '../paths.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../unknown.ts';
 import { valuesWith } from './arguments.ts';
-import { BEHAVIOURS } from './behaviours.ts';
+import { behave } from './behaviours.ts';
 import { applyBuiltin } from './builtins.ts';
 import { runInner } from './code.ts';
 import { applyFileRoles } from './file-roles.ts';
@@ -54,7 +54,7 @@ export function invoke(shell: Shell, words: ShellWord[], follow = true): { item:
     if (repository) item.repository = absolute(item.cwd, repository);
     const files = new Files(shell, { cwd: item.cwd, remote: item.remote, env: item.env });
     const running = { item, shell, inside, files };
-    const special = does && BEHAVIOURS[does](running);
+    const special = does && behave(does, running);
     applyFileRoles(running);
     const inner = runInner(running);
     applyBuiltin(shell, item.program, item.args);
