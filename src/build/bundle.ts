@@ -48,6 +48,8 @@ function unbashNotice(): string {
   );
 }
 
+const ON_ONE_LINE = { 'template-literal': false };
+
 const bundles = new Map<string, Promise<string>>();
 
 /**
@@ -62,7 +64,7 @@ export function bundle(entry: string, shape: 'esm' | 'parts'): Promise<string> {
       tsconfigRaw: {},
       bundle: true,
       format: 'esm',
-      ...(shape === 'parts' && { splitting: true, outdir: '.', plugins: [deferring] }),
+      ...(shape === 'parts' && { splitting: true, outdir: '.', plugins: [deferring], supported: ON_ONE_LINE }),
       platform: 'node',
       target: 'node18',
       minify: true,
@@ -71,7 +73,7 @@ export function bundle(entry: string, shape: 'esm' | 'parts'): Promise<string> {
       logLevel: 'silent',
     });
     const hasUnbash = Object.keys(metafile.inputs).some((input) => input.includes('unbash/'));
-    const code = shape === 'parts' ? joinParts(outputFiles, 'stdin.js') : outputFiles[0]?.text;
+    const code = shape === 'parts' ? joinParts(outputFiles, 'stdin.js', hasUnbash) : outputFiles[0]?.text;
     return `// The hookrules ${VERSION} runtime, minified. MIT licence.\n${hasUnbash ? unbashNotice() : ''}${code}`;
   };
   const made = bundles.get(entry) ?? make();

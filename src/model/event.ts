@@ -9,7 +9,7 @@ export const isJson = (value: unknown): value is Json =>
 export type Deed =
   | { kind: 'shell'; script: string; dialect: 'bash' | 'powershell' }
   | { kind: 'patch'; text: string }
-  | { kind: 'read'; path: string; search?: boolean; filter?: string }
+  | { kind: 'read'; path: string; search?: boolean }
   | { kind: 'write'; path: string; content?: string; change?: 'create' | 'modify' | 'delete'; recursive?: boolean }
   | { kind: 'fetch'; url: string };
 

@@ -38,6 +38,8 @@ export interface CommandItem extends Site {
   /** Another name for the command before it, as `tsc` is for `npx tsc`. */
   derived: boolean;
   sql(): string[];
+  /** `<` and the program, then its input and every spelling of its words, as one text to search. */
+  spellings(): string;
   runs(pattern: string[], reach: Reach): Truth;
   has(pattern: string, reach: Reach): Truth;
   mentions(pattern: string[], reach: Reach): Truth;

@@ -9,7 +9,7 @@ import {
   type Registration,
   type Wire,
 } from '../model/event.ts';
-import type { Policy } from '../model/policy.ts';
+import type { CuedPolicy } from '../runtime/cues.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import { type Features, judge } from '../runtime/judge.ts';
 import { LIMITS, LimitError, within } from '../runtime/limits.ts';
@@ -19,7 +19,7 @@ import { nodeWorld } from './world.ts';
 
 /** What the generated entry hands over. The optional parts are there only if the rules use them. */
 export interface Guard extends Features {
-  policy: Policy;
+  policy: CuedPolicy;
   registration: Registration;
   wire: Wire;
   run: World['run'];
@@ -56,7 +56,8 @@ async function hear(guard: Guard, payload: Json, script: string): Promise<Answer
   }
   const world = nodeWorld(registration.scope === 'project' ? resolve(script, '../../..') : undefined, guard.run);
   const decode = (raw: Json): HookEvent => wire.decode(raw, registration);
-  const { event, places, outcome } = await judge({ policy, payload, decode, world, features: guard });
+  const { event, places, outcome, policy: tried } = await judge({ policy, payload, decode, world, features: guard });
+  if (event.call && tried.rules.length === 0) return { stdout: '', stderr: '', exitCode: 0 };
   if (event.name === 'Stop' || event.name === 'SubagentStop') guard.limitReturns?.(event, outcome, script);
   if (event.name === 'SessionStart') {
     outcome.watch = registration.watch?.map((path) =>

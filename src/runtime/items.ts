@@ -15,12 +15,6 @@ export function fileItem({ cwd, remote, env }: Site, path: string, details: File
   return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
 }
 
-/** The file that a search's glob names outright, as `.env*` does and `*.ts` does not. */
-export function fileNamedBy(filter: string, folder: string): string | undefined {
-  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
-  return name && `${folder}/${name}`;
-}
-
 function deedItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser | undefined): Partial<Analysis> {
   const deed = call?.deed;
   const file = (path: string, details: FileDetails): FileItem =>
@@ -33,12 +27,8 @@ function deedItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyse
       return shell?.(deed.script, deed.dialect, cwd, places) ?? {};
     case 'patch':
       return { items: patchedFiles(deed.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest })) };
-    case 'read': {
-      const path = fromHome(deed.path);
-      const named = deed.filter && fileNamedBy(deed.filter, path);
-      const searched = file(path, { kind: 'read', recursive: deed.search });
-      return { items: named ? [searched, file(named, { kind: 'read' })] : [searched] };
-    }
+    case 'read':
+      return { items: [file(fromHome(deed.path), { kind: 'read', recursive: deed.search })] };
     case 'write': {
       const { path, change = 'put', content, recursive } = deed;
       return { items: [file(fromHome(path), { kind: 'write', change, content, recursive })] };

@@ -1,6 +1,8 @@
 import { emptyOutcome, type HookEvent, type Json, type Outcome } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Case, type Decided, decide, rulingsOf } from './decide.ts';
+import { type Brief, conclude } from './conclude.ts';
+import { type CuedPolicy, shortlist } from './cues.ts';
+import type { Case, Decided } from './decide.ts';
 import { Facts } from './facts.ts';
 import { analyse, type ShellAnalyser } from './items.ts';
 import { Places } from './places.ts';
@@ -21,7 +23,7 @@ export interface Features {
 }
 
 export interface Hearing {
-  policy: Policy;
+  policy: Policy | CuedPolicy;
   payload: Json;
   decode: (payload: Json) => HookEvent;
   world: World;
@@ -35,22 +37,18 @@ export async function judge({
   decode,
   world,
   features,
-}: Hearing): Promise<Case & { outcome: Outcome }> {
+}: Hearing): Promise<Brief & { outcome: Outcome }> {
   const facts = new Facts(world);
-  const prepare = async (raw: Json): Promise<Case> => {
+  const prepare = (raw: Json): Promise<Brief> => {
     const event = decode(raw);
     const places = new Places(facts, event.cwd);
-    return { event, places, analysis: await facts.settle(() => analyse(event, places, features.shell)) };
+    return facts.settle(() => {
+      const situation = { event, places, analysis: analyse(event, places, features.shell) };
+      return { ...situation, policy: 'places' in policy ? shortlist(policy, situation) : policy };
+    });
   };
-  const situation = await prepare(payload);
-  const decided = await decide(policy.rules, situation);
-  const retry = async (input: Json): Promise<Decided> =>
-    decide(policy.rules, await prepare({ ...payload, tool_input: input }));
-  const outcome = (await features.react?.(policy, situation, decided, retry)) ?? {
-    ...emptyOutcome(),
-    verdict: decided.verdict,
-    rulings: rulingsOf(decided),
-    notices: [...new Set(facts.troubles)],
-  };
-  return { ...situation, outcome };
+  const brief = await prepare(payload);
+  const rewritten = (input: Json): Promise<Brief> => prepare({ ...payload, tool_input: input });
+  const outcome = brief.policy.rules.length > 0 ? await conclude(brief, features.react, rewritten) : emptyOutcome();
+  return { ...brief, outcome };
 }

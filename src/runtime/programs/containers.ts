@@ -5,6 +5,7 @@ const PROCESS = '-e|--env=env -u|--user= -w|--workdir=chdir --env-file= -i|--int
 
 const RUN: Program = {
   ...INSIDE,
+  does: 'image',
   options:
     `${PROCESS} -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= ` +
     '-h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= ' +

@@ -51,7 +51,7 @@ export const FILES: Programs = {
     style: 'gnu',
     when: { '--target-directory': { operands: 'copy*' }, '--directory': { operands: 'text*' } },
   },
-  ls: { options: '-d|--directory -I|--ignore=data -l', prints: 'listing', when: { '-l': { prints: undefined } } },
+  ls: { options: '-d|--directory -I|--ignore=data -l', prints: 'listing', when: { '-l': { prints: false } } },
   mkdir: { options: '-p|--parents -m|--mode= -v|--verbose', prints: 'nothing' },
   touch: {
     options: '-d|--date= -r|--reference= -t= -c|--no-create',
@@ -96,7 +96,7 @@ export const FILES: Programs = {
   realpath: {
     options: '--relative-to= --relative-base=',
     prints: 'absolute',
-    when: { '--relative-to|--relative-base': { prints: undefined } },
+    when: { '--relative-to|--relative-base': { prints: false } },
   },
   readlink: { options: '-f|-e|-m|--canonicalize', when: { '--canonicalize': { prints: 'absolute' } } },
   wipefs: { options: '-a|--all -o|--offset= -n|--no-act -t|--types= -f|--force' },

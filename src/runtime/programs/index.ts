@@ -1,21 +1,5 @@
-import { ARCHIVERS } from './archivers.ts';
-import { CLOUD } from './cloud.ts';
-import { CONTAINERS } from './containers.ts';
-import { DATABASES } from './databases.ts';
-import { FILES } from './files.ts';
-import { GIT } from './git.ts';
-import { INTERPRETERS } from './interpreters.ts';
-import { NETWORK } from './network.ts';
-import { PACKAGES } from './packages.ts';
-import { entryFor, type Program, type Programs } from './program.ts';
-import { SHELLS } from './shells.ts';
-import { TEXT } from './text.ts';
-import { WRAPPERS } from './wrappers.ts';
-
-export const TABLES: Programs[] = [
-  ...[GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS],
-  ...[NETWORK, ARCHIVERS, CONTAINERS, DATABASES, CLOUD],
-];
+import type { Program } from './program.ts';
+import { search } from './tables.ts';
 
 /** `python3.12` is `python`. */
 export function unversioned(name: string): string {
@@ -25,14 +9,6 @@ export function unversioned(name: string): string {
 }
 
 const found = new Map<string, Program | undefined>();
-
-function search(name: string): Program | undefined {
-  for (const table of TABLES) {
-    const entry = entryFor(table, name);
-    if (entry) return entry[1];
-  }
-  return undefined;
-}
 
 export function programNamed(name: string): Program | undefined {
   if (!found.has(name)) {

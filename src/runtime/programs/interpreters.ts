@@ -28,6 +28,6 @@ export const INTERPRETERS: Programs = {
   },
   perl: lineByLine(interprets('-e|-E=code -I= -M=? -m=? -i=? -F=? -n -p -l -a -w', '-E', 'backticks')),
   ruby: lineByLine(interprets('-e=code -I= -r= -C=chdir -i=? -n -p -l -a -w', '-e', 'backticks')),
-  php: interprets('-r=code -f=source -d= -c= -S= -t=', '-r|-f|-S', 'backticks'),
+  php: interprets('-r=code -f=source -d= -c= -S= -t=', '-r|-f|-S|--', 'backticks'),
   'lua|luajit|Rscript|osascript|julia|elixir': interprets('-e=code -l=', '-e'),
 };

@@ -28,7 +28,7 @@ export const NETWORK: Programs = {
     operands: 'url*',
     style: 'gnu',
     does: 'download',
-    when: { '--output-document|--spider': { does: undefined } },
+    when: { '--output-document|--spider': { does: false } },
   },
   'http|https|xh': { options: '-o|--output=write -a|--auth=', operands: 'upload*', stdin: 'data' },
   aria2c: { options: '-o|--out=write -d|--dir=chdir', operands: 'url*' },

@@ -79,7 +79,7 @@ export interface Program {
   /** Its file operands are taken with all that is under them. */
   recursive?: true;
   /** It takes `.` when it is given no file. */
-  searchesHere?: true;
+  searchesHere?: boolean;
   /** A `host:path` or `scheme://` operand is not a local file. */
   endpoints?: true;
   /** Where the command or script that it runs happens. */
@@ -97,9 +97,9 @@ export interface Program {
   /** Environment variables that hold a shell command which it runs. */
   commandVariables?: string[];
   /** How to work out what it prints (shell/printers.ts). By default that is unknown. */
-  prints?: Printer;
+  prints?: Printer | false;
   /** Logic that roles cannot express (shell/behaviours.ts). */
-  does?: Behaviour;
+  does?: Behaviour | false;
 }
 
 export type Printer =
@@ -135,6 +135,7 @@ export type Behaviour =
   | 'redis'
   | 'patch'
   | 'download'
+  | 'image'
   | 'git alias'
   | 'git config'
   | 'git restore'

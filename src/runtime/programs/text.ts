@@ -65,7 +65,7 @@ export const TEXT: Programs = {
     prints: 'lines',
     recursive: true,
     searchesHere: true,
-    when: { ...OWN_PATTERN, '--files': { operands: 'text*', searchesHere: undefined } },
+    when: { ...OWN_PATTERN, '--files': { operands: 'text*', searchesHere: false } },
   },
   'sed|gsed': {
     options:

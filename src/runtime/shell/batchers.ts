@@ -1,6 +1,6 @@
 import type { ShellWord } from '../../model/item.ts';
 import { within } from '../limits.ts';
-import { shellQuoted } from '../templates.ts';
+import { shellQuoted } from '../quote.ts';
 import { HOLE } from '../unknown.ts';
 import { flagNamed } from './arguments.ts';
 import { runNested } from './code.ts';

@@ -1,11 +1,12 @@
 import { patchedFiles } from '../patch.ts';
 import { absolute, childOf, nameOf } from '../paths.ts';
+import { programNamed } from '../programs/index.ts';
 import type { Behaviour } from '../programs/program.ts';
-import { shellQuoted } from '../templates.ts';
+import { shellQuoted } from '../quote.ts';
 import { HOLE, isUnknown, outputOf } from '../unknown.ts';
 import { type Arguments, flagNamed, valuesWith } from './arguments.ts';
 import { parallel, xargs } from './batchers.ts';
-import { runNested } from './code.ts';
+import { alsoKnownAs, runNested } from './code.ts';
 import { isElsewhere } from './file-roles.ts';
 import { Files } from './files.ts';
 import { fd, find } from './finders.ts';
@@ -79,6 +80,14 @@ function download({ item, files }: Running): undefined {
   }
 }
 
+/** An image named after a tool usually starts that tool, with the words that follow. */
+function image({ item, inside }: Running): undefined {
+  const named = item.args.operands.find(({ key }) => !key);
+  const tool = nameOf(named?.text ?? '').replace(/(-cli)?([:@].*)?$/, '');
+  if (!named || !programNamed(tool)?.subcommands) return;
+  alsoKnownAs(inside, [tool, ...item.words.slice(named.at + 2).map(({ text }) => text)]);
+}
+
 /** `git -c alias.x='reset --hard' x`. */
 function gitAlias(running: Running): undefined {
   const { args, words } = running.item;
@@ -126,7 +135,7 @@ function gitCheckout({ item, files, shell }: Running): undefined {
 }
 
 const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
-  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download },
+  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download, image },
   'git alias': gitAlias,
   'git config': gitConfig,
   'git restore': gitRestore,

@@ -86,8 +86,8 @@ function runWrapped({ shell, item, inside }: Running): string | undefined {
   return output;
 }
 
-/** A script on disk is not read, but rules can name it as if it had been started by itself. */
-function startScriptFile(inside: Shell, words: string[]): void {
+/** Adds another name for a command, such as the script that it starts. What is behind that name is not read. */
+export function alsoKnownAs(inside: Shell, words: string[]): void {
   const shell = Object.assign(inside.subshell(), { stdin: undefined });
   invoke(
     shell,
@@ -95,6 +95,8 @@ function startScriptFile(inside: Shell, words: string[]): void {
     false,
   ).item.derived = true;
 }
+
+const packageOf = (path: string): string | undefined => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
 
 /** Analyses whatever else a command runs. Returns what that prints, or nothing if it runs no shell command. */
 export function runInner(running: Running): string | undefined {
@@ -127,7 +129,7 @@ export function runInner(running: Running): string | undefined {
     const code = files.contentOf(path);
     item.handsOnInput ||= language === 'shell' && code === shell.stdin;
     if (code !== undefined) outputs.push(runCode(running, language, code, rest));
-    else if (!item.inner) startScriptFile(inside, [path, ...rest]);
+    else if (!item.inner) for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(inside, [name, ...rest]);
   }
 
   const hasOwnCode = item.inner !== undefined || scripts.length + codes.length + sources.length > 0;

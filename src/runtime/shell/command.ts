@@ -1,6 +1,6 @@
 import type { Assignment, Command } from 'unbash';
 import type { ShellWord } from '../../model/item.ts';
-import { shellQuoted } from '../templates.ts';
+import { shellQuoted } from '../quote.ts';
 import { HOLE } from '../unknown.ts';
 import { invoke } from './invoke.ts';
 import { withRedirects } from './redirects.ts';

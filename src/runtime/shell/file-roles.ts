@@ -1,4 +1,3 @@
-import { fileNamedBy } from '../items.ts';
 import { HOLE, outputOf, untagged } from '../unknown.ts';
 import { valuesWith } from './arguments.ts';
 import { Files } from './files.ts';
@@ -9,6 +8,12 @@ export const isElsewhere = (path: string): boolean => /^[^/]+:/.test(path);
 
 /** A git pathspec that leaves files out. */
 const EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
+
+/** The file that a search's glob names outright, as `.env*` does and `*.ts` does not. */
+function fileNamedBy(filter: string, folder: string): string | undefined {
+  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
+  return name && `${folder}/${name}`;
+}
 
 function transfer({ item: { args }, files }: Running, how: 'copy' | 'move' | 'link'): void {
   const sources = valuesWith(args, how);

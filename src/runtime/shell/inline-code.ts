@@ -1,4 +1,4 @@
-import { shellQuoted } from '../templates.ts';
+import { shellQuoted } from '../quote.ts';
 import { HOLE } from '../unknown.ts';
 
 export interface CodeDeed {

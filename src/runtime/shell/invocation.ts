@@ -62,6 +62,13 @@ export class Invocation implements CommandItem {
     return (this.args.program.language === 'sql' ? this.code : this.queries).flatMap(statementsOf);
   }
 
+  spellings(): string {
+    let text = `<${this.program} ${this.stdin === undefined ? '' : (this.actingInput() ?? '')}`;
+    for (const word of this.words) text += ` ${word.text} ${word.written ?? ''}`;
+    for (const { key } of this.args.operands) text += ` ${key ?? ''}`;
+    return text;
+  }
+
   /** The arguments as expanded, and for restrictions also as written, so that a rule can name `*` or `~`. */
   private readings(reach: Reach): Arguments[] {
     if (reach === 'narrow') return [this.args];

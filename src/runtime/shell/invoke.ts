@@ -54,7 +54,7 @@ export function invoke(shell: Shell, words: ShellWord[], follow = true): { item:
     if (repository) item.repository = absolute(item.cwd, repository);
     const files = new Files(shell, { cwd: item.cwd, remote: item.remote, env: item.env });
     const running = { item, shell, inside, files };
-    const special = does && behave(does, running);
+    const special = does ? behave(does, running) : undefined;
     applyFileRoles(running);
     const inner = runInner(running);
     applyBuiltin(shell, item.program, item.args);

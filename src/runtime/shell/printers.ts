@@ -131,7 +131,7 @@ function print(printer: Printer, running: Running): string | undefined {
 export function printed(running: Running): string {
   const { item, shell, files } = running;
   const { prints } = item.args.program;
-  const known = prints && print(prints, running);
+  const known = prints ? print(prints, running) : undefined;
   if (known !== undefined) return known;
   const inputs = [shell.stdin, ...valuesWith(item.args, 'read').map((path) => files.contentOf(path))];
   return outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ''))]);

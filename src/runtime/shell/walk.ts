@@ -1,20 +1,20 @@
-import {
-  type AndOr,
-  type Case,
-  type CompoundList,
-  type For,
-  type If,
-  type ParsedScript,
-  type Pipeline,
-  type PipelineNode,
-  parse,
-  type Select,
-  type Statement,
+import type {
+  AndOr,
+  Case,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  Pipeline,
+  PipelineNode,
+  Select,
+  Statement,
 } from 'unbash';
 import { LimitError } from '../limits.ts';
 import { HOLE } from '../unknown.ts';
 import { runCommand } from './command.ts';
 import { Invocation } from './invocation.ts';
+import { parseScript } from './parse.ts';
 import { withRedirects } from './redirects.ts';
 import { Fork, type Shell } from './shell.ts';
 import { expandWord, runSubstitutions } from './words.ts';
@@ -68,7 +68,7 @@ export function runScript(shell: Shell, text: string): string {
   const outer = shell.source;
   shell.source = text;
   try {
-    return runParsed(shell, parse(text));
+    return runParsed(shell, parseScript(text));
   } finally {
     shell.source = outer;
   }

@@ -1,0 +1,21 @@
+import { ARCHIVERS } from './archivers.ts';
+import { CLOUD } from './cloud.ts';
+import { CONTAINERS } from './containers.ts';
+import { DATABASES } from './databases.ts';
+import { FILES } from './files.ts';
+import { GIT } from './git.ts';
+import { INTERPRETERS } from './interpreters.ts';
+import { NETWORK } from './network.ts';
+import { PACKAGES } from './packages.ts';
+import { entryFor, type Program, type Programs } from './program.ts';
+import { SHELLS } from './shells.ts';
+import { TEXT } from './text.ts';
+import { WRAPPERS } from './wrappers.ts';
+
+export const PROGRAMS: Programs = {
+  ...{ ...GIT, ...SHELLS, ...FILES, ...TEXT, ...PACKAGES, ...WRAPPERS, ...INTERPRETERS },
+  ...{ ...NETWORK, ...ARCHIVERS, ...CONTAINERS, ...DATABASES, ...CLOUD },
+};
+
+/** In a script this is replaced by a search of the same data as text (build/parts.ts). */
+export const search = (name: string): Program | undefined => entryFor(PROGRAMS, name)?.[1];

@@ -1,0 +1,34 @@
+import fc from 'fast-check';
+import { parse } from 'unbash';
+import { expect, test } from 'vitest';
+import { parsePlain } from '../../src/runtime/shell/parse.ts';
+import { seeded } from './seed.ts';
+
+const PIECES = [
+  ...['a', 'rm', 'x1', '2', '12', '-f', '--a=b', 'A=1', '=', '+', '@', '%', '^', ':', ',', '.', '/', '~', '*', '?', '-'],
+  ...[' ', ' ', ' ', ' ', ' ', '\t', '\n', ';', '|', '&&', '||', '>', '>>', '<', '>&', '2>&1', '&', '<<', '|&'],
+  ...["''", '""', "'a b'", '"a *"', '"it\'s"', "'\"$'", '"é\n"', '"!"', "'", '"'],
+  ...['if', 'time', 'export', 'in', 'done', 'command', 'builtin', '!', '#', '$a', '\\', '{', '[', '(', '\r'],
+];
+const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 9 }).map((pieces) => pieces.join(''));
+
+/** The full parser computes some fields on demand, and leaves them out of its JSON. */
+const asJson = (tree) =>
+  JSON.parse(JSON.stringify(tree, (key, value) => (key === 'args' || key === 'redirects' ? undefined : value)));
+
+test('a tree from the plain parser is the tree of the full one', () => {
+  let plain = 0;
+  const property = fc.property(fc.constantFrom('', 'a ', 'a b'), texts, (start, rest) => {
+    const tree = parsePlain(start + rest);
+    if (!tree) return;
+    plain++;
+    expect(asJson(tree)).toEqual(asJson(parse(start + rest)));
+  });
+  fc.assert(property, seeded(20_000));
+  expect(plain).toBeGreaterThan(1000);
+});
+
+test.each(['git status --short && npm test 2>&1 | tail -n 20', 'grep -rn "a b" src/*.ts > out.txt; ls\n'])(
+  '%s needs no full parser',
+  (text) => expect(asJson(parsePlain(text))).toEqual(asJson(parse(text))),
+);
