@@ -25,11 +25,12 @@ function matchSequence(
 export function matchWildcard(pattern: string, text: string): boolean {
   if (pattern.includes('?')) return matchSequence([...pattern], [...text], '*', (a, b) => a === '?' || a === b);
   if (!pattern.includes('*')) return pattern === text;
-  const pieces = pattern.split('*');
-  const [first = '', last = ''] = [pieces.shift(), pieces.pop()];
-  if (!text.startsWith(first) || !text.endsWith(last)) return false;
-  let at = first.length;
-  for (const piece of pieces) {
+  const start = pattern.indexOf('*');
+  const end = pattern.lastIndexOf('*');
+  const last = pattern.slice(end + 1);
+  if (!text.endsWith(last) || !text.startsWith(pattern.slice(0, start))) return false;
+  let at = start;
+  for (const piece of pattern.slice(start, end).split('*')) {
     at = text.indexOf(piece, at);
     if (at < 0) return false;
     at += piece.length;

@@ -15,7 +15,7 @@ import {
 
 const TOKEN =
   /([ \t]*)(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?((?:[\w@%+=:,./~^*?-]|'[^']*'|"[^"$`\\]*")+)|$)/y;
-const PART = /'[^']*'|"[^"]*"|[*?]|[^'"*?]+/g;
+const PART = /'[^']*'|"[^"]*"|\*+|\?|[^'"*?]+/g;
 
 /** Keywords, and builtins whose arguments may be assignments. */
 const SPECIAL =
@@ -35,8 +35,8 @@ function partOf(text: string, pos: number): WordPart {
       ...span,
       parts: [{ type: 'Literal', pos: pos + 1, end: span.end - 1, text: value, value }],
     };
-  if (text !== '*' && text !== '?') return { type: 'Literal', ...span, value: text };
-  return { type: 'Glob', kind: text === '*' ? 'star' : 'question', ...span, value: text };
+  if (text[0] !== '*' && text !== '?') return { type: 'Literal', ...span, value: text };
+  return { type: 'Glob', kind: text === '?' ? 'question' : 'star', ...span, value: text };
 }
 
 function wordOf(text: string, pos: number): Word {
