@@ -19,7 +19,7 @@ export interface ReplayOptions {
 }
 
 /** The JSON report has the rest. */
-const [MOST_BY_RULE, MOST_CHANGES] = [10, 50];
+const [MOST_BY_RULE, MOST_CHANGES, MOST_FILES] = [10, 50, 5];
 
 const HEADINGS: Record<Direction, string> = {
   stopped: 'Newly stopped',
@@ -60,7 +60,8 @@ function showChanges(changes: Record<Direction, Listing<Change>>, ref: string): 
 
 function showSkipped({ rows, places: [first], files, unrecorded }: Skipped): void {
   if (first) print(`Skipped ${counted(rows, 'row')} that could not be read, first ${first.transcript}:${first.line}.`);
-  for (const { transcript, reason } of files) print(`Skipped ${transcript}: ${reason}.`);
+  for (const { transcript, reason } of files.slice(0, MOST_FILES)) print(`Skipped ${transcript}: ${reason}.`);
+  if (files.length > MOST_FILES) print(`Skipped ${counted(files.length - MOST_FILES, 'more file')}.`);
   if (unrecorded > 0)
     print(`Missing: ${counted(unrecorded, 'call')} that a hook blocked in Codex's code mode, which keeps no record.`);
 }
@@ -108,7 +109,7 @@ export async function replay(paths: string[], { against, host, rules, json }: Re
   if (json) printJson({ ok: true, ...report, against: report.against && { ref: against, ...report.against } });
   else {
     if (report.transcripts > 0) show(report, against);
-    else if (!ownOnly) print(`None of these is a transcript of ${hosts.join(' or ')}.`);
+    else if (!ownOnly) print(`These files are empty, or hold no session of ${hosts.join(' or ')}.`);
     else print(`This project has no transcripts in ${hosts.map(ownFolderOf).join(' or ')}.`);
     showSkipped(report.skipped);
   }

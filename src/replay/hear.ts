@@ -1,11 +1,11 @@
 import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { hosts } from '../hosts/index.ts';
 import type { PastCall } from '../hosts/transcript.ts';
-import type { Json, Outcome } from '../model/event.ts';
+import { emptyOutcome, type Json, type Outcome } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
 import type { Action, HostName, Policy, Rule, Verdict } from '../model/policy.ts';
 import { react } from '../runtime/actions/react.ts';
-import type { Match } from '../runtime/decide.ts';
+import { type Match, rulingsOf } from '../runtime/decide.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import { type Features, judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
@@ -43,9 +43,10 @@ const waitsForResult = ({ verb, events = [] }: Rule): boolean =>
   verb === 'after' || events.some((event) => event.startsWith('PostToolUse'));
 
 /** One version of the rules, as one host's guard would apply them. */
-export class Bench {
+export class Guard {
   private readonly policy: Policy;
   private readonly hearsResults: boolean;
+  private readonly acts: boolean;
 
   constructor(
     compilation: Pick<Compilation, 'options' | 'rules'>,
@@ -55,6 +56,7 @@ export class Bench {
     const guarded = compilation.options.hosts.includes(host) ? rules : [];
     this.policy = { failure, rules: guarded.map((rule) => ({ ...rule, actions: rule.actions?.map(inert) })) };
     this.hearsResults = guarded.some(waitsForResult);
+    this.acts = guarded.some(({ actions }) => actions);
   }
 
   /** Judges the call as it was about to run. */
@@ -83,9 +85,11 @@ export class Bench {
     let matches: Match[] = [];
     const features: Features = {
       ...ALL_FEATURES,
-      react: (policy, situation, decided, retry) => {
+      react: async (policy, situation, decided, retry) => {
         ({ matches } = decided);
-        return react(policy, situation, decided, retry);
+        if (this.acts) return react(policy, situation, decided, retry);
+        // As in a built guard. Each step of `react` starts a watchdog, which costs more than judging does.
+        return { ...emptyOutcome(), verdict: decided.verdict, rulings: rulingsOf(decided) };
       },
     };
     const { wire } = hosts[this.host];

@@ -10,7 +10,7 @@ import { isInside } from '../runtime/paths.ts';
 import { describeTest } from '../trust/describe.ts';
 import { excerptOf, quoteOf } from './excerpt.ts';
 import type { TranscriptFile } from './find.ts';
-import { Bench, type Heard, isCallEvent, payloadOf } from './hear.ts';
+import { Guard, type Heard, isCallEvent, payloadOf } from './hear.ts';
 import { Past, realFolder } from './past.ts';
 import { Archive, type Found, type Skipped } from './read.ts';
 import { type Affected, type Listing, Tally } from './tally.ts';
@@ -78,8 +78,8 @@ const stops = ({ verdict }: Heard): boolean => strictness(verdict) > strictness(
 const directionOf = (old: Heard, now: Heard): Direction =>
   stops(old) === stops(now) ? 'changed' : stops(now) ? 'stopped' : 'letThrough';
 
-const benchesOf = (rules: Rules): Record<HostName, Bench> =>
-  Object.fromEntries(HOSTS.map((host) => [host, new Bench(rules, host)])) as Record<HostName, Bench>;
+const guardsOf = (rules: Rules): Record<HostName, Guard> =>
+  Object.fromEntries(HOSTS.map((host) => [host, new Guard(rules, host)])) as Record<HostName, Guard>;
 
 function decoded({ host, call }: Found): Call | undefined {
   try {
@@ -99,26 +99,26 @@ class Ledger {
     letThrough: new Tally<Change>(),
     changed: new Tally<Change>(),
   };
-  private readonly benches: Record<HostName, Bench>;
-  private readonly formerBenches?: Record<HostName, Bench>;
+  private readonly guards: Record<HostName, Guard>;
+  private readonly formerGuards?: Record<HostName, Guard>;
   private readonly mask: (text: string) => string;
 
   constructor(
     private readonly rules: Rules,
     former?: Rules,
   ) {
-    this.benches = benchesOf(rules);
-    this.formerBenches = former && benchesOf(former);
+    this.guards = guardsOf(rules);
+    this.formerGuards = former && guardsOf(former);
     const all = [...rules.rules, ...(former?.rules ?? [])].map(({ rule }) => rule);
     this.mask = maskerOf({ failure: 'deny', rules: all });
   }
 
   async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: Past): Promise<void> {
     past.reach(call);
-    const now = await this.benches[host].before(call, past);
-    const old = await this.formerBenches?.[host].before(call, past);
+    const now = await this.guards[host].before(call, past);
+    const old = await this.formerGuards?.[host].before(call, past);
     past.leave(call, now.items);
-    await this.benches[host].after(call, past, now);
+    await this.guards[host].after(call, past, now);
     this.calls++;
     this.verdicts[now.verdict ?? 'pass']++;
 
@@ -156,7 +156,7 @@ class Ledger {
       rules: fired.sort((a, b) => b.count - a.count),
       neverFired: idle.filter(({ rule }) => isReplayed(rule)).map(summaryOf),
       notReplayed: idle.filter(({ rule }) => !isReplayed(rule)).map(summaryOf),
-      against: this.formerBenches && {
+      against: this.formerGuards && {
         stopped: stopped.listing,
         letThrough: letThrough.listing,
         changed: changed.listing,

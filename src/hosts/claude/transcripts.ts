@@ -107,7 +107,7 @@ export const transcripts: TranscriptFormat = {
     const slugs = projects.flatMap((project) => [slugOf(project), slugOf(project.normalize())]);
     return list(folder).flatMap((name) => (slugs.some((slug) => name.startsWith(slug)) ? join(folder, name) : []));
   },
-  recognises: (row) => typeof row.type === 'string' && ('sessionId' in row || isJson(row.message)),
+  recognises: (row) => typeof row.type === 'string' && ('sessionId' in row || 'leafUuid' in row || isJson(row.message)),
   reader: () => new Reader(),
   afterwards: ({ result, failed }) =>
     failed
