@@ -76,7 +76,8 @@ function measure(base, calls) {
   const report = ran.status === 0 && JSON.parse(ran.stdout);
   if (report.calls !== calls) throw new Error(`Not all calls were judged.\n${ran.stderr}`);
   const stopped = report.verdicts.deny + report.verdicts.ask;
-  return { calls, stopped, seconds, megabytes: (Number(readFileSync(peak, 'utf8')) * 1024) / 1e6 };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(peak, 'utf8'));
+  return { calls, stopped, seconds, cpu: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
 }
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'hookrules-bench-')));
@@ -85,14 +86,19 @@ try {
   writeFileSync(join(base, 'project/rules/main.rules'), 'use "std/recommended"\n');
   writeFileSync(
     join(base, 'peak.cjs'),
-    "process.on('exit', () => require('fs').writeFileSync(process.env.PEAK, `${process.resourceUsage().maxRSS}`));",
+    "process.on('exit', () => require('fs').writeFileSync(process.env.PEAK, JSON.stringify(process.resourceUsage())));",
   );
   const [small, large] = SIZES.map((calls) => measure(base, calls));
   console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}`);
-  for (const { calls, stopped, seconds, megabytes } of [small, large])
-    console.log(`${calls} calls, ${stopped} stopped: ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB at the peak`);
-  const ratio = large.seconds / small.seconds;
-  console.log(`Ten times the calls took ${ratio.toFixed(1)} times as long.`);
+  for (const { calls, stopped, seconds, cpu, megabytes } of [small, large])
+    console.log(
+      `${calls} calls, ${stopped} stopped: ${seconds.toFixed(1)} s, ${cpu.toFixed(1)} s of CPU, ${megabytes.toFixed(0)} MB at the peak`,
+    );
+  // Other work on the machine stretches the clock, so the limit is on CPU time.
+  const ratio = large.cpu / small.cpu;
+  console.log(
+    `Ten times the calls took ${(large.seconds / small.seconds).toFixed(1)} times as long, and ${ratio.toFixed(1)} times the CPU.`,
+  );
   process.exitCode = large.megabytes < MOST_MEGABYTES && ratio <= MOST_RATIO ? 0 : 1;
 } finally {
   rmSync(base, { recursive: true, force: true });
