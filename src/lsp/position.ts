@@ -25,6 +25,9 @@ export interface Point {
 
 const parser = new StatementParser();
 
+/** The search for what may come next takes the square of the depth. */
+const MOST_OPENERS = 500;
+
 /** The word at the point is a token of this type, directly in this production. */
 const ROLES: [Role, TokenType, string[]][] = [
   ['subject', Word, ['subject']],
@@ -50,7 +53,8 @@ export function pointAt({ source }: Unit, tokens: IToken[], offset: number): Poi
   const earlier = tokens.filter(({ startOffset }) => startOffset < offset);
   const opensLine = /^\uFEFF?$|[\r\n]$/.test(source.text.slice(Math.max(offset - 2, 0), offset));
   const before = (opensLine ? undefined : splitStatements(earlier, new Reporter(source, [])).at(-1)?.tokens) ?? [];
-  const paths = parser.computeContentAssist('statement', before);
+  const isTangled = before.filter((token) => isSpelt(token, '(', '[', 'not')).length > MOST_OPENERS;
+  const paths = isTangled ? [] : parser.computeContentAssist('statement', before);
   const roles = ROLES.filter(([, type, productions]) =>
     paths.some(
       ({ nextTokenType, ruleStack }) => nextTokenType === type && productions.includes(ruleStack.at(-1) ?? ''),

@@ -60,6 +60,10 @@ describe('completion', () => {
     ['deny ) ‸', []],
   ])('%j offers just %j', async (marked, labels) => expect(await labelsAt(marked)).toEqual(labels));
 
+  test('offers nothing far past the nesting limit', async () => {
+    expect(await labelsAt(`deny Bash when ${'('.repeat(5000)}‸`)).toEqual([]);
+  });
+
   test.each([
     ['deny Write when git.br‸ is "main"', 'git.branch', 'deny Write when git.branch is "main"'],
     ['use "std/g‸x" as ask', 'std/git', 'use "std/git" as ask'],
