@@ -6,24 +6,33 @@ import { native } from './disk.ts';
 const KEPT_BYTES = 1024 * 1024;
 
 /** How long to wait for the last output, when something that the command started still holds its pipe. */
-const GRACE_MS = 100;
+const GRACE_MS = 1000;
 
 /** All of an event's commands end before the host's own time limit does. */
 const TOTAL_SECONDS = 3500;
 
-/** Node connects a child by sockets, and a script cannot open one as `/dev/stdin`. One output stream keeps its order. */
-const THROUGH_PIPE = ['sh', '-c', 'cat | "$@" 2>&1', 'sh'];
+/**
+ * Node connects a child by sockets, which a script cannot open as `/dev/stdin` or `/dev/stderr`, so a command gets real
+ * pipes. One for both outputs keeps their order. Its exit code comes back on descriptor 3.
+ */
+const THROUGH_PIPES = ['sh', '-c', '{ cat | "$@" 2>&1 3>&-; echo $? >&3; } | cat 3>&-', 'sh'];
 
 const ENDINGS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 
 export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promise<Exit> {
-  const [program = '', ...args] = quiet ? argv : [...THROUGH_PIPE, ...argv];
+  const [program = '', ...args] = quiet ? argv : [...THROUGH_PIPES, ...argv];
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    const timers: NodeJS.Timeout[] = [];
+    let timer: NodeJS.Timeout | undefined;
+    let reported: number | null = null;
     const start = (): ReturnType<typeof spawn> =>
-      spawn(program, args, { cwd: native(cwd), detached: process.platform !== 'win32', windowsHide: true });
+      spawn(program, args, {
+        cwd: native(cwd),
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+        stdio: Array(4).fill('pipe'),
+      });
     let child: ReturnType<typeof spawn>;
     try {
       child = start();
@@ -43,7 +52,7 @@ export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promi
       process.exit(1);
     };
     const finish = (exit: Omit<Exit, 'output'>): void => {
-      for (const timer of timers) clearTimeout(timer);
+      clearTimeout(timer);
       for (const stream of child.stdio) stream?.destroy();
       for (const signal of ENDINGS) process.off(signal, abandon);
       resolve({ ...exit, output: Buffer.concat(chunks).toString() });
@@ -67,14 +76,16 @@ export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promi
     // A command need not read its input.
     child.stdin?.on('error', () => {}).end(stdin);
     child.on('error', ({ message }) => finish({ trouble: `could not start: ${message}` }));
-    child.on('close', ended);
-    child.on('exit', (code) => timers.push(setTimeout(() => ended(code), GRACE_MS)));
+    child.on('close', (code) => ended(quiet ? code : reported));
+    child.stdio[3]?.once('data', (line) => {
+      reported = Number(line);
+      clearTimeout(timer);
+      timer = setTimeout(() => ended(reported), GRACE_MS);
+    });
     const allowed = Math.min(seconds, TOTAL_SECONDS - process.uptime());
-    timers.push(
-      setTimeout(() => {
-        killGroup();
-        finish({ trouble: `timed out after ${seconds} s` });
-      }, allowed * 1000),
-    );
+    timer = setTimeout(() => {
+      killGroup();
+      finish({ trouble: `timed out after ${seconds} s` });
+    }, allowed * 1000);
   });
 }

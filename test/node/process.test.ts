@@ -28,7 +28,7 @@ describe.each(HOSTS)('on %s', (host) => {
   });
 
   test('output and errors keep their order', async () => {
-    const project = await guarded('before Bash say `echo 1 >&2; echo 2; echo 3 >&2; echo 4`');
+    const project = await guarded('before Bash say `echo 1 >&2; echo 2; echo 3 > /dev/stderr; echo 4`');
     expect(contextOf(project.fire(host, bash('ls')))).toBe('1\n2\n3\n4');
   });
 
@@ -60,6 +60,11 @@ test('a timeout is unknown, and ends the whole process group', async () => {
   const fired = project.fire('claude', bash('ls'));
   expect([fired.verdict, noticeOf(fired)]).toEqual(['pass', expect.stringContaining('timed out after 3 s')]);
   await vi.waitFor(() => expect(isRunning(project.read('pid').trim())).toBe(false), PATIENT);
+});
+
+test('a command that is killed has failed', async () => {
+  const project = await guarded('a: deny Bash when fails `kill -9 $$` and fails `kill -9 0` reason "Killed."');
+  expect(project.fire('claude', bash('ls')).reason).toBe('Killed. [a]');
 });
 
 test('a command that leaves something running has ended, and what it left goes on', async () => {

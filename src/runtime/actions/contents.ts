@@ -21,6 +21,9 @@ export function withoutBulk(value: unknown): unknown {
   );
 }
 
+/** Sifting a script past these could run into a limit, and a log must never change the verdict. */
+const [LONGEST_SCRIPT, MOST_DOCUMENTS] = [1_500_000, 200];
+
 const WORD = String.raw`(?!\d+[<>])(?:\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\;&|<>()])+`;
 const PRINTER = String.raw`(?:^|[\n;&|({'"]|\b(?:do|then|else|sudo) )[ \t]*(?:echo|printf|apply_patch)(?=[ \t])`;
 const PRINTED = new RegExp(String.raw`(${PRINTER})((?:[ \t]+${WORD})+)|(<<<)([ \t]*${WORD})`, 'gs');
@@ -38,6 +41,7 @@ export function withoutContents(script: string, { items, documents }: Analysis):
   const isCode = (text: string): boolean => code.has(text.trim()) && !written.has(text.trim());
   // A short body could be the start of a longer one.
   const bodies = [...new Set(documents)].filter((body) => body && !isCode(body)).sort((a, b) => b.length - a.length);
+  if (script.length > LONGEST_SCRIPT || bodies.length > MOST_DOCUMENTS) return OMITTED;
   return bodies
     .reduce((text, body) => text.replaceAll(`\n${body}`, () => `\n${outline(body)}`), script)
     .replace(PRINTED, (all, printer?: string, words?: string, arrows?: string, word?: string) =>

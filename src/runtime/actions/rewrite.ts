@@ -48,14 +48,13 @@ function means(item: CommandItem, words: string[]): boolean {
 }
 
 /** Puts `text` in the first word's place and drops the others, so that a redirection between them stays. */
-function editsOf(script: string, words: ShellWord[], text: string): Edit[] | undefined {
+function editsOf(whole: string, words: ShellWord[], text: string): Edit[] | undefined {
   const source = words[0]?.origin?.source;
   const origins = words.flatMap(({ origin }) => (origin && origin.source === source ? origin : []));
   if (source === undefined || origins.length < words.length) return undefined;
   // A nested script, as in `sh -c '…'`, can be edited where it stands word for word and needs no new quotes.
-  const whole = literal(script);
-  const offset = whole.indexOf(source);
-  if (offset < 0 || offset !== whole.lastIndexOf(source) || (source !== whole && text.includes("'"))) return undefined;
+  const offset = source === whole ? 0 : whole.indexOf(source);
+  if (source !== whole && (offset < 0 || offset !== whole.lastIndexOf(source) || text.includes("'"))) return undefined;
   return origins.map(({ start, end }, index) => {
     const kept = index === 0 ? text : '';
     return { start: offset + start - Number(!kept && source[start - 1] === ' '), end: offset + end, text: kept };
@@ -64,7 +63,8 @@ function editsOf(script: string, words: ShellWord[], text: string): Edit[] | und
 
 /** Gathers the changes to one call. Each is made to the original, so no rewrite feeds another. */
 export class Rewrite {
-  private readonly edits: Edit[] = [];
+  /** By the end of their word. */
+  private readonly edits = new Map<number, Edit>();
   private readonly settings = new Map<string, unknown>();
 
   constructor(
@@ -81,13 +81,13 @@ export class Rewrite {
     const texts = action.with.map((word) => replacementWord(word, scope));
     if (texts.some(isUnknown)) return UNKNOWN_VALUE;
     const text = texts.join(' ');
-    const edits = words && editsOf(this.script ?? '', words, text);
+    const edits = words && editsOf(literal(this.script ?? ''), words, text);
     if (!edits) {
       const advice = text ? `Use \`${text}\` in its place` : 'Leave it out';
       return { skipped: `\`${action.words.join(' ')}\` is not written out in the call. ${advice}` };
     }
-    if (edits.some(({ start, end }) => this.edits.some((it) => it.start < end && start < it.end))) return 'no match';
-    this.edits.push(...edits);
+    if (edits.some(({ end }) => this.edits.has(end))) return 'no match';
+    for (const edit of edits) this.edits.set(edit.end, edit);
     return 'done';
   }
 
@@ -101,13 +101,13 @@ export class Rewrite {
   /** The new input, unless it equals the old one. */
   get input(): Json | undefined {
     let input = this.original;
-    if (this.edits.length > 0) {
-      const backwards = [...this.edits].sort((a, b) => b.start - a.start);
-      const command = backwards.reduce(
-        (it, { start, end, text }) => it.slice(0, start) + text + it.slice(end),
-        this.script ?? '',
-      );
-      input = { ...input, command };
+    if (this.script !== undefined && this.edits.size > 0) {
+      let [command, done] = ['', 0];
+      for (const { start, end, text } of [...this.edits.values()].sort((a, b) => a.end - b.end)) {
+        command += this.script.slice(done, start) + text;
+        done = end;
+      }
+      input = { ...input, command: command + this.script.slice(done) };
     }
     for (const [field, value] of this.settings) input = withValueAt(input, keysOf(field), value) as Json;
     return input === this.original || JSON.stringify(input) === JSON.stringify(this.original) ? undefined : input;

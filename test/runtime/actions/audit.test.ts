@@ -86,7 +86,12 @@ describe('a line has no contents, results or prompts', async () => {
 
   test('also when a script writes a great deal', () => {
     const lines = Array.from({ length: 40_000 }, (_, index) => `private line ${index}`);
-    for (const command of [`cat > a <<EOF\n${lines.join('\n')}\nEOF`, `printf '%s' "${lines.join('\n')}" > a`]) {
+    const commands = [
+      `cat > a <<EOF\n${lines.join('\n')}\nEOF`,
+      ...[1_400_000, 12_000_000].map((length) => `echo "${'x'.repeat(length)}" > a`),
+      Array.from({ length: 201 }, (_, index) => `cat > a <<EOF\n${index}\nEOF`).join('\n'),
+    ];
+    for (const command of commands) {
       const { input, verdict } = logged('claude', bash(command));
       expect([input.command.length < 50, verdict]).toEqual([true, 'pass']);
     }
