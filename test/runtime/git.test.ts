@@ -81,8 +81,8 @@ on Stop when git.changed is "src" and not git.changed is "same" notify "src"`,
 
   test('a reaction sees what a `run` above it changed', async () => {
     const project = await guarded(`
-on Stop when not git.dirty and not exists "made" run \`touch made\`
-on Stop when git.dirty and exists "made" notify "{{git.changed}}"`);
+on Stop when not git.changed is "made" and not exists "made" run \`touch made\`
+on Stop when git.changed is "made" and exists "made" notify "{{git.changed}}"`);
     commit(project);
     expect(noticeOf(project.fire(host, stop(false)))).toBe('made');
   });

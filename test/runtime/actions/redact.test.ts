@@ -81,3 +81,10 @@ before Bash say \`echo {{args}}\` run \`echo {{args}}; false\` run \`missing {{a
     expect([denied.stdout, denied.stderr, passed.stdout, project.read('log')].join()).not.toContain('abcdef');
   });
 });
+
+test("a broad pattern spares the tags that give a result its shape, but no secret in a tag's place", async () => {
+  const project = await guarded('after * redact /[\\w-]{16,}/');
+  const tool_response = { mode: 'files_with_matches', filenames: [SECRET], type: SECRET };
+  const fired = project.fire('claude', { hook_event_name: 'PostToolUse', tool_name: 'Grep', tool_response });
+  expect(resultOf(fired)).toEqual({ mode: 'files_with_matches', filenames: ['[redacted]'], type: '[redacted]' });
+});
