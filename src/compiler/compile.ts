@@ -79,7 +79,9 @@ function each<Kind extends ast.Statement['kind'], T>(
 function tidied(diagnostics: Diagnostic[], units: Unit[]): Diagnostic[] {
   const order = new Map(units.map(({ source }, index) => [source, index]));
   const fileOf = ({ source }: Diagnostic): number => order.get(source) ?? 0;
-  const distinct = new Map(diagnostics.map((it) => [`${fileOf(it)} ${it.span.start} ${it.message}`, it]));
+  // Users cannot mend a package, so it gets no warnings.
+  const heard = diagnostics.filter((it) => it.severity === 'error' || !units[fileOf(it)]?.packaged);
+  const distinct = new Map(heard.map((it) => [`${fileOf(it)} ${it.span.start} ${it.message}`, it]));
   return [...distinct.values()].sort((a, b) => fileOf(a) - fileOf(b) || a.span.start - b.span.start);
 }
 

@@ -39,8 +39,7 @@ export class Context {
     return this.unit.report.error(code, span, message, help);
   }
 
-  /** Users cannot mend a package, so it gets no warnings. */
   warning(code: string, { span }: { span: Span }, message: string, help?: string): undefined {
-    return this.unit.packaged ? undefined : this.unit.report.warning(code, span, message, help);
+    return this.unit.report.warning(code, span, message, help);
   }
 }

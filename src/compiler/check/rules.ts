@@ -28,9 +28,9 @@ export const placeOf = ({ source }: Unit, { span }: ast.Statement): string =>
 
 export const textOf = ({ source }: Unit, { span }: ast.Statement): string => source.text.slice(span.start, span.end);
 
-/** Warns about a whole rule, at its condition. Users cannot mend a package, so it gets no warnings. */
+/** Warns about a whole rule, at its condition. */
 export const warnAbout = ({ unit, node }: CheckedRule, code: string, message: string, help: string): undefined =>
-  unit.packaged ? undefined : unit.report.warning(code, (node.when ?? node).span, message, help);
+  unit.report.warning(code, (node.when ?? node).span, message, help);
 
 export const stanceOf = (verb: Verb): Stance =>
   verb === 'allow' ? 'approves' : isDecision(verb) ? 'restricts' : 'reacts';

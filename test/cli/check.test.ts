@@ -1,0 +1,66 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { printDiagnostics } from '../../src/cli/output.ts';
+import { project } from '../support/project.ts';
+import { compiled } from '../support/rules.ts';
+import { report, session } from '../support/session.ts';
+
+const WARNED = `let $unused = "a"
+publish: ask Bash when runs "npm publish" reason "It cannot be undone."
+allow Bash when runs "npm test"
+expect ask Bash "npm publish"
+`;
+
+test('warnings and host notes pass, unless it is strict', () => {
+  const place = project({ 'rules/main.rules': WARNED });
+  expect(session(place, ['check'], ['check', '--strict'])).toMatchSnapshot();
+  expect(report(place, ['check'])).toMatchSnapshot();
+  expect(place.exists('.claude')).toBe(false);
+});
+
+test('errors in every file are reported, and fail', () => {
+  const place = project({
+    'rules/a.rules': 'deny Bash when comand ~ "rm" reason "r"\n',
+    'rules/b.rules': 'deny Read\n',
+  });
+  expect(session(place, ['check'])).toMatchSnapshot();
+  expect(report(place, ['check', 'rules/a.rules'])).toEqual({
+    status: 1,
+    ok: false,
+    diagnostics: [
+      {
+        severity: 'error',
+        code: 'unknown-field',
+        message: 'There is no field `comand`',
+        help: 'Did you mean `command`?',
+        file: 'rules/a.rules',
+        line: 1,
+        column: 16,
+        endLine: 1,
+        endColumn: 22,
+      },
+    ],
+  });
+});
+
+test('missing rules exit with 1, and wrong usage with 2', () => {
+  const place = project();
+  expect(report(place, ['check'])).toMatchObject({ status: 1, ok: false, help: expect.stringContaining('init') });
+  expect(place.cli(['check', '--strcit'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--strict') });
+});
+
+afterEach(() => {
+  vi.unstubAllGlobals();
+});
+
+test.each([
+  [true, {}, true],
+  [undefined, {}, false],
+  [true, { NO_COLOR: '1' }, false],
+  [true, { TERM: 'dumb' }, false],
+])('colour, with isTTY %s and %j: %s', (isTTY, env, isColoured) => {
+  const { diagnostics } = compiled('deny Bash');
+  const write = vi.fn();
+  vi.stubGlobal('process', { ...process, env, stderr: { isTTY, write } });
+  printDiagnostics(diagnostics);
+  expect(write.mock.calls[0][0].includes('\x1b[')).toBe(isColoured);
+});
