@@ -5,8 +5,11 @@ export interface EventAbility {
   /** The payload's own keys, space-separated, for `event.*`. */
   raw: string;
   fields?: KnownField[];
-  /** How a denial is put: a JSON `decision`, a permission decision, a permission request's answer, or exit code 2. */
-  blocks?: 'decision' | 'permission' | 'request' | 'exit';
+  /**
+   * How a denial is put: a JSON `decision`, a permission decision, a permission request's answer, exit code 2, or an
+   * order to halt the turn.
+   */
+  blocks?: 'decision' | 'permission' | 'request' | 'exit' | 'halt';
   /** Text can be added to the model's context. */
   context?: true;
   /** A denial sends the agent back to work, so it has to be counted. */

@@ -1,7 +1,10 @@
+import { z } from 'zod';
 import type { Rule } from '../../model/policy.ts';
-import { CANNOT_RUN, HANDLER_SECONDS, type Host, hasAction, inDoubleQuotes, type Location } from '../host.ts';
+import { namesTool } from '../../runtime/subjects.ts';
+import { type Host, hasAction } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
-import { SETTINGS } from './settings.ts';
+import { handler } from './handler.ts';
+import { flawInSettings } from './settings.ts';
 import { wire } from './wire.ts';
 
 const SHELLS = ['Bash', 'Monitor', 'PowerShell'];
@@ -34,21 +37,13 @@ function matcher(event: string, rules: Rule[]): string {
   return isPlain ? sorted.join('|') : `^(${sorted.map(toolPattern).join('|')})$`;
 }
 
-const PROJECT_SCRIPT = '$CLAUDE_PROJECT_DIR/.claude/hooks/hookrules.cjs';
-
-function start(location: Location): string {
-  switch (location.scope) {
-    case 'project':
-      return `node "${PROJECT_SCRIPT}"`;
-    case 'user':
-      return 'node "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/hookrules.cjs"';
-    case 'plugin':
-      return 'node "${CLAUDE_PLUGIN_ROOT}/hooks/hookrules.cjs"';
-    case 'subfolders':
-      // Where the session's own folder has the script, its settings run it already.
-      return `[ -f "${PROJECT_SCRIPT}" ] || node "${inDoubleQuotes(location.script)}"`;
-  }
-}
+/** Beside those that the acts name. Any other tool is a subject when it is put in quotes. */
+const TOOLS = [
+  'Agent SendMessage ListAgents Workflow Skill ToolSearch AskUserQuestion ReportFindings PushNotification',
+  'WebSearch WebFetch Glob Grep LSP NotebookEdit Monitor PowerShell ListMcpResourcesTool ReadMcpResourceTool',
+  'EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskStop',
+  'CronCreate CronDelete CronList ScheduleWakeup RemoteTrigger',
+].flatMap((names) => names.split(' '));
 
 export const claude: Host = {
   name: 'claude',
@@ -56,21 +51,7 @@ export const claude: Host = {
   wire,
   events: EVENTS,
   commonKeys: COMMON_KEYS,
-  tools: [
-    ...[
-      'Agent',
-      'WebSearch',
-      'WebFetch',
-      'Glob',
-      'Grep',
-      'NotebookEdit',
-      'Monitor',
-      'PowerShell',
-      'Skill',
-      'TodoWrite',
-    ],
-    ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode', 'EnterWorktree', 'ExitWorktree', 'ToolSearch'],
-  ],
+  tools: TOOLS,
   toolsFor: TOOLS_FOR,
   limitations: [
     {
@@ -88,22 +69,18 @@ export const claude: Host = {
   ],
   folder: '.claude',
   settingsFile: 'settings.json',
-  settings: SETTINGS,
+  settings: z.unknown().superRefine((settings, context) => {
+    const flaw = flawInSettings(settings);
+    if (flaw) context.addIssue({ code: 'custom', ...flaw });
+  }),
   folderVariable: 'CLAUDE_CONFIG_DIR',
   callEvents(phase, rules, skills) {
     if (phase === 'after') return ['PostToolUse', 'PostToolUseFailure'];
-    const guardsShell = rules.some(({ verb, acts }) => acts && (verb === 'deny' || verb === 'ask'));
+    const guardsShell = rules.some(
+      (rule) => (rule.acts || namesTool(rule, 'Bash')) && (rule.verb === 'deny' || rule.verb === 'ask'),
+    );
     return skills && guardsShell ? ['PreToolUse', 'PreSkillShellCommand'] : ['PreToolUse'];
   },
   matcher,
-  handler(event, location, closed) {
-    // Older versions ignore `onFailure`, and it names no cure, so the shell blocks too. Exit code 2 is a denial.
-    const tail = closed ? ` || { [ $? = 2 ] || echo '${CANNOT_RUN}' >&2; exit 2; }` : '';
-    return {
-      type: 'command',
-      command: `${start(location)} ${event}${tail}`,
-      timeout: event === 'SessionEnd' ? 60 : HANDLER_SECONDS,
-      ...(closed && { onFailure: 'block' }),
-    };
-  },
+  handler,
 };

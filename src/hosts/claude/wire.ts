@@ -1,6 +1,7 @@
-import { type Call, type Deed, isJson, type Json, type Registration, type Wire } from '../../model/event.ts';
+import { type Call, type Deed, isJson, type Json, type Wire } from '../../model/event.ts';
 import { answerOf, messagesOf } from '../messages.ts';
 import { commonEvent, inputOf, optionalText, textIn } from '../payload.ts';
+import { disarms } from './disarming.ts';
 import { EVENTS } from './events.ts';
 
 function deedOf(tool: string, input: Json, response: unknown): Deed | undefined {
@@ -13,12 +14,8 @@ function deedOf(tool: string, input: Json, response: unknown): Deed | undefined 
       return { kind: 'shell', script: textIn(input, 'command'), dialect: tool === 'Bash' ? 'bash' : 'powershell' };
     case 'Read':
       return { kind: 'read', path: textIn(input, 'file_path') };
-    case 'Grep': {
-      const [folder, glob] = [optionalText(input.path) || '.', optionalText(input.glob)];
-      // A search for one name reads files of that name, as `find` would.
-      const name = glob && /^(?:\*\*\/)?([^!/{]+)$/.exec(glob)?.[1];
-      return { kind: 'read', path: name ? `${folder}/**/${name}` : folder, search: true };
-    }
+    case 'Grep':
+      return { kind: 'read', path: optionalText(input.path) || '.', search: true, filter: optionalText(input.glob) };
     case 'Write': {
       const change = isJson(response) ? (response.type === 'create' ? 'create' : 'modify') : undefined;
       return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'content'), change };
@@ -65,27 +62,6 @@ function callOf(name: string, payload: Json): Call | undefined {
   };
 }
 
-const OWN_SOURCE = { project: 'project_settings', user: 'user_settings', plugin: undefined };
-
-function disarms(text: string | undefined, source: unknown, registration: Registration | undefined): boolean {
-  const isOwn = registration !== undefined && source === OWN_SOURCE[registration.scope];
-  let settings: unknown;
-  try {
-    settings = JSON.parse(text?.trim() ?? '');
-  } catch {
-    return isOwn;
-  }
-  if (!isJson(settings)) return isOwn;
-  const { hooks, disableAllHooks } = settings;
-  const isRegistered = ([event, matcher]: [string, string]): boolean => {
-    const groups = isJson(hooks) ? hooks[event] : undefined;
-    const isOurs = (group: unknown): boolean =>
-      isJson(group) && (group.matcher ?? '') === matcher && JSON.stringify(group.hooks ?? '').includes('hookrules.cjs');
-    return Array.isArray(groups) && groups.some(isOurs);
-  };
-  return disableAllHooks === true || (isOwn && !Object.entries(registration.matchers).every(isRegistered));
-}
-
 export const wire: Wire = {
   decode(payload, registration) {
     const event = commonEvent('claude', payload);
@@ -111,7 +87,7 @@ export const wire: Wire = {
       if (blocks === 'request') return answerOf(name, top, { decision: { behavior: 'deny', message: reason } });
       if (blocks === 'exit') return answerOf(name, {}, {}, reason);
       if (blocks === 'decision') {
-        const hidden = name === 'UserPromptSubmit' ? { suppressOriginalPrompt: true } : {};
+        const hidden = name.startsWith('UserPrompt') ? { suppressOriginalPrompt: true } : {};
         return answerOf(name, { ...top, decision: 'block', reason }, hidden);
       }
       // With exit code 2 as well, the denial holds even if something else has written to stdout.

@@ -56,6 +56,12 @@ export const codex: Host = {
       text: '`ask` becomes a denial that tells the model to hand the call to the person',
       concerns: ({ verb }) => verb === 'ask',
     },
+    {
+      topic: '`deny PreCompact`',
+      level: 'substituted',
+      text: '`deny PreCompact` also ends the turn',
+      concerns: ({ verb, events }) => verb === 'deny' && (events?.includes('PreCompact') ?? false),
+    },
     { topic: '`allow`', level: 'unavailable', text: '`allow` has no effect', concerns: ({ verb }) => verb === 'allow' },
     { topic: '`defer`', level: 'unavailable', text: '`defer` has no effect', concerns: ({ verb }) => verb === 'defer' },
     {

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { EVENTS } from './events.ts';
 
-const handler = z
-  .looseObject({
-    type: z.enum(['command', 'prompt', 'agent', 'mcp_tool']),
-    command: z.string().optional(),
-    timeout: z.int().nonnegative().nullish(),
-    onFailure: z.enum(['block', 'continue']).nullish(),
-  })
-  .refine(({ type, command }) => type !== 'command' || command !== undefined, 'A command hook needs a `command`');
+const common = {
+  timeout: z.int().nonnegative().nullish(),
+  onFailure: z.enum(['block', 'continue']).nullish(),
+  statusMessage: z.string().nullish(),
+};
+
+const handler = z.discriminatedUnion('type', [
+  z.looseObject({ ...common, type: z.literal('command'), command: z.string(), async: z.boolean().optional() }),
+  z.looseObject({ ...common, type: z.literal('mcp_tool'), server: z.string(), tool: z.string() }),
+  z.looseObject({ type: z.enum(['prompt', 'agent']) }),
+]);
 
 const groups = z.array(z.looseObject({ matcher: z.string().nullish(), hooks: z.array(handler).optional() })).optional();
 

@@ -7,6 +7,9 @@ import { EVENTS } from './events.ts';
 const CANNOT_ASK =
   'This needs approval, which a Codex hook cannot ask for. Do not try another way: ask the person to do it themselves.';
 
+/** Code mode throws a masked result as an error, which would invite the model to run the call again. */
+const DID_RUN = 'The call did run. A rule masked its result, which may make it look like an error.';
+
 function deedOf(tool: string, input: Json): Deed | undefined {
   if (tool === 'Bash') return { kind: 'shell', script: textIn(input, 'command'), dialect: 'bash' };
   if (tool === 'apply_patch') return { kind: 'patch', text: textIn(input, 'command') };
@@ -47,14 +50,17 @@ export const wire: Wire = {
     if (blocks && (verdict === 'deny' || verdict === 'ask')) {
       const why = verdict === 'ask' ? `${reason}\n${CANNOT_ASK}` : reason;
       if (blocks === 'request') return answerOf(name, top, { decision: { behavior: 'deny', message: why } });
+      if (blocks === 'halt') return answerOf(name, { ...top, continue: false, stopReason: why }, {});
       if (blocks === 'decision') return answerOf(name, { ...top, decision: 'block', reason: why }, {});
       return answerOf(name, top, { ...specific, permissionDecision: 'deny', permissionDecisionReason: why });
     }
     // Here `allow` only carries the new input: the sandbox and approvals still apply.
     if (input) Object.assign(specific, { permissionDecision: 'allow', updatedInput: input });
     // Codex cannot change a result, but a block's reason takes its place.
-    if (result !== undefined)
+    if (result !== undefined) {
       Object.assign(top, { decision: 'block', reason: textOf(result).trim() ? textOf(result) : '[redacted]' });
+      specific.additionalContext = context ? `${DID_RUN}\n${context}` : DID_RUN;
+    }
     return answerOf(name, top, specific);
   },
 };
