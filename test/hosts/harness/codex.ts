@@ -21,7 +21,8 @@ type Mode = keyof typeof MODELS;
 export const patchOf = (...lines: string[]): string => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');
 
 function callOf(step: Step, mode: Mode): { name: string; input: unknown; namespace?: string } {
-  if ('bash' in step) return { name: 'exec_command', input: { cmd: step.bash, login: false, ...step.input } };
+  if ('bash' in step)
+    return { name: 'exec_command', input: { cmd: step.bash, login: false, yield_time_ms: 30_000, ...step.input } };
   if ('patch' in step) return { name: 'apply_patch', input: step.patch };
   if ('js' in step) return { name: 'exec', input: step.js };
   if ('tool' in step) return { name: step.tool, input: step.input ?? {}, namespace: step.namespace };

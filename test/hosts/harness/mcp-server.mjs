@@ -13,9 +13,14 @@ const TOOLS = {
   },
   'read-file': (name) => said(readFileSync(join(folder, name), 'utf8')),
   'fail-with': (name) => ({ ...TOOLS['read-file'](name), isError: true }),
+  // Stands in for a person who says yes, as Claude Code's `--permission-prompt-tool`.
+  approve() {
+    TOOLS['touch-file']('yes-approved');
+    return said(JSON.stringify({ behavior: 'allow' }));
+  },
 };
 
-const inputSchema = { type: 'object', properties: { name: { type: 'string' } }, required: ['name'] };
+const inputSchema = { type: 'object', properties: { name: { type: 'string' } } };
 
 const METHODS = {
   initialize: ({ protocolVersion }) => ({
