@@ -17,11 +17,7 @@ export interface Limitation {
 /** How a handler's command finds the script. */
 export type Location =
   /** `offset` leads from the top of the git repository to the project, and is empty or ends in `/`. */
-  | { scope: 'project'; offset: string }
-  | { scope: 'user' }
-  | { scope: 'plugin' }
-  /** The project's script by its full path, for sessions that start in a subfolder. */
-  | { scope: 'subfolders'; script: string };
+  { scope: 'project'; offset: string } | { scope: 'user' } | { scope: 'plugin' };
 
 export interface Host {
   name: HostName;

@@ -1,19 +1,14 @@
 import type { Json } from '../../model/event.ts';
-import { CANNOT_RUN, HANDLER_SECONDS, inDoubleQuotes, type Location } from '../host.ts';
-
-const PROJECT_SCRIPT = '$CLAUDE_PROJECT_DIR/.claude/hooks/hookrules.cjs';
+import { CANNOT_RUN, HANDLER_SECONDS, type Location } from '../host.ts';
 
 function start(location: Location): string {
   switch (location.scope) {
     case 'project':
-      return `node "${PROJECT_SCRIPT}"`;
+      return 'node "$CLAUDE_PROJECT_DIR/.claude/hooks/hookrules.cjs"';
     case 'user':
       return 'node "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/hookrules.cjs"';
     case 'plugin':
       return 'node "${CLAUDE_PLUGIN_ROOT}/hooks/hookrules.cjs"';
-    case 'subfolders':
-      // Where the session's own folder has the script, its settings run it already.
-      return `[ -f "${PROJECT_SCRIPT}" ] || node "${inDoubleQuotes(location.script)}"`;
   }
 }
 

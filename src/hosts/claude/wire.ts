@@ -4,6 +4,14 @@ import { commonEvent, inputOf, optionalText, textIn } from '../payload.ts';
 import { disarms } from './disarming.ts';
 import { EVENTS } from './events.ts';
 
+/** A search for one name reads files of that name, as `find` would. `.env*` also finds `.env` itself. */
+function searchedBy({ path, glob }: Json): string {
+  const folder = optionalText(path) || '.';
+  const name = /^(?:\*\*\/)?([^!{]*[^!{*/])\*?$/.exec(optionalText(glob) ?? '')?.[1];
+  if (!name) return folder;
+  return name.includes('/') ? `${folder}/${name}` : `${folder}/**/${name}`;
+}
+
 function deedOf(tool: string, input: Json, response: unknown): Deed | undefined {
   switch (tool) {
     case 'Monitor':
@@ -15,7 +23,7 @@ function deedOf(tool: string, input: Json, response: unknown): Deed | undefined 
     case 'Read':
       return { kind: 'read', path: textIn(input, 'file_path') };
     case 'Grep':
-      return { kind: 'read', path: optionalText(input.path) || '.', search: true, filter: optionalText(input.glob) };
+      return { kind: 'read', path: searchedBy(input), search: true };
     case 'Write': {
       const change = isJson(response) ? (response.type === 'create' ? 'create' : 'modify') : undefined;
       return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'content'), change };
