@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { recordedOrigin } from '../build/personal.ts';
 import { siteOf } from '../build/plan.ts';
 import { Problem } from '../build/problem.ts';
 import { compileProject, findProject, findRoot } from '../build/sources.ts';
 import type { Finding } from '../doctor/checkup.ts';
-import { examine, type HostReport, type Patient, type Report } from '../doctor/examine.ts';
+import { examine, type HostReport, isInstalled, type Patient, type Report } from '../doctor/examine.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import type { HostName } from '../model/policy.ts';
 import { shellQuoted } from '../runtime/templates.ts';
@@ -19,7 +18,9 @@ export interface DoctorOptions {
 const commandLine = (...words: string[]): string => words.map(shellQuoted).join(' ');
 
 const personalScripts = (cwd: string): string[] =>
-  ALL_HOSTS.map((host) => siteOf(host, 'user', cwd).script).filter(existsSync);
+  ALL_HOSTS.map((host) => siteOf(host, 'user', cwd))
+    .filter(isInstalled)
+    .map(({ script }) => script);
 
 function projectPatient(cwd: string, paths: string[]): Patient {
   if (paths.length === 0 && !findRoot(cwd) && personalScripts(cwd).length > 0) {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { displayPath, planHost, type Scope, siteOf, userFolderOf } from '../build/plan.ts';
+import { displayPath, planHost, type Scope, type Site, siteOf, userFolderOf } from '../build/plan.ts';
 import { Problem } from '../build/problem.ts';
 import { isCurrent } from '../build/write.ts';
 import type { Compilation } from '../compiler/compile.ts';
@@ -43,6 +43,10 @@ export interface Report {
   hosts: HostReport[];
   findings: Finding[];
 }
+
+/** Entries without their script count too: they block every call. */
+export const isInstalled = ({ host, script, settings }: Site): boolean =>
+  existsSync(script) || entriesIn(host, settings).length > 0;
 
 /** Compares the installed files with what `build` would write. */
 async function checkOutput({ site, scope, root }: Visit, { compilation, build }: Patient): Promise<Finding[]> {
@@ -126,7 +130,7 @@ export async function examine(patient: Patient): Promise<Report> {
   const hosts: HostReport[] = [];
   for (const host of ALL_HOSTS.filter(({ name }) => name === (only ?? name))) {
     const site = siteOf(host, scope, root);
-    if (!(compilation?.options.hosts.includes(host.name) ?? existsSync(site.script))) continue;
+    if (!compilation?.options.hosts.includes(host.name) && !isInstalled(site)) continue;
     const [report, found] = await examineHost({ site, scope, root, cwd }, patient, canProbe);
     hosts.push(report);
     findings.push(...found);

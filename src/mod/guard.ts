@@ -48,14 +48,15 @@ export class ModGuard {
       const { session_id, transcript_path, permission_mode, agent_type } = given;
       this.session = { session_id, transcript_path, permission_mode, agent_type };
     }
-    const beneath = await proceed();
-    if (!(name in this.registration.matchers)) return beneath;
+    if (!(name in this.registration.matchers)) return proceed();
+    const [beneath, payload] = await Promise.all([
+      proceed(),
+      name === 'PreToolUse' ? this.payloadOf(engine, given) : given,
+    ]);
     // A result that another hook has changed is the one that the model would read.
-    const seen = {
-      ...given,
-      ...(beneath.updatedToolOutput !== undefined && { tool_response: beneath.updatedToolOutput }),
-    };
-    const outcome = await this.judged(name, engine, seen).catch((error: unknown) => this.failure(name, seen, error));
+    const { updatedToolOutput: changed } = beneath;
+    const seen = changed === undefined ? payload : { ...payload, tool_response: changed };
+    const outcome = await this.judged(engine, seen).catch((error: unknown) => this.failure(name, seen, error));
     const { result, notice } = this.answer(name, seen, outcome, beneath);
     if (notice) engine.tell(notice);
     return result;
@@ -66,8 +67,7 @@ export class ModGuard {
     return this.answer(name, given, this.failure(name, given, why), {}).result;
   }
 
-  private async judged(name: string, engine: Engine, given: Json): Promise<Outcome> {
-    const payload = name === 'PreToolUse' ? await this.payloadOf(engine, given) : given;
+  private async judged(engine: Engine, payload: Json): Promise<Outcome> {
     this.worlds ??= await modWorlds(engine);
     const decode = (raw: Json): HookEvent => wire.decode(raw, this.registration);
     const { policy, features } = this;

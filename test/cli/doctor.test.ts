@@ -48,4 +48,7 @@ test('`--user` finds the personal rules again from any project', () => {
 
   rmSync(it.path('../mine'), { recursive: true });
   expect(doctor()).toMatchObject({ status: 0, findings: [{ code: 'unchecked' }], hosts: [{ probed: true }, {}] });
+
+  for (const host of ['claude', 'codex']) rmSync(it.path(`../home/.${host}/hooks`), { recursive: true });
+  expect(errorsOf(doctor())).toEqual(['claude missing', 'codex missing']);
 });

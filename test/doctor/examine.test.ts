@@ -78,6 +78,12 @@ test.each([
     ['claude stale', 'codex stale'],
     'hookrules build',
   ],
+  [
+    'a guard that the rules have dropped',
+    written({ 'rules/hosts.rules': 'option hosts = ["claude"]' }),
+    ['codex stale', 'codex stale'],
+    '.codex/hooks.json',
+  ],
   ['broken rules', written({ 'rules/main.rules': 'deny' }), ['rules'], 'hookrules build'],
   ['a missing script', (it) => rmSync(it.script('codex')), ['codex missing'], '.codex/hooks/hookrules.cjs is missing'],
   [
