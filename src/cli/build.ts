@@ -8,7 +8,7 @@ import { type Compilation, type HostNote, hostNotes } from '../compiler/compile.
 import { reportOf } from '../compiler/report.ts';
 import { hosts } from '../hosts/index.ts';
 import { modNotes } from '../mod/support.ts';
-import { shellQuoted } from '../runtime/templates.ts';
+import { shellQuoted } from '../runtime/quote.ts';
 import { type Compiled, checkRules, groupNotes, reportErrors } from './compiled.ts';
 import { counted, type ExitCode, print, printDiagnostics, printError, printJson, UsageError } from './output.ts';
 

@@ -6,7 +6,7 @@ import type { Finding } from '../doctor/checkup.ts';
 import { examine, type HostReport, isInstalled, type Patient, type Report } from '../doctor/examine.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import type { HostName } from '../model/policy.ts';
-import { shellQuoted } from '../runtime/templates.ts';
+import { shellQuoted } from '../runtime/quote.ts';
 import { counted, type ExitCode, print, printJson } from './output.ts';
 
 export interface DoctorOptions {

@@ -1,6 +1,6 @@
 import { wire } from '../hosts/claude/wire.ts';
 import { emptyOutcome, type HookEvent, type Json, type Outcome, type Registration } from '../model/event.ts';
-import type { Policy } from '../model/policy.ts';
+import type { CuedPolicy } from '../runtime/cues.ts';
 import { failureOutcome } from '../runtime/failure.ts';
 import { textOf } from '../runtime/json.ts';
 import { type Features, judge } from '../runtime/judge.ts';
@@ -25,7 +25,7 @@ export class ModGuard {
   private readonly calls = new Map<unknown, Running>();
 
   constructor(
-    private readonly policy: Policy,
+    private readonly policy: CuedPolicy,
     private readonly registration: Registration,
     private readonly features: Features,
   ) {}
