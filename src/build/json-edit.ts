@@ -32,6 +32,17 @@ export class JsonText {
     return JSON.stringify(value, null, this.indent).replaceAll('\n', this.newline + margin);
   }
 
+  /** The text between a container's brackets. */
+  inside(path: JSONPath): string {
+    const node = this.node(path);
+    return this.text.slice(node.offset + 1, endOf(node) - 1);
+  }
+
+  setInside(path: JSONPath, text: string): void {
+    const node = this.node(path);
+    this.splice(node.offset + 1, endOf(node) - 1, text);
+  }
+
   replace(path: JSONPath, value: unknown): void {
     const node = this.node(path);
     this.splice(node.offset, endOf(node), this.print(value, this.marginAt(node.offset)));

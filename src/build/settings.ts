@@ -64,24 +64,27 @@ const listsOf = ({ hooks }: Json): [string, unknown[]][] =>
 export const hasOurEntries = (settings: Json): boolean =>
   listsOf(settings).some(([, groups]) => groups.flatMap(handlersOf).some(isOurHandler));
 
-/** On our groups: the user's own empty containers that we filled, which stay when our entries go. Hosts ignore it. */
+/**
+ * On our groups: the user's own empty containers that we filled, which stay when our entries go. Each is `file`,
+ * `hooks` or an event, or `blank` for a file without JSON; any blank space that it held follows a `=`. Hosts ignore it.
+ */
 const KEEPS = 'hookrulesKeeps';
 
-function keptContainers(settings: Json, existed: boolean): string[] {
+function keptContainers(json: JsonText, settings: Json, text: string | undefined): Map<string, string> {
   const lists = listsOf(settings);
   const isEmpty = (value: unknown): boolean => isJson(value) && Object.keys(value).length === 0;
-  const marked = lists
-    .flatMap(([, groups]) => groups)
-    .flatMap((group) => (isJson(group) && Array.isArray(group[KEEPS]) ? group[KEEPS] : []));
-  const empty = lists.flatMap(([event, groups]) => (groups.length === 0 ? event : []));
-  return [
-    ...new Set([
-      ...marked,
-      ...(existed && isEmpty(settings) ? ['file'] : []),
-      ...(isEmpty(settings.hooks) ? ['hooks'] : []),
-      ...empty,
-    ]),
-  ];
+  const kept = new Map<string, string>();
+  for (const group of lists.flatMap(([, groups]) => groups)) {
+    for (const mark of isJson(group) && Array.isArray(group[KEEPS]) ? group[KEEPS] : []) {
+      const [, name, space = ''] = /^(\w+)(?:=([ \t\r\n]*))?$/.exec(String(mark)) ?? [];
+      if (name) kept.set(name, space);
+    }
+  }
+  if (text?.trim() === '') kept.set('blank', text);
+  else if (text && isEmpty(settings)) kept.set('file', json.inside([]));
+  if (isEmpty(settings.hooks)) kept.set('hooks', json.inside(['hooks']));
+  for (const [event, groups] of lists) if (groups.length === 0) kept.set(event, json.inside(['hooks', event]));
+  return kept;
 }
 
 /** Puts one event's group in place of ours, where ours was, since Codex trusts each handler by its position. */
@@ -123,16 +126,26 @@ export function mergeSettings(
       UNTOUCHED,
     );
   }
-  const kept = keptContainers(settings, text !== undefined);
-  const marks = kept.filter((it) => it === 'file' || it === 'hooks' || events.includes(it));
+  const kept = keptContainers(json, settings, text);
+  const marks = [...kept]
+    .filter(([it]) => ['blank', 'file', 'hooks', ...events].includes(it))
+    .map(([it, space]) => (space ? `${it}=${space}` : it));
   const wanted = (event: string): Json | undefined =>
     events.includes(event) ? { ...groups[event], ...(marks.length > 0 && { [KEEPS]: marks }) } : undefined;
 
   if (settings.hooks === undefined) json.append([], {}, 'hooks');
   for (const event of events) if (!(event in (hooks as Json))) json.append(['hooks'], [wanted(event)], event);
+  const restore = (key: string, path: string[]): void => {
+    const space = kept.get(key);
+    if (space === undefined) json.remove(path);
+    else json.setInside(path, space);
+  };
   for (const [event, list] of listsOf(settings)) {
-    if (mergeEvent(json, event, list, wanted(event)).left === 0 && !kept.includes(event)) json.remove(['hooks', event]);
+    if (mergeEvent(json, event, list, wanted(event)).left === 0) restore(event, ['hooks', event]);
   }
-  if (Object.keys(JSON.parse(json.text).hooks).length === 0 && !kept.includes('hooks')) json.remove(['hooks']);
-  return Object.keys(JSON.parse(json.text)).length === 0 && !kept.includes('file') ? undefined : json.text;
+  if (!json.inside(['hooks']).trim()) restore('hooks', ['hooks']);
+  if (json.inside([]).trim()) return json.text;
+  if (!kept.has('file')) return kept.get('blank');
+  restore('file', []);
+  return json.text;
 }

@@ -6,7 +6,7 @@ import { hosts } from '../hosts/index.ts';
 import { isJson } from '../model/event.ts';
 import { HOSTS, type HostName } from '../model/policy.ts';
 import { normalised, portable } from '../runtime/paths.ts';
-import { shellQuoted } from '../runtime/templates.ts';
+import { shellQuoted } from '../runtime/quote.ts';
 import { type Explanation, explain as explainCall, type Question } from '../trust/explain.ts';
 import { decoderOf, isOn, payloadOf } from '../trust/scenario.ts';
 import { compileRules, reportErrors, ruleAt, titlesOf } from './compiled.ts';

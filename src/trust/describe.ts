@@ -1,6 +1,6 @@
 import type { Item } from '../model/item.ts';
 import type { Template, Test } from '../model/policy.ts';
-import { shellQuoted } from '../runtime/templates.ts';
+import { shellQuoted } from '../runtime/quote.ts';
 import { isUnknown, shown } from '../runtime/unknown.ts';
 
 const templateText = (template: Template): string =>

@@ -1,6 +1,6 @@
 import { type Command, parse } from 'unbash';
 import { invocationOf } from '../compiler/check/logic.ts';
-import { shellQuoted } from '../runtime/templates.ts';
+import { shellQuoted } from '../runtime/quote.ts';
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 

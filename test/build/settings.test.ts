@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkSettings, mergeSettings } from '../../src/build/settings.ts';
 import { hosts } from '../../src/hosts/index.ts';
+import { seeded } from '../fuzz/seed.ts';
 
 const handler = (event) => hosts.claude.handler(event, { scope: 'project', offset: '' }, false);
 const ours = (...events) => Object.fromEntries(events.map((event) => [event, { hooks: [handler(event)] }]));
@@ -39,12 +40,19 @@ test('a file that we made goes when nothing is left in it', () => {
   expect(merge(undefined, {})).toBeUndefined();
 });
 
-test.each(['{}\n', '{\n  "hooks": {}\n}\n', '{\n  "hooks": {\n    "Stop": [],\n    "Setup": []\n  }\n}\n'])(
-  "the user's own empty containers outlast our entries: %j",
-  (text) => {
-    expect(merge(merge(merge(text, ours('Stop')), ours('PreToolUse')), {})).toBe(text);
-  },
-);
+test.each([
+  '',
+  '\n',
+  '{}\n',
+  '{ }',
+  '{\r\n}\r\n',
+  '{\n  "hooks": {\n  }\n}',
+  '{\n  "hooks": {\n    "Stop": [ ]\n  }\n}',
+  '{\n  "hooks": {}\n}\n',
+  '{\n  "hooks": {\n    "Stop": [],\n    "Setup": []\n  }\n}\n',
+])("the user's own empty containers outlast our entries: %j", (text) => {
+  expect(merge(merge(merge(text, ours('Stop')), ours('PreToolUse')), {})).toBe(text);
+});
 
 describe('our entries', () => {
   test('go when they are no longer needed', () => {
@@ -110,5 +118,5 @@ test('after any builds, the last one decides our entries, and removing them rest
       expect(merge(text, {})).toBe(original);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, seeded(300));
 });

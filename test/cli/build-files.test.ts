@@ -45,7 +45,7 @@ describe('build', () => {
     const { files } = report(place, ['build'], { cwd: place.path('src') });
     expect(files).toEqual(OUTPUT.map((path) => ({ path, status: 'written' })));
     expect(place.read('.claude/settings.json')).toMatch(
-      /^\{\r\n\t"model": "opus",\r\n\t"hooks": \{\r\n\t\t"PreToolUse"/,
+      /^\uFEFF\{\r\n\t"model": "opus",\r\n\t"hooks": \{\r\n\t\t"PreToolUse"/,
     );
     const built = stateOf(place);
     expect(report(place, ['build'])).toMatchObject({ status: 0, files: [] });

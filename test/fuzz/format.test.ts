@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { ACTIONS, OUTCOMES, PROBES, TESTS, VERBS } from '../../grammar/tokens.ts';
 import { format } from '../../src/compiler/format.ts';
 import { parse } from '../../src/compiler/parse.ts';
+import { seeded } from './seed.ts';
 
-const SETTINGS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 150) };
+const SETTINGS = seeded(150);
 
 // Each generator gives a nested array of tokens.
 const any = fc.constantFrom;

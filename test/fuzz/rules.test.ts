@@ -4,8 +4,9 @@ import { KEYWORDS } from '../../grammar/tokens.ts';
 import { hasErrors } from '../../src/compiler/diagnostic.ts';
 import { parse } from '../../src/compiler/parse.ts';
 import { render } from '../../src/compiler/render.ts';
+import { seeded } from './seed.ts';
 
-const SETTINGS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
+const SETTINGS = seeded(500);
 
 const SAMPLES = [
   'a: deny Bash, Read when not (runs "b" or flag "-m" is not unknown) unless $c reason "d {{path}}" log "e"',

@@ -86,7 +86,11 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
         membersOf(node.value, context, 'exists', ['text']).map((placed) => {
           if (placed.value.value === '') placed.context.error('bad-pattern', placed.value, 'This path is empty');
           checkSlips(placed, [
-            [/\*/, '`exists` takes one path, not a glob', 'For a glob, use a command: ``succeeds `ls *.lock` ``.'],
+            [
+              /\*/,
+              '`exists` takes one path, not a glob',
+              'Name each path in a list, or test a command with `succeeds`.',
+            ],
           ]);
           return { op: 'exists', path: templateOf(placed) };
         }),

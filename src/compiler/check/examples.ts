@@ -127,7 +127,12 @@ export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: 
     node.text &&
     !fieldsOf(node.subject, false).some((it) => ['prompt', 'message', 'path'].includes(it))
   ) {
-    context.error('bad-example', node.text, `\`${subject}\` has no text`, 'Describe it with `given event.name = "…"`.');
+    context.error(
+      'bad-example',
+      node.text,
+      `\`${subject}\` has no text`,
+      'Give parts of its payload instead, as in `given event.source = "compact"`.',
+    );
   }
   // Without a path, `given exists` is also about the example's own file.
   if (example.given.exists === true && text && fieldsOf(node.subject, false).includes('path')) example.files.push(text);

@@ -19,7 +19,8 @@ export function patternText(placed: Placed<'text'>): string {
     context.warning(
       'odd-pattern',
       value,
-      'Values are not filled in in a pattern, so this looks for the braces themselves',
+      'A pattern takes no values, so this looks for the braces themselves',
+      'Only messages, commands and `exists` have them filled in.',
     );
   }
   return value.value;

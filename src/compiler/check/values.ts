@@ -60,7 +60,10 @@ export function membersOf<K extends Kind>(
   return flatten(node, context).filter((placed): placed is Placed<K> => {
     const { kind } = placed.value;
     if ((kinds as Kind[]).includes(kind)) return true;
-    const wanted = kinds.map((it) => KIND_NAMES[it]).join(kinds.length > 2 ? ', or ' : ' or ');
+    const wanted = kinds
+      .slice(0, 2)
+      .map((it) => KIND_NAMES[it])
+      .join(' or ');
     // A name may be right for other rules, so the fault is where it is used.
     const isNamed = placed.context !== context;
     context.error(
