@@ -1,6 +1,7 @@
 import type { Command, FieldName, Template } from '../model/policy.ts';
 import { isPathField, readField, type Scope } from './fields.ts';
 import { relative } from './paths.ts';
+import { shellQuoted } from './quote.ts';
 import { isUnknown, shown } from './unknown.ts';
 import type { Exit } from './world.ts';
 
@@ -26,9 +27,6 @@ export function fill(template: Template, scope: Scope): string {
 }
 
 export const message = (template: Template, scope: Scope): string => shown(fill(template, scope));
-
-export const shellQuoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** The root of the worktree that an item is in. */
 export function workRoot({ item, event, places }: Scope): string {

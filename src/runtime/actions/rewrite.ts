@@ -3,7 +3,8 @@ import type { CommandItem, ShellWord } from '../../model/item.ts';
 import type { Action, FieldName, Setting, Template } from '../../model/policy.ts';
 import type { Scope } from '../fields.ts';
 import { keysOf, withValueAt } from '../json.ts';
-import { fill, shellQuoted, valuesOf } from '../templates.ts';
+import { shellQuoted } from '../quote.ts';
+import { fill, valuesOf } from '../templates.ts';
 import { HOLE, isUnknown, literal } from '../unknown.ts';
 
 /** `skipped` says why a rewrite that was due could not be made. */

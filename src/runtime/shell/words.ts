@@ -136,12 +136,22 @@ function piecesOfOutline(shell: Shell, text: string, slots: WordPart[], tilde: b
   return pieces;
 }
 
+/** Braces expand before variables, so `$a{b,c}` reads `$ab` and `$ac`. */
+function withLongerNames(text: string, slots: WordPart[]): string {
+  return text.replace(/\uFDD0(\d+)\uFDD0(\w*)/g, (whole, number, more) => {
+    const part = slots[number];
+    if (!more || part?.type !== 'SimpleExpansion' || !/^\$[A-Za-z_]/.test(part.text)) return whole;
+    return `${SLOT}${slots.push({ ...part, text: part.text + more }) - 1}${SLOT}`;
+  });
+}
+
 function piecesOf(shell: Shell, word: Word, braces: boolean, tilde = true): Piece[][] {
   const slots: WordPart[] = [];
   const whole = word.parts ? outline(word.parts, slots) : word.text;
-  const outlines = braces ? expandBraces(whole, true) : [whole];
+  if (!braces || !whole.includes('{')) return [piecesOfOutline(shell, whole, slots, tilde)];
+  const outlines = expandBraces(whole, true);
   if (outlines.length > 1) shell.findings.budget.spend('braces', outlines.length);
-  return outlines.map((text) => piecesOfOutline(shell, text, slots, tilde));
+  return outlines.map((text) => piecesOfOutline(shell, withLongerNames(text, slots), slots, tilde));
 }
 
 function splitFields(shell: Shell, pieces: Piece[]): Piece[][] {
