@@ -63,13 +63,15 @@ test('a timeout is unknown, and ends the whole process group', async () => {
 });
 
 test('a command that is killed has failed', async () => {
-  const project = await guarded('a: deny Bash when fails `kill -9 $$` and fails `kill -9 0` reason "Killed."');
+  const project = await guarded('a: deny Bash when fails `kill -9 $$` reason "Killed."');
   expect(project.fire('claude', bash('ls')).reason).toBe('Killed. [a]');
 });
 
 test('a command that leaves something running has ended, and what it left goes on', async () => {
   const project = await guarded('before Bash say `sleep 300 & echo $!`');
   const pid = contextOf(project.fire('claude', bash('ls')));
+  // An empty answer would be process 0, which is the whole group.
+  expect(pid).toMatch(/^[1-9]\d*$/);
   expect(isRunning(pid)).toBe(true);
   process.kill(Number(pid));
 });
