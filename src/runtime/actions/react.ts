@@ -68,8 +68,9 @@ export const react: Reactor = async (policy, situation, first, retry) => {
     if (decided.verdict !== 'deny') performer.outcome.input = input;
     // Otherwise the model would read the denial of a call that it never made.
     else performer.outcome.context.push(`A rule rewrote this call, and the new form was denied: ${callText(input)}`);
-    const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule === rule));
-    const decisions = policy.rules.filter(({ verb }) => isDecision(verb));
+    // By name, since a script reads its rules anew for the second judging.
+    const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule.name === rule.name));
+    const decisions = [...new Set(fresh.map(({ rule }) => rule))];
     await performAll(decisions, situation, { ...second, matches: fresh }, performer);
   }
 

@@ -35,7 +35,11 @@ describe('in each shape of result', async () => {
     ['Bash', { command: 'env' }, `key ${SECRET}\n`, 'key [redacted]\n'],
     ['mcp__a__b', {}, { content: [{ type: 'text', text: `key ${SECRET}` }], isError: false }, 'key [redacted]'],
   ])('Codex gets a block with the cleaned text of %s', (tool, input, result, reason) => {
-    expect(fire('codex', tool, input, result).answer).toEqual({ decision: 'block', reason });
+    expect(fire('codex', tool, input, result).answer).toEqual({
+      decision: 'block',
+      reason,
+      hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: expect.stringContaining('did run') },
+    });
   });
 
   test.each(HOSTS)('a clean result is left alone on %s', (host) => {
