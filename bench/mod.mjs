@@ -1,4 +1,4 @@
-// Calls through the real Claude Code, with the mod and with no guard. `npm run test:hosts` installs that CLI.
+// Calls through the real Claude Code, with the mod and with no guard.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { networkInterfaces } from 'node:os';
 import { dirname, join, resolve } from 'node:path';

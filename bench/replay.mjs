@@ -1,5 +1,4 @@
 // `hookrules replay` with std/recommended on 10,000 and 100,000 calls: peak memory, and time against calls.
-//   npm run compile && node bench/replay.mjs
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';

@@ -1,0 +1,14 @@
+#!/bin/sh
+# Runs the benchmarks that are named, or all of them. Exits 1 if a target is missed.
+set -eu
+cd "$(dirname "$0")"
+
+[ -d node_modules/cc-safety-net ] || npm ci --ignore-scripts --no-audit --no-fund
+[ $# -gt 0 ] || set -- calls growth replay mod
+
+status=0
+for name; do
+  [ "$name" != mod ] || sh ../test/hosts/install.sh
+  node "$name.mjs" || status=1
+done
+exit $status

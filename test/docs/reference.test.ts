@@ -1,0 +1,73 @@
+// The manual's tables follow from the data that the compiler uses. `npx vitest run test/docs -u` rewrites them.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { hosts } from '../../src/hosts/index.ts';
+import { ACTS, AFTER_FIELDS, COMMON_FIELDS, FIELDS } from '../../src/model/subjects.ts';
+import { LIMITS } from '../../src/runtime/limits.ts';
+import { CHECKOUT } from '../support/project.ts';
+
+const HOSTS = Object.values(hosts);
+const TITLES = HOSTS.map(({ title }) => title);
+
+const code = (names) => [...new Set(names)].map((name) => `\`${name}\``).join(', ');
+const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+const withoutParts = (fields) => fields.filter((field) => !field.startsWith('path.'));
+
+function honoured(ability) {
+  if (!ability) return '';
+  if (ability.unusable) return `Not registered: ${ability.unusable}`;
+  return code([ability.blocks && 'deny', ability.context && 'say', !ability.silent && 'notify', 'run'].filter(Boolean));
+}
+
+const TABLES = {
+  'language.md': {
+    subjects: table(
+      ['Subject', 'One item is', 'Its own fields'],
+      Object.entries(ACTS).map(([name, { about, fields }]) => [code([name]), about, code(withoutParts(fields))]),
+    ),
+    fields: table(
+      ['Field', 'Is', 'Where'],
+      Object.entries(FIELDS).map(([name, { about, list }]) => [
+        code([name]) + (list ? ' (list)' : ''),
+        about,
+        COMMON_FIELDS.includes(name) ? 'Everywhere' : AFTER_FIELDS.includes(name) ? 'In `after`' : '',
+      ]),
+    ),
+  },
+  'hosts.md': {
+    shortfalls: table(
+      ['Host', 'Level', 'What happens'],
+      HOSTS.flatMap(({ title, limitations }) => limitations.map(({ level, text }) => [title, level, text])),
+    ),
+    tools: table(
+      ['Subject', ...TITLES],
+      [
+        ...Object.keys(ACTS).map((act) => [code([act]), ...HOSTS.map(({ toolsFor }) => code(toolsFor[act]))]),
+        ['By their own name', ...HOSTS.map(({ tools }) => code(tools))],
+      ],
+    ),
+    events: table(
+      ['Event', 'Fields', ...TITLES],
+      [...new Set(HOSTS.flatMap(({ events }) => Object.keys(events)))].map((event) => [
+        code([event]),
+        code(withoutParts(HOSTS.flatMap(({ events }) => events[event]?.fields ?? []))),
+        ...HOSTS.map(({ events }) => honoured(events[event])),
+      ]),
+    ),
+  },
+  'limits.md': {
+    limits: table(
+      ['Limit', 'At most, in one call'],
+      Object.entries(LIMITS).map(([name, { most, unit }]) => [code([name]), `${most.toLocaleString('en')} ${unit}`]),
+    ),
+  },
+};
+
+test.each(Object.entries(TABLES))('the tables of %s are current', async (page, tables) => {
+  const path = join(CHECKOUT, 'docs', page);
+  const written = readFileSync(path, 'utf8');
+  const generated = /(?<=^<!-- generated: (\w+) -->\n\n)(?:\|.*\n)*/gm;
+  expect(Array.from(written.matchAll(generated), ([, name]) => name)).toEqual(Object.keys(tables));
+  await expect(written.replace(generated, (_, name) => `${tables[name]}\n`)).toMatchFileSnapshot(path);
+});
