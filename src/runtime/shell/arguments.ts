@@ -146,7 +146,7 @@ class Reader {
       this.addFlag(word, { name: word });
     } else if (this.option(word)) this.addFlag(word, this.option(word));
     else if (word.length > 1 && word.startsWith('-')) this.readOption(word);
-    else if (this.at === 0 && this.base.dashless && !isUnknown(word)) this.readCluster(`-${word}`, true);
+    else if (this.at === 0 && this.base.dashless && word && !isUnknown(word)) this.readCluster(`-${word}`, true);
     else this.addOperand(word, after);
   }
 
