@@ -30,11 +30,12 @@ export function built(name, rules) {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Median milliseconds of each job. They take turns, so that a busy moment slows them all alike. */
+/** Median milliseconds of each job. They take turns in random order, so that whatever slows one slows all alike. */
 export async function interleaved(jobs, rounds) {
   const entries = Object.entries(jobs).map(([name, job]) => ({ name, job, times: [] }));
   for (let round = 0; round <= rounds; round++) {
-    for (const { job, times } of round % 2 ? entries.toReversed() : entries) {
+    const turns = entries.map((entry) => ({ ...entry, place: Math.random() })).sort((a, b) => a.place - b.place);
+    for (const { job, times } of turns) {
       const start = performance.now();
       await job();
       if (round > 0) times.push(performance.now() - start);

@@ -9,6 +9,8 @@ import { PACKAGE_ROOT } from './package.ts';
 /** The modules that start a part, with the functions that others import from them. */
 const DEFERRED: Record<string, string[]> = {
   unbash: ['parse', 'forEachChild'],
+  'hosts/claude/disarming.ts': ['disarms'],
+  'hosts/messages.ts': ['answerOf', 'messagesOf', 'reasonsFor'],
   'node/audit-log.ts': ['appendLogs'],
   'node/process.ts': ['runProcess'],
   'node/stop-count.ts': ['limitReturns'],
@@ -20,8 +22,11 @@ const DEFERRED: Record<string, string[]> = {
   'runtime/shell/analyse.ts': ['analyseShell'],
   'runtime/shell/behaviours.ts': ['behave'],
   'runtime/shell/braces.ts': ['expandBraces'],
+  'runtime/shell/compound.ts': ['runCompound'],
+  'runtime/shell/expansion.ts': ['expandDocument', 'expandFields', 'expandPattern', 'expandText', 'runSubstitutions'],
   'runtime/shell/globs.ts': ['escapeGlob', 'expandGlob', 'globSource'],
   'runtime/shell/inline-code.ts': ['deedsIn'],
+  'runtime/shell/invocation-tests.ts': ['testsOf'],
   'runtime/shell/parameters.ts': ['expandParameter', 'readParameter'],
 };
 

@@ -37,9 +37,14 @@ export interface CommandItem extends Site {
   repository?: string;
   /** Another name for the command before it, as `tsc` is for `npx tsc`. */
   derived: boolean;
-  sql(): string[];
   /** `<` and the program, then its input and every spelling of its words, as one text to search. */
   spellings(): string;
+  readonly tests: CommandTests;
+}
+
+/** What a rule can ask of a command. */
+export interface CommandTests {
+  sql(): string[];
   runs(pattern: string[], reach: Reach): Truth;
   has(pattern: string, reach: Reach): Truth;
   mentions(pattern: string[], reach: Reach): Truth;

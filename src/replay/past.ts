@@ -56,7 +56,7 @@ export class Past {
     const switches = (item: Item): boolean =>
       item.kind === 'command' &&
       !item.remote &&
-      SWITCHES.some((words) => item.runs(words, 'narrow')) &&
+      SWITCHES.some((words) => item.tests.runs(words, 'narrow')) &&
       (repositoryOf(item.repository ?? item.cwd)?.gitDir ?? this.lostGitDir) === this.gitDir;
     if (!ending || !items.some(switches)) return;
     const said = [...textOf(ending.result).matchAll(/^(?:Switched to [a-z ]*branch|Already on) '(.+)'\r?$/gm)];

@@ -78,9 +78,9 @@ function commandField(field: FieldName, item: CommandItem): Value {
     case 'code.from':
       return item.codeFrom;
     case 'sql':
-      return item.sql();
+      return item.tests.sql();
     default:
-      return item.flag(field.slice('flag '.length));
+      return item.tests.flag(field.slice('flag '.length));
   }
 }
 

@@ -82,7 +82,7 @@ function testField(test: Extract<Test, { field: FieldName }>, scope: Scope, reac
     return across(field, matchersOf(field, scope), reach, (name) => some(test.any, (it) => name.matches(it, reach)));
   }
   if (test.op === 'regex' && field === 'command' && item.kind === 'command') {
-    return some(test.any, (pattern) => item.matches(regexOf(pattern), reach));
+    return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
   }
   let values = readField(field, scope);
   if (field === 'git.changed') values = values.map((path) => fromRoot(String(path), scope));
@@ -119,11 +119,11 @@ export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
   const { item } = scope;
   switch (test.op) {
     case 'runs':
-      return item.kind === 'command' && some(test.any, (pattern) => item.runs(pattern, reach));
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.runs(pattern, reach));
     case 'mentions':
-      return item.kind === 'command' && some(test.any, (pattern) => item.mentions(pattern, reach));
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.mentions(pattern, reach));
     case 'has':
-      return item.kind === 'command' && some(test.any, (pattern) => item.has(pattern, reach));
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.has(pattern, reach));
     case 'exists':
       return testExists(fill(test.path, scope), scope);
     case 'fails':

@@ -12,10 +12,16 @@ function matchSequence(
   let [p, s, lastStar, resume] = [0, 0, -1, 0];
   while (s < subject.length) {
     const wanted = pattern[p];
-    if (wanted === star) [lastStar, resume] = [p++, s];
-    else if (wanted !== undefined && same(wanted, subject[s] as string)) [p, s] = [p + 1, s + 1];
-    else if (lastStar >= 0) [p, s] = [lastStar + 1, ++resume];
-    else return false;
+    if (wanted === star) {
+      lastStar = p++;
+      resume = s;
+    } else if (wanted !== undefined && same(wanted, subject[s] as string)) {
+      p++;
+      s++;
+    } else if (lastStar >= 0) {
+      p = lastStar + 1;
+      s = ++resume;
+    } else return false;
   }
   while (pattern[p] === star) p++;
   return p === pattern.length;

@@ -26,7 +26,7 @@ const ANYWHERE = ['/', '~/', './', './**', '/*/*', '~/*'];
 function isTelling(test: Test, { item }: Scope, holds: boolean): boolean {
   if ((test.op === 'runs' || test.op === 'mentions') && item.kind === 'command') {
     const head = (words: string[]): string[] => words.filter((word, at) => at === 0 || !word.startsWith('-'));
-    return holds || test.any.some((words) => item.runs(head(words), 'broad'));
+    return holds || test.any.some((words) => item.tests.runs(head(words), 'broad'));
   }
   if (test.op === 'path') return holds && test.field === 'path' && !test.any.some((it) => ANYWHERE.includes(it));
   return (

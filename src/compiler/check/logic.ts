@@ -60,12 +60,12 @@ function testImplies(a: Test, b: Test): boolean {
     return (
       a.any.length > 0 &&
       a.any.every((words) =>
-        b.any.some((it) => (op === 'mentions' || it[0] === words[0]) && invocationOf(words)[op](it, 'narrow')),
+        b.any.some((it) => (op === 'mentions' || it[0] === words[0]) && invocationOf(words).tests[op](it, 'narrow')),
       )
     );
   }
   if (a.op === 'runs' && b.op === 'has')
-    return a.any.length > 0 && a.any.every((words) => b.any.some((it) => invocationOf(words).has(it, 'narrow')));
+    return a.any.length > 0 && a.any.every((words) => b.any.some((it) => invocationOf(words).tests.has(it, 'narrow')));
   if (!('field' in a && 'field' in b && 'any' in a && 'any' in b) || a.field !== b.field || a.any.length === 0)
     return false;
   if (a.op === 'path' && b.op === 'path')

@@ -44,8 +44,10 @@ function replacementWord(word: Template, scope: Scope): string {
 function means(item: CommandItem, words: string[]): boolean {
   // `has` alone is also true of a wrapper, whose operands hold the flags of the command that it wraps.
   const isOwnFlag = (word: string): boolean =>
-    word.startsWith('-') && item.has(word, 'broad') === true && item.flag(word).some((value) => value !== HOLE);
-  return words.every(isOwnFlag) || item.runs(words, 'broad') === true;
+    word.startsWith('-') &&
+    item.tests.has(word, 'broad') === true &&
+    item.tests.flag(word).some((value) => value !== HOLE);
+  return words.every(isOwnFlag) || item.tests.runs(words, 'broad') === true;
 }
 
 /** Puts `text` in the first word's place and drops the others, so that a redirection between them stays. */
@@ -77,7 +79,7 @@ export class Rewrite {
   replace(action: Extract<Action, { do: 'replace' }>, scope: Scope): Attempt {
     const { item } = scope;
     if (item.kind !== 'command') return 'no match';
-    const words = item.find(action.words);
+    const words = item.tests.find(action.words);
     if (!words && !means(item, action.words)) return 'no match';
     const texts = action.with.map((word) => replacementWord(word, scope));
     if (texts.some(isUnknown)) return UNKNOWN_VALUE;

@@ -2,11 +2,12 @@ import type { Assignment, Command } from 'unbash';
 import type { ShellWord } from '../../model/item.ts';
 import { shellQuoted } from '../quote.ts';
 import { HOLE } from '../unknown.ts';
+import { expandText } from './expansion.ts';
 import { invoke } from './invoke.ts';
 import { withRedirects } from './redirects.ts';
 import type { DefinedFunction, Shell } from './shell.ts';
 import { run, runScript } from './walk.ts';
-import { expandText, expandWord } from './words.ts';
+import { expandWord } from './words.ts';
 
 /** Performs an assignment, and returns the value as one text. */
 function assign(shell: Shell, { name, value, append, index }: Assignment, exported: boolean): string {

@@ -1,8 +1,8 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { HOLE, isUnknown, originsOf, outputOf } from '../unknown.ts';
+import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
 import { globSource } from './globs.ts';
 import { Fork, type Shell } from './shell.ts';
-import { expandPattern, expandText, runSubstitutions } from './words.ts';
 
 /** `spread` keeps the words apart inside quotes, as `"$@"` does. */
 export interface Expansion {

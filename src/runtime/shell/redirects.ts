@@ -1,8 +1,9 @@
 import type { Redirect, Redirection } from 'unbash';
 import { HOLE } from '../unknown.ts';
+import { expandDocument, expandText } from './expansion.ts';
 import { Files } from './files.ts';
 import type { Shell } from './shell.ts';
-import { expandDocument, expandText, expandWord } from './words.ts';
+import { expandWord } from './words.ts';
 
 const descriptorOf = ({ descriptor }: Redirection): number | undefined =>
   descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : -1);
