@@ -19,12 +19,11 @@ export async function conclude(
     const second = await rewritten(input);
     return decide(second.policy.rules, second);
   };
-  return (
-    (await react?.(brief.policy, brief, decided, retry)) ?? {
-      ...emptyOutcome(),
-      verdict: decided.verdict,
-      rulings: rulingsOf(decided),
-      notices: [...new Set(brief.places.facts.troubles)],
-    }
-  );
+  if (react && brief.policy.rules.some(({ actions }) => actions)) return react(brief.policy, brief, decided, retry);
+  return {
+    ...emptyOutcome(),
+    verdict: decided.verdict,
+    rulings: rulingsOf(decided),
+    notices: [...new Set(brief.places.facts.troubles)],
+  };
 }

@@ -29,7 +29,7 @@ function textOf(item: Item, { places }: Case): string | undefined {
     : places.namesOf(item).join(' ');
 }
 
-/** The rules that might apply to an event. If there is one, every rule with actions comes too. */
+/** The rules that might apply to an event. If there is one, those that redact come too, to mask its messages. */
 export function shortlist({ failure, rules, places }: CuedPolicy, situation: Case): Policy {
   const texts = new Map<string, string>();
   for (const item of situation.analysis.items) {
@@ -51,6 +51,6 @@ export function shortlist({ failure, rules, places }: CuedPolicy, situation: Cas
     }
   }
   const read = ([, , json]: CuedRule, index: number): Rule[] =>
-    listed.has(index) || json.includes('"actions":') ? [{ name: places[index], ...JSON.parse(json) }] : [];
+    listed.has(index) || json.includes('"do":"redact"') ? [{ name: places[index], ...JSON.parse(json) }] : [];
   return { failure, rules: listed.size > 0 ? rules.flatMap(read) : [] };
 }

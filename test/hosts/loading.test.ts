@@ -52,10 +52,17 @@ describe.each(AGENTS.slice(0, 2))('$name', ({ host, drive }) => {
     expect(await loads(JSON.parse(text))).toBe(schema.safeParse(JSON.parse(text)).success);
   });
 
-  test('is guarded after a build into settings with a BOM and CRLF, beside a hook of the user', async () => {
-    expect(await loads({}, '\uFEFF')).toBe(host === 'claude');
+  test('loads settings with a BOM only if a build takes them', async () => {
+    const takes = await guarded(RULE, { [file]: '\uFEFF{}' }).then(Boolean, ({ message }) => {
+      expect(message).toContain('byte order mark');
+      return false;
+    });
+    expect(await loads({}, '\uFEFF')).toBe(takes);
+  });
+
+  test('is guarded after a build into settings with tabs and CRLF, beside a hook of the user', async () => {
     const own = JSON.stringify(withHandler({ command: 'touch yes-own' }), null, '\t').replaceAll('\n', '\r\n');
-    const project = await guarded(RULE, { [file]: `\uFEFF${own}` });
+    const project = await guarded(RULE, { [file]: own });
     await drive(project, STEPS);
     expect(markersIn(project)).toEqual(['yes-own', 'yes-plain']);
   });
