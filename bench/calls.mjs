@@ -29,6 +29,7 @@ const calls = {
   read: call(recommended, 'Read', { file_path }),
   write: call(recommended, 'Write', { file_path, content: 'export const answer = 42;\n'.repeat(100) }),
   worked: shell(worked, ORDINARY),
+  approved: shell(worked, 'git status --short'),
 };
 const jobs = Object.fromEntries(Object.entries(calls).map(([name, it]) => [name, () => runNode(it)]));
 const time = await interleaved(jobs, ROUNDS);
@@ -41,6 +42,7 @@ report('shell call / cc-safety-net', time.ordinary, time.peer, 0.55);
 report('Read call / empty script', time.read, time.empty, 1.25);
 report('Write call / empty script', time.write, time.empty, 1.25);
 report('shell call, rules/main.rules / empty script', time.worked, time.empty, 1.5);
+report('approved shell call, rules/main.rules / empty script', time.approved, time.empty, 1.5);
 report(
   'peak memory, shell call / empty script',
   peakMemory(ordinary) / 1024,

@@ -29,6 +29,23 @@ function textOf(item: Item, { places }: Case): string | undefined {
     : places.namesOf(item).join(' ');
 }
 
+/** A test of whether a text shows one of a rule's cues. */
+function showingIn(written: string): (cues: string) => boolean {
+  // Beyond ASCII, letter case and accents compare in several ways, and unknown parts are there too.
+  if (/[^\0-~]/.test(written)) return () => true;
+  const text = written.toLowerCase();
+  const shows = (cue: string): boolean => cue.split(' ').every((word) => text.includes(word));
+  return (cues) => cues.split('|').some(shows);
+}
+
+/** An approval is of the whole call, so one command that no `allow` is about rules it out. */
+function mayApprove(rules: CuedRule[], situation: Case): boolean {
+  const cues = rules.flatMap((rule) => (rule[2].includes('"verb":"allow"') ? rule[1] : []));
+  return situation.analysis.items.every(
+    (item) => item.kind !== 'command' || item.derived || cues.some(showingIn(textOf(item, situation) as string)),
+  );
+}
+
 /** The rules that might apply to an event. If there is one, those that redact come too, to mask its messages. */
 export function shortlist({ failure, rules, places }: CuedPolicy, situation: Case): Policy {
   const texts = new Map<string, string>();
@@ -41,16 +58,19 @@ export function shortlist({ failure, rules, places }: CuedPolicy, situation: Cas
   if (texts.has('removal')) texts.set('removal', texts.get('write') as string);
 
   const listed = new Set<number>();
-  for (const [kind, written] of texts) {
-    // Beyond ASCII, letter case and accents compare in several ways, and unknown parts are there too.
-    const text = /[^\0-~]/.test(written) ? undefined : written.toLowerCase();
-    const shows = (cue: string): boolean => cue.split(' ').every((word) => text?.includes(word));
+  for (const [kind, text] of texts) {
+    const shows = showingIn(text);
     for (let index = 0; index < rules.length; index++) {
       const rule = rules[index] as CuedRule;
-      if (rule[0].includes(kind) && (text === undefined || rule[1].split('|').some(shows))) listed.add(index);
+      if (rule[0].includes(kind) && shows(rule[1])) listed.add(index);
     }
   }
-  const read = ([, , json]: CuedRule, index: number): Rule[] =>
-    listed.has(index) || json.includes('"do":"redact"') ? [{ name: places[index], ...JSON.parse(json) }] : [];
-  return { failure, rules: listed.size > 0 ? rules.flatMap(read) : [] };
+  const read = (rule: CuedRule, index: number): Rule[] =>
+    listed.has(index) || rule[2].includes('"do":"redact"') ? [{ name: places[index], ...JSON.parse(rule[2]) }] : [];
+  const found = listed.size > 0 ? rules.flatMap(read) : [];
+  const onlyApproves = ({ verb, actions }: Rule): boolean => verb === 'allow' && !actions;
+  return {
+    failure,
+    rules: found.some(onlyApproves) && !mayApprove(rules, situation) ? found.filter((it) => !onlyApproves(it)) : found,
+  };
 }

@@ -14,6 +14,7 @@ const policy = policyOf(`use "std/strict"
   \nwarn Bash when command ~ ["npm i", "DROP table", "/bin/rm -f", "tar xf"] reason "."
   \nwarn Bash when runs ["sudo rm", "python -m pip", "docker compose rm", "cat ~/.netrc", "kubectl delete ns"] reason "."
   \nwarn Write, Read when path.name is "*.TS" or path is "../home" reason "."
+  \nallow Bash when runs ["git status", "ls", "cat", "npm run", "echo", "grep"]
   \nwarn Edit, Fetch reason "."`);
 const cued = {
   failure: 'deny',

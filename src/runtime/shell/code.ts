@@ -2,7 +2,7 @@ import type { ShellWord } from '../../model/item.ts';
 import { nameOf } from '../paths.ts';
 import { programNamed } from '../programs/index.ts';
 import type { Program } from '../programs/program.ts';
-import { HOLE, isUnknown } from '../unknown.ts';
+import { HOLE, isUnknown, outputOf, untagged } from '../unknown.ts';
 import { matchWildcard } from '../wildcard.ts';
 import { valuesWith } from './arguments.ts';
 import { deedsIn } from './inline-code.ts';
@@ -125,6 +125,12 @@ export function runInner(running: Running): string | undefined {
   const [codes, sources] = [valuesWith(args, 'code'), valuesWith(args, 'source')];
   for (const code of codes) outputs.push(runCode(running, language, code, rest));
   for (const path of sources) {
+    const scheme = /^https?(?=:\/\/)/.exec(path)?.[0];
+    if (scheme) {
+      shell.findings.add({ ...files.site, kind: 'fetch', url: untagged(path) });
+      item.addCode(outputOf([scheme]));
+      continue;
+    }
     files.read(path);
     const code = files.contentOf(path);
     item.handsOnInput ||= language === 'shell' && code === shell.stdin;
