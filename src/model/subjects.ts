@@ -21,7 +21,11 @@ export const FIELDS = {
   stdin: { type: 'text', about: 'What the command gets as input' },
   piped: { type: 'boolean', about: 'Whether its input comes from a pipe' },
   code: { type: 'text', about: "An interpreter's or database client's inline program" },
-  'code.from': { type: 'text', list: true, about: 'Programs whose output it runs as code, or `https` for a script that it loads by URL' },
+  'code.from': {
+    type: 'text',
+    list: true,
+    about: 'Programs whose output it runs as code, or `https` for a script that it loads by URL',
+  },
   sql: {
     type: 'text',
     list: true,

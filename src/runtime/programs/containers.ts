@@ -1,7 +1,8 @@
 import type { Program, Programs } from './program.ts';
 
 const INSIDE: Program = { operands: 'text command', remote: 'container' };
-const PROCESS = '-e|--env=env -u|--user= -w|--workdir=chdir --env-file= -i|--interactive -t|--tty -d|--detach';
+const PROCESS =
+  '-e|--env=env -u|--user= -w|--workdir=chdir --env-file= --detach-keys= -i|--interactive -t|--tty -d|--detach';
 
 const RUN: Program = {
   ...INSIDE,
@@ -9,7 +10,15 @@ const RUN: Program = {
   options:
     `${PROCESS} -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= ` +
     '-h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= ' +
-    '--security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged',
+    '--security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged ' +
+    '--annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cgroup-parent= --cgroupns= --cidfile= ' +
+    '--cpu-period= --cpu-quota= --cpu-rt-period= --cpu-rt-runtime= -c|--cpu-shares= --cpuset-cpus= --cpuset-mems= ' +
+    '--device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= ' +
+    '--dns-option= --dns-search= --domainname= --group-add= --health-interval= --health-retries= ' +
+    '--health-start-interval= --health-start-period= --health-timeout= --ip= --ip6= --isolation= --kernel-memory= ' +
+    '--label-file= --link-local-ip= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= ' +
+    '--network-alias= --oom-score-adj= --pids-limit= --runtime= --stop-signal= --stop-timeout= --storage-opt= ' +
+    '--sysctl= --userns= --uts= --volume-driver=',
 };
 
 const COPY: Program = { operands: 'copy* target', endpoints: true, recursive: true };
@@ -48,8 +57,16 @@ export const CONTAINERS: Programs = {
       '-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= ' +
       '-o|--output= -l|--selector= -f|--filename= -k|--kustomize= -c|--container= -A|--all-namespaces --all --dry-run=? -h|--help',
     subcommands: {
-      'exec debug': { ...INSIDE, options: '-i|--stdin -t|--tty --image=' },
-      run: { ...INSIDE, options: '-i|--stdin -t|--tty --image= --env=env --restart= --command --rm' },
+      'exec debug': {
+        ...INSIDE,
+        options:
+          '-i|--stdin -t|--tty --image= --pod-running-timeout= --copy-to= --custom= --env=env --image-pull-policy= --profile= --set-image= --target=',
+      },
+      run: {
+        ...INSIDE,
+        options:
+          '-i|--stdin -t|--tty --image= --env=env --restart= --command --rm -l|--labels= --annotations= --image-pull-policy= --overrides= --override-type= --pod-running-timeout= --port= --timeout=',
+      },
       cp: COPY,
       delete: {
         options: '--grace-period= --timeout= --field-selector= --force',

@@ -85,7 +85,8 @@ export const FILES: Programs = {
   sponge: { operands: 'write', stdin: 'data' },
   dd: { stdin: 'data', does: 'dd' },
   patch: {
-    options: '-i|--input=read -o|--output=write -p|--strip= -d|--directory=chdir',
+    options:
+      '-i|--input=read -o|--output=write -p|--strip= -d|--directory=chdir -F|--fuzz= -r|--reject-file=write -D|--ifdef= -V= -B= -Y= -z|--suffix= -g=',
     operands: 'edit read',
     stdin: 'data',
   },
@@ -112,7 +113,7 @@ export const FILES: Programs = {
   'fd|fdfind': {
     options:
       '-e|--extension= -t|--type= -E|--exclude=data -d|--max-depth= -S|--size= -g|--glob -H|--hidden -I|--no-ignore ' +
-      '--changed-within= --changed-before= --base-directory=chdir -x|--exec=exec -X|--exec-batch=exec',
+      '--changed-within= --changed-before= -C|--base-directory=chdir -x|--exec=exec -X|--exec-batch=exec',
     operands: 'data text*',
     does: 'fd',
   },

@@ -57,13 +57,15 @@ const SUBCOMMANDS: Programs = {
     when: { '-r': { recursive: true }, '--cached|--dry-run': { operands: 'text*' } },
   },
   mv: { options: `${DRY_RUN} ${FORCE}`, operands: 'move* target', when: { '--dry-run': { operands: 'text*' } } },
-  'log whatchanged shortlog rev-list': { options: HISTORY, when: { '--patch': { operands: 'revision*' } } },
+  shortlog: { options: '--grep=data --author=data -n|--numbered -s|--summary' },
+  'log whatchanged rev-list': { options: HISTORY, when: { '--patch': { operands: 'revision*' } } },
   show: { options: HISTORY, operands: 'revision*', when: SUMMARIES },
   diff: { options: `${HISTORY} --cached|--staged`, operands: 'revision*', when: SUMMARIES },
   'cat-file': { options: '-p -t -s -e', operands: 'revision*', when: { '-t|-s|-e': { operands: 'text*' } } },
   'blame|annotate': { options: '-L= --contents=read', operands: 'revision*' },
   grep: {
-    options: '-e=data -f=read -A= -B= -C= -m|--max-count= -O|--open-files-in-pager=?script',
+    options:
+      '-e=data -f=read -A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -O|--open-files-in-pager=?script',
     operands: 'data revision*',
     when: { '-e|-f': { operands: 'revision*' } },
   },

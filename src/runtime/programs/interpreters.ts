@@ -17,7 +17,8 @@ const lineByLine = (program: Program): Program => ({
 export const INTERPRETERS: Programs = {
   'python|pypy|py': { ...interprets('-c=code -m=command -W= -X= -u -B -I -E -s -S -O -q', '-c|-m'), runner: true },
   'node|nodejs|tsx|ts-node': interprets(
-    '-e|-p|-pe|--print|--eval=code -r|--require= --import= --loader= --env-file= --input-type= -C|--conditions= --run=',
+    '-e|-p|-pe|--print|--eval=code -r|--require= --import= --experimental-loader|--loader= --env-file= --env-file-if-exists= ' +
+      '--input-type= -C|--conditions= --run= --disable-warning= --title= --unhandled-rejections= --watch-path= --test-name-pattern=data --test-reporter=',
     '--eval',
   ),
   deno: {

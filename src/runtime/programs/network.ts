@@ -14,6 +14,7 @@ export const NETWORK: Programs = {
       '-w|--write-out=data -m|--max-time= --connect-timeout= --retry= --retry-delay= --retry-max-time= --max-redirs= ' +
       '--limit-rate= -r|--range= -C|--continue-at= -E|--cert= --key= --cacert= --capath= --resolve= --connect-to= ' +
       '--proto= --proto-redir= --noproxy= --interface= --unix-socket= --oauth2-bearer= --aws-sigv4= --netrc-file= -z|--time-cond= ' +
+      '-P|--ftp-port= -Q|--quote= -Y|--speed-limit= -y|--speed-time= -t|--telnet-option= ' +
       '-f|--fail -s|--silent -S|--show-error -L|--location -k|--insecure -I|--head -i|--include -G|--get -v|--verbose',
     operands: 'url*',
     stdin: 'data',
@@ -24,7 +25,7 @@ export const NETWORK: Programs = {
       '-O|--output-document=write -o|--output-file=write -a|--append-output=append -P|--directory-prefix= -i|--input-file=read ' +
       '--post-data=data --post-file=read --body-data=data --body-file=read --header=data --method= -U|--user-agent=data ' +
       '-t|--tries= -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= -D|--domains= -e|--execute= --user= --password= ' +
-      '-q|--quiet --spider',
+      '-B|--base= -Q|--quota= -I|--include-directories= -X|--exclude-directories= -q|--quiet --spider',
     operands: 'url*',
     style: 'gnu',
     does: 'download',
@@ -69,9 +70,6 @@ export const NETWORK: Programs = {
     // These show only the public part of their input.
     subcommands: { 'x509 req crl': { options: '-in=' } },
   },
-  'gpg|age|sops': {
-    options: '-o|--output=write -r|--recipient= -u|--local-user= -i|--identity=',
-    operands: 'read*',
-    stdin: 'data',
-  },
+  'gpg|sops': { options: '-o|--output=write -r|--recipient= -u|--local-user= -z=', operands: 'read*', stdin: 'data' },
+  age: { options: '-o|--output=write -r|--recipient= -i|--identity=', operands: 'read*', stdin: 'data' },
 };

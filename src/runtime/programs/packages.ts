@@ -5,7 +5,12 @@ const runs = (options?: string): Program => ({ options, operands: 'command', run
 const NPX = runs('-p|--package= -c|--call=script -y|--yes --no-install -w|--workspace= --registry= --bun');
 const SCRIPT: Program = { operands: 'text args*' };
 const UV_RUN = runs(
-  '--with= --with-requirements= --from= -p|--python= --project= --directory=chdir --package= --extra= --group= --env-file= -m|--module',
+  '-w|--with= --with-requirements= --from= -p|--python= --project= --directory=chdir --package= --extra= --group= --env-file= -m|--module ' +
+    '--no-extra= --no-group= --only-group= --with-editable= --python-platform= --index= --default-index= ' +
+    '-i|--index-url= --extra-index-url= -f|--find-links= --index-strategy= --keyring-provider= ' +
+    '-P|--upgrade-package= --resolution= --prerelease= --fork-strategy= --exclude-newer= --reinstall-package= ' +
+    '--refresh-package= --link-mode= -C|--config-setting= -c|--constraints= -b|--build-constraints= --overrides= ' +
+    '--torch-backend= --cache-dir= --color= --allow-insecure-host= --config-file=',
 );
 
 /** Package managers, and the tools that run what they installed. */

@@ -21,7 +21,7 @@ const YQ: Program = {
 /** Programs that show, search and transform text. */
 export const TEXT: Programs = {
   'cat|gcat': reads(undefined, 'files'),
-  'head|tail': reads('-n|--lines= -c|--bytes= -s|--sleep-interval= --pid= -f --follow=?', 'lines'),
+  'head|tail': reads('-n|--lines= -c|--bytes= -s|--sleep-interval= --pid= -f>--follow --follow=?', 'lines'),
   sort: reads('-k|--key= -t|--field-separator= -o|--output=write -S|--buffer-size= -T|--temporary-directory=', 'lines'),
   uniq: { ...reads('-f|--skip-fields= -s|--skip-chars= -w|--check-chars=', 'lines'), operands: 'read write' },
   'tac|less|more|most|pv': reads('-p|--pattern=data -s', 'lines'),
@@ -39,7 +39,7 @@ export const TEXT: Programs = {
   iconv: reads('-f|--from-code= -t|--to-code= -o|--output=write'),
   'diff|sdiff|diff3|colordiff': {
     ...reads(
-      '-r|--recursive -U= -C= -I|--ignore-matching-lines=data -x|--exclude=data -X|--exclude-from=read -L|--label=data',
+      '-r|--recursive -U= -C= -I|--ignore-matching-lines=data -x|--exclude=data -X|--exclude-from=read -L|--label=data -W|--width= -F|--show-function-line=data -S|--starting-file= -D|--ifdef=',
     ),
     when: { '--recursive': { recursive: true } },
   },
@@ -86,7 +86,7 @@ export const TEXT: Programs = {
   },
   'jq|gojq|jaq': {
     options:
-      '--arg==data --argjson==data --slurpfile==read --rawfile==read -f|--from-file=read --indent= -L= --args --jsonargs',
+      '--arg==data --argjson==data --slurpfile==read --rawfile==read -f|--from-file=read --indent= -L|--library-path= --args --jsonargs',
     operands: 'data read*',
     stdin: 'data',
     when: { '--from-file': { operands: 'read*' }, '--args|--jsonargs': { operands: 'data*' } },

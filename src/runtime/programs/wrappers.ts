@@ -24,7 +24,8 @@ export const WRAPPERS: Programs = {
     ...READS_SCRIPT,
     when: { '--user': { operands: 'command' } },
   },
-  'gosu|su-exec|taskset|chrt': wraps('-c', 'text command'),
+  'gosu|su-exec|taskset': wraps('-c|--cpu-list', 'text command'),
+  chrt: wraps('-T|--sched-runtime= -P|--sched-period= -D|--sched-deadline=', 'text command'),
   env: {
     ...wraps(
       '-|-i|--ignore-environment -0|--null -u|--unset=unset -C|--chdir=chdir -S|--split-string=script -a|--argv0= -P=',
@@ -35,17 +36,21 @@ export const WRAPPERS: Programs = {
     operands: 'command',
   },
   nice: wraps('-n|--adjustment='),
-  ionice: wraps('-c|--class= -n|--classdata= -p|--pid='),
+  ionice: wraps('-c|--class= -n|--classdata= -p|--pid= -P|--pgid= -u|--uid='),
   'timeout|gtimeout': wraps('-k|--kill-after= -s|--signal=', 'text command'),
   time: wraps('-f|--format=data -o|--output=write'),
   stdbuf: wraps('-i|--input= -o|--output= -e|--error='),
   caffeinate: wraps('-t= -w='),
-  'strace|ltrace': wraps('-e= -o|--output=write -p= -s= -u= -E= -P= -a= -I= -S='),
+  'strace|ltrace': wraps(
+    '-e= --trace= --inject= -o|--output=write -p|--attach= -s|--string-limit= -u|--user= -E|--env= -P|--trace-path= -a|--columns= -I= -S= -O= -U= -X=',
+  ),
   'proxychains|proxychains4': wraps('-f='),
   'xvfb-run': wraps('-e|--error-file=write -f|--auth-file= -n|--server-num= -s|--server-args= -w|--wait='),
   'systemd-run': wraps('-u|--unit= -p|--property= -E|--setenv=env --uid= --gid= --slice= --description=data'),
   unshare: {
-    ...wraps('-R|--root= -w|--wd=chdir -S|--setuid= -G|--setgid= --propagation= --setgroups='),
+    ...wraps(
+      '-R|--root= -w|--wd=chdir -S|--setuid= -G|--setgid= --propagation= --setgroups= --map-user= --map-group= --map-users= --map-groups= --monotonic= --boottime=',
+    ),
     ...READS_SCRIPT,
   },
   nsenter: { ...wraps('-t|--target= -S|--setuid= -G|--setgid='), ...READS_SCRIPT },
@@ -58,7 +63,11 @@ export const WRAPPERS: Programs = {
     operands: 'script*',
     when: { '--exec': { operands: 'command' } },
   },
-  script: { options: '-c|--command=script', operands: 'write command' },
+  script: {
+    options:
+      '-c|--command=script -I|--log-in=write -O|--log-out=write -B|--log-io=write -T|--log-timing=write -m|--logging-format= -E|--echo= -o|--output-limit=',
+    operands: 'write command',
+  },
   'at|batch': { options: '-f=source -q= -t=', ...READS_SCRIPT },
   entr: { options: '-s', operands: 'command', when: { '-s': { operands: 'script*' } } },
   hyperfine: {

@@ -21,6 +21,7 @@ test.each([
   ],
   ...['sudo -u a -- probe x', 'env -i A=1 probe x', "env -S 'probe x'", 'timeout -s 9 5 nice -n 1 nohup probe x'],
   ...['command probe x', 'exec probe x', 'npx -y probe@2 x', 'pnpm exec probe x', 'uv run --with a probe x'],
+  ...['uv run -w a --index b probe x', 'strace -X raw probe x', 'chrt -T 1 0 probe x', 'unshare --map-user 0 probe x'],
   ...['python3 -m probe x', 'node node_modules/probe/bin/cli.js x', "eval 'probe' x", "bash -lc 'probe x'"],
   ...["sh -c 'probe $1' sh x", "su root -c 'probe x'", 'echo x | xargs probe', 'echo x | xargs -I{} probe {}'],
   ...["find . -exec probe x ';'", 'parallel probe ::: x', "git rebase -x 'probe x'", "git submodule foreach 'probe x'"],
