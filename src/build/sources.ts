@@ -126,6 +126,17 @@ export function diskLoader(root: string, drafts?: Drafts): Loader {
   };
 }
 
+/** Files in folders under `rules/` that nothing imports. Their rules do not hold, which their author may not know. */
+export function unusedFiles(root: string, { units }: Compilation): string[] {
+  const folder = join(root, 'rules');
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((name) => join(folder, name))
+    .filter((path) => path !== STD && isFolder(path))
+    .flatMap(rulesIn)
+    .filter((path) => isFile(path) && !units.some(({ id }) => id === realpathSync(path)))
+    .map((path) => shownPath(root, path));
+}
+
 export function compileProject({ root, entries }: Project, drafts?: Drafts): Compilation {
   const loaded = entries.map((path) => loadFile(path, shownPath(root, path), false, drafts));
   return compile(loaded, { load: diskLoader(root, drafts), backtracks });

@@ -1,4 +1,4 @@
-import { compileProject, findProject, type Project } from '../build/sources.ts';
+import { compileProject, findProject, type Project, unusedFiles } from '../build/sources.ts';
 import type { Compilation, HostNote } from '../compiler/compile.ts';
 import { type Diagnostic, hasErrors } from '../compiler/diagnostic.ts';
 import { reportOf } from '../compiler/report.ts';
@@ -15,6 +15,8 @@ export interface Compiled extends Project {
 export function compileRules(paths: string[]): Compiled {
   const project = findProject(process.cwd(), paths);
   const compilation = compileProject(project);
+  for (const file of paths.length === 0 ? unusedFiles(project.root, compilation) : [])
+    printError(`note: ${file} is not in force. Only rules/*.rules and the files that they \`use\` are.`);
   return { ...project, compilation, diagnostics: compilation.diagnostics };
 }
 

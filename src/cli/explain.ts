@@ -5,6 +5,7 @@ import { didYouMean } from '../compiler/suggest.ts';
 import { hosts } from '../hosts/index.ts';
 import { isJson } from '../model/event.ts';
 import { HOSTS, type HostName } from '../model/policy.ts';
+import { entry } from '../node/disk.ts';
 import { normalised, portable } from '../runtime/paths.ts';
 import { shellQuoted } from '../runtime/quote.ts';
 import { type Explanation, explain as explainCall, type Question } from '../trust/explain.ts';
@@ -39,7 +40,16 @@ function fromWords(words: string[], { tool, after }: ExplainOptions): Asked {
   const input = kind === 'tools' && text ? toolInput(subject, text) : {};
   if (!input) throw new UsageError(`The input of \`${subject}\` has to be a JSON object`);
   if (kind === 'acts' && !text) throw new UsageError(`\`${subject}\` needs a text to judge`, USAGE);
-  const scenario: Scenario = { subject, kind, text, input, given: {}, files: [], commands: [] };
+  const isTree = subject === 'Delete' && entry(text as string)?.kind === 'folder';
+  const scenario: Scenario = {
+    subject,
+    kind,
+    text,
+    input,
+    given: isTree ? { recursive: true } : {},
+    files: [],
+    commands: [],
+  };
   const cwd = normalised(portable(process.cwd()));
   return {
     payload: payloadOf(scenario),

@@ -60,6 +60,7 @@ command('test [paths...]', 'run the examples, and try to sidestep each denied co
 );
 
 command('explain [call...]', 'show how a command, a subject and its text, or a payload on stdin is judged')
+  .showHelpAfterError("Put a command that has options in quotes: `hookrules explain 'git push -f'`.")
   .option('--tool <subject>', 'the subject, such as Read or mcp__github__merge (default: Bash)')
   .option('--after', 'judge the call as if it had run')
   .addOption(new Option('--host <host>', 'only this host').choices(HOSTS))

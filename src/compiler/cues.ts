@@ -33,6 +33,8 @@ const operandIn = ([program = '', second = '']: string[]): string[] =>
 
 function cuesOfTest(test: Test): Cues {
   if (test.op === 'runs' || test.op === 'mentions') {
+    // A variable's value is not among a command's spellings.
+    if (test.any.some(([first]) => first?.includes('='))) return undefined;
     const nameIn = test.op === 'runs' ? programIn : literalIn;
     return test.any.map((words) => [...nameIn(nameOf(words[0] ?? '')), ...operandIn(words)]);
   }

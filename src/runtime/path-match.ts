@@ -4,7 +4,7 @@ import type { Places } from './places.ts';
 import { isUnknown } from './unknown.ts';
 import { hasWildcard, matchSegments, matchWildcard } from './wildcard.ts';
 
-/** How many entries under a rule's folder are compared with the name that `find` looks for. */
+/** How many entries under a folder are compared with a rule's pattern. */
 const MOST_SEARCHED = 5000;
 
 /** One name of a path, ready to be tried against many patterns. */
@@ -44,7 +44,12 @@ export class PathMatcher {
   /** Folders above the project do not count, or a project kept under `build/` would match that name everywhere. */
   private matchesName([name = '*']: string[], reach: Reach): boolean {
     const last = this.segments.findLastIndex((segment) => matchWildcard(name, segment));
-    if (last >= 0) return this.remote || last >= (this.depthOf(this.places.rootFor(this.name)) ?? 0);
+    if (last >= 0) {
+      const depth = this.remote ? 0 : this.depthOf(this.places.rootFor(this.name));
+      if (depth !== undefined) return last >= depth;
+      // `unless path is "src"` is not meant to excuse all of `~/src`.
+      return reach === 'broad' || (last === this.segments.length - 1 && this.places.kindOf(this.name) !== 'folder');
+    }
     if (reach === 'narrow' || this.search < 0) return false;
     return this.finds(name, `/${[...this.segments.slice(0, this.search), name].join('/')}`);
   }
@@ -84,8 +89,12 @@ export class PathMatcher {
     const folder = this.search < 0 ? this.segments : this.segments.slice(0, this.search);
     const anyDepth = whole.indexOf('**');
     const fixed = anyDepth < 0 ? whole : whole.slice(0, anyDepth);
-    if (fixed.length === 0 || !matchSegments(fixed.slice(0, folder.length), folder)) return false;
-    return this.search < 0 || this.findsUnder(whole, folder.length);
+    if (fixed.length === 0) return false;
+    if (matchSegments(fixed.slice(0, folder.length), folder))
+      return this.search < 0 || this.findsUnder(whole, folder.length);
+    // Below a pattern's `**`, only the disk tells whether the folder holds a match.
+    const isBelow = anyDepth > 0 && this.search < 0 && matchSegments([...fixed, '**'], folder);
+    return isBelow && this.holds(this.name, whole, () => true);
   }
 
   /** Whether `find` spells out this name, or has a wider pattern for it and the file is there, at `path`. */
@@ -103,13 +112,18 @@ export class PathMatcher {
     if (pattern.some((name, at) => at >= first && this.finds(name, `/${pattern.slice(0, at + 1).join('/')}`)))
       return true;
     const wild = pattern.findIndex(hasWildcard);
-    const queue = [`/${(wild < 0 ? pattern : pattern.slice(0, wild)).join('/')}`];
+    const top = `/${(wild < 0 ? pattern : pattern.slice(0, wild)).join('/')}`;
+    return this.holds(top, pattern, (name, path) => this.finds(this.fold(name), path));
+  }
+
+  /** Whether a wanted entry under `top` matches the pattern. */
+  private holds(top: string, pattern: string[], isWanted: (name: string, path: string) => boolean): boolean {
+    const queue = [top];
     for (const folder of queue) {
       if (this.remote || queue.length > MOST_SEARCHED || this.places.facts.entry(folder)?.kind !== 'folder') continue;
       for (const name of this.places.facts.list(folder)) {
         const path = childOf(folder, name);
-        if (this.finds(this.fold(name), path) && matchSegments([...pattern, '**'], segmentsOf(this.fold(path))))
-          return true;
+        if (isWanted(name, path) && matchSegments([...pattern, '**'], segmentsOf(this.fold(path)))) return true;
         queue.push(path);
       }
     }

@@ -17,13 +17,14 @@ function regexOf(pattern: Pattern): RegExp {
   return regex;
 }
 
-/** Deleting or moving a folder reaches what it holds. So does searching or copying one outside the project. */
+/** Deleting, moving or editing a whole folder reaches what it holds. So does reading one outside the project. */
 function coversContents(scope: Scope): boolean {
   const file = fileOf(scope);
   if (!file) return false;
   const { places } = scope;
   if (!file.remote && places.kindOf(file.path) === 'file') return false;
   if (file.kind === 'read') return file.recursive && (file.remote !== undefined || !places.isInProject(file.path));
+  if (file.change === 'modify') return file.recursive && !file.path.includes('/**');
   return file.change === 'move' || (file.change === 'delete' && file.recursive);
 }
 
@@ -61,8 +62,10 @@ function testValue(test: Extract<Test, { field: FieldName }>, value: Scalar, rea
       return isUnknown(text);
     case 'present':
       return text.replaceAll(HOLE, '') === '' && text !== '' ? undefined : value !== false && value !== '';
-    case 'contains':
-      return test.any.some((wanted) => text.includes(wanted)) || onText(text, false, reach);
+    case 'contains': {
+      const fold = (it: string): string => (test.field === 'sql' ? it.toLowerCase() : it);
+      return test.any.some((wanted) => fold(text).includes(fold(wanted))) || onText(text, false, reach);
+    }
     case 'regex':
       return some(test.any, (pattern) => onText(text, regexOf(pattern).test(text), reach));
     case 'glob':

@@ -64,3 +64,14 @@ test.each([
   printDiagnostics(diagnostics);
   expect(write.mock.calls[0][0].includes('\x1b[')).toBe(isColoured);
 });
+
+test('a file in a folder of rules/ that nothing uses is named', () => {
+  const rule = 'deny Bash when runs "a" reason "."';
+  const place = project({
+    'rules/main.rules': 'use "./team/a.rules"',
+    'rules/team/a.rules': rule,
+    'rules/team/b.rules': rule,
+  });
+  const { status, stderr } = place.cli(['check']);
+  expect([status, stderr.match(/\S+(?= is not in force)/g)]).toEqual([0, ['rules/team/b.rules']]);
+});

@@ -77,3 +77,8 @@ test('wrong usage', () => {
   ];
   expect(session(place, ...commands)).toMatchSnapshot();
 });
+
+test('deleting a folder reaches what it holds', () => {
+  const place = project({ 'rules/main.rules': 'use "std/fs"' });
+  expect(place.cli(['explain', 'Delete', '.git']).stdout).toMatch(/Matched\n.*fs\/delete-project/);
+});

@@ -11,8 +11,8 @@ import { seeded } from './seed.ts';
 
 const here = project({ '.env': '', 'src/a.ts': '' });
 const policy = policyOf(`use "std/strict"
-  \nwarn Bash when command ~ ["npm i", "DROP table", "/bin/rm -f", "tar xf"] reason "."
-  \nwarn Bash when runs ["sudo rm", "python -m pip", "docker compose rm", "cat ~/.netrc", "kubectl delete ns"] reason "."
+  \nwarn Bash when command ~ ["npm i", "DROP table", "/bin/rm -f", "tar xf", "RAILS_ENV=test"] reason "."
+  \nwarn Bash when runs ["sudo rm", "python -m pip", "docker compose rm", "cat ~/.netrc", "kubectl delete ns", "make clean"] reason "."
   \nwarn Write, Read when path.name is "*.TS" or path is "../home" reason "."
   \nallow Bash when runs ["git status", "ls", "cat", "npm run", "echo", "grep"]
   \nwarn Edit, Fetch reason "."`);

@@ -52,7 +52,10 @@ test('the manual lists the rules', async () => {
     const about = /^# (.*)/.exec(text)[1];
     const rows = own.map((rule) => {
       const example = new RegExp(`^expect \\w+ (?:Bash )?(.*?)(?: given .*)? by ${rule.name}$`, 'm').exec(text)[1];
-      const shown = example.replace(/^"(.*)"$/, '$1').replaceAll('\\"', '"');
+      const shown = example
+        .replace(/^"(.*)"$/, '$1')
+        .replaceAll('\\"', '"')
+        .replace(/\\u0030\w+/, '…');
       return `| \`${rule.name}\` | ${rule.actions?.[0].do ?? rule.verb} | \`${cell(shown)}\` | ${cell(reasonOf(rule))} |`;
     });
     const uses = Array.from(text.matchAll(/^use "(.*)"/gm), ([, used]) => `\`${used}\``);

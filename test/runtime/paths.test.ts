@@ -4,7 +4,7 @@ import { judgeIn, policyOf } from '../support/judging.ts';
 import { project } from '../support/project.ts';
 
 const here = project(
-  { '.env': '', 'db/migrations/1.sql': '', 'config/prod.yml': '', '../home/.aws/key': '' },
+  { '.env': '', 'db/migrations/1.sql': '', 'config/prod.yml': '', '../home/.aws/key': '', '../../home/db/a': '' },
   { name: 'build/project' },
 );
 symlinkSync('.env', here.path('link'));
@@ -41,6 +41,18 @@ test.each([
   ],
   ['Edit when path is "db"', ['echo >> db/migrations/1.sql', 'rm db/migrations/1.sql'], ['echo > db/migrations/2.sql']],
   ['Write unless path is "db"', ['touch db/out/a', 'touch "db/$A"', 'touch db/../a'], ['touch db/a']],
+  ['Write unless path is ["db", "*.md"]', ['touch ~/db/a', 'rm -r ~/db'], ['touch a/db/b', 'touch ~/a.md']],
+  ['Delete when path is "**/migrations/*.sql"', ['rm -r db', 'mv db/migrations a'], ['rm -r config']],
+  [
+    'Edit when path is "db/migrations"',
+    ['find db -type f -exec sed -i s/a/b/ {} +', 'git restore db', 'grep -rl a db/migrations | xargs sed -i s/a/b/'],
+    [
+      "find . -name '*.ts' -exec sed -i s/a/b/ {} +",
+      'chmod -R u+w .',
+      'prettier -w .',
+      'rg -l a | xargs sed -i s/a/b/',
+    ],
+  ],
   ['Delete when not path is "./**"', ['rm ../a', 'cd; rm a'], ['rm a', 'rm ../tree/a', 'rm "$A"']],
   ['Delete when path is unknown', ['rm "$A"', 'cd $A; rm b'], ['A=b; rm $A', 'rm $(mktemp)']],
   ['Delete when path.temporary', ['rm /var/tmp/a', 'rm /tmp/$A', 'rm $(mktemp)'], ['rm -r /tmp', 'rm /tmp/../a']],
@@ -63,4 +75,12 @@ test('a pattern starts at the project root wherever the call is made', async () 
 test('file tools follow links too', async () => {
   const read = { tool_name: 'Read', tool_input: { file_path: here.path('link') } };
   expect(await holds('Read when path is ".env"', read)).toBe(true);
+});
+
+test("an edit's content is the lines that it adds", async () => {
+  const adds = (old_string, new_string) =>
+    holds('Write when content ~ "TODO"', { tool_name: 'Edit', tool_input: { file_path: 'a', old_string, new_string } });
+  expect(await adds('TODO\na', 'TODO\nb')).toBe(false);
+  expect(await adds('TODO\na', 'TODO\na\nTODO')).toBe(true);
+  expect(await adds('a', 'a TODO')).toBe(true);
 });

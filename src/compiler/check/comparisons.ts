@@ -65,6 +65,10 @@ function search(node: Compare, field: CheckedField, context: Context): Condition
         help,
       );
     }
+    if (field.type === 'path' && !field.list && /^\^(\w|\\\.)/.test(value.source)) {
+      const help = 'Test `path.relative` or `path.name`, or use `path is`.';
+      own.warning('odd-pattern', value, `\`${field.name}\` is absolute, so it never starts like this`, help);
+    }
     return { source: value.source, flags: value.flags };
   });
   return anyOf([

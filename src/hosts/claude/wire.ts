@@ -12,6 +12,18 @@ function searchedBy({ path, glob }: Json): string {
   return name.includes('/') ? `${folder}/${name}` : `${folder}/**/${name}`;
 }
 
+/** An edit repeats lines around its change. As in a Codex patch, those are not added text. */
+function addedBy(input: Json): string {
+  const old = new Map<string, number>();
+  for (const line of (optionalText(input.old_string) ?? '').split('\n')) old.set(line, (old.get(line) ?? 0) + 1);
+  const isNew = (line: string): boolean => {
+    const left = old.get(line) ?? 0;
+    old.set(line, left - 1);
+    return left <= 0 || line === '';
+  };
+  return textIn(input, 'new_string').split('\n').filter(isNew).join('\n');
+}
+
 function deedOf(tool: string, input: Json, response: unknown): Deed | undefined {
   switch (tool) {
     case 'Monitor':
@@ -30,7 +42,7 @@ function deedOf(tool: string, input: Json, response: unknown): Deed | undefined 
     }
     case 'Edit': {
       const change = input.old_string === '' ? undefined : 'modify';
-      return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'new_string'), change };
+      return { kind: 'write', path: textIn(input, 'file_path'), content: addedBy(input), change };
     }
     case 'NotebookEdit':
       return {

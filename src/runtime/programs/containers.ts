@@ -39,15 +39,23 @@ const COMPOSE: Program = {
 
 const CONTAINER: Programs = { exec: { ...INSIDE, options: PROCESS }, 'run create': RUN, cp: COPY, 'rm|remove': REMOVE };
 
+const RESOURCE: Programs = { prune: PRUNE, 'rm|remove': REMOVE, 'ls|list': {} };
+const BUILD: Program = { options: '-t|--tag= -f|--file= --build-arg= --target= --platform=', stdin: 'data' };
+
+/** Subcommands of `docker container` or `docker image` that `docker` also takes directly. */
+const alsoShort = (table: Programs): Programs =>
+  Object.fromEntries(Object.entries(table).map(([key, program]) => [key, { ...program, omissible: 1 }]));
+
 export const CONTAINERS: Programs = {
   'docker|podman|nerdctl': {
     options: '-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls --tlsverify',
     subcommands: {
       ...CONTAINER,
-      container: { subcommands: { ...CONTAINER, prune: PRUNE } },
+      container: { subcommands: { ...alsoShort({ ...CONTAINER, 'kill stop start restart': {} }), prune: PRUNE } },
+      image: { subcommands: { ...alsoShort({ 'push pull tag': {}, build: BUILD }), ...RESOURCE } },
       compose: COMPOSE,
-      'system volume image network builder': { subcommands: { prune: PRUNE, 'rm|remove': REMOVE, 'ls|list': {} } },
-      build: { options: '-t|--tag= -f|--file= --build-arg= --target= --platform=', stdin: 'data' },
+      'system volume network builder': { subcommands: RESOURCE },
+      build: BUILD,
     },
   },
   'docker-compose': { sameAs: 'docker compose' },

@@ -89,6 +89,8 @@ export const FILES: Programs = {
       '-i|--input=read -o|--output=write -p|--strip= -d|--directory=chdir -F|--fuzz= -r|--reject-file=write -D|--ifdef= -V= -B= -Y= -z|--suffix= -g=',
     operands: 'edit read',
     stdin: 'data',
+    does: 'diff',
+    when: { '--dry-run': { operands: 'text read', does: false } },
   },
   'apply_patch|applypatch': { operands: 'data', stdin: 'data', does: 'patch' },
   mktemp: { options: '-d|--directory -p= --tmpdir=? -t --suffix=', prints: 'temporary' },

@@ -27,6 +27,12 @@ const SUBCOMMANDS: Programs = {
   clone: {
     options: '-b|--branch= --depth= -c|--config=setting -o|--origin= -u|--upload-pack=script --filter= --reference=',
   },
+  apply: {
+    options: '-p|--strip= --exclude=data --include=data --directory= --whitespace=',
+    operands: 'read*',
+    does: 'diff',
+    when: { '--check|--stat|--numstat|--cached': { does: false } },
+  },
   reset: { options: '--hard --soft --mixed --merge --keep -p|--patch -q|--quiet' },
   clean: { options: `${DRY_RUN} ${FORCE} -d -x -X -i|--interactive -q|--quiet -e|--exclude=data` },
   checkout: {
@@ -41,6 +47,7 @@ const SUBCOMMANDS: Programs = {
     options:
       '-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= -2|--ours -3|--theirs',
     operands: 'edit*',
+    recursive: true,
     does: 'git restore',
     when: { '--staged': { operands: 'text*' }, '--worktree': { operands: 'edit*' } },
   },

@@ -36,9 +36,9 @@ export const PACKAGES: Programs = {
     subcommands: {
       'install|i add remove|rm|uninstall update|up|upgrade test|t publish pack link unlink list|ls why info audit init create config store cache npm patch env':
         {},
-      run: SCRIPT,
+      run: { ...SCRIPT, omissible: 1 },
       'exec dlx': runs('-p|--package= -c|--shell-mode'),
-      workspace: { operands: 'text command', runner: true },
+      workspace: { operands: 'text command', runner: true, omissible: 2 },
     },
   },
   bun: {
@@ -73,6 +73,7 @@ export const PACKAGES: Programs = {
     subcommands: { 'exec|x': { options: '-c|--command=script', when: { '--': runs() } }, 'run|r': SCRIPT },
   },
   cargo: {
+    bareOptions: '+*',
     globals:
       '-C=chdir -p|--package= --manifest-path= -F|--features= --target= --config= -Z= -q|--quiet -v|--verbose --locked --offline -n|--dry-run',
     subcommands: { 'build|b check|c test|t run|r doc|d remove|rm publish yank install': {} },
@@ -85,7 +86,16 @@ export const PACKAGES: Programs = {
       build: { options: '-o=write -tags= -ldflags=' },
     },
   },
-  make: { options: '-C|--directory=chdir -f|--file|--makefile= -j|--jobs=? -n|--just-print|--dry-run -s|--silent' },
+  'make|gmake': {
+    options: '-C|--directory=chdir -f|--file|--makefile= -j|--jobs=? -n|--just-print|--dry-run -s|--silent',
+    tasks: true,
+  },
+  'mvn|mvnw': {
+    options: '-f|--file= -pl|--projects= -P|--activate-profiles= -D|--define= -s|--settings=',
+    tasks: true,
+  },
+  'gradle|gradlew': { options: '-p|--project-dir=chdir -x|--exclude-task=data -m|--dry-run --tests=data', tasks: true },
+  rake: { options: '-f|--rakefile= -n|--dry-run', tasks: true },
   'apt|apt-get|dnf|yum|apk|brew': {
     globals: '-y|--yes -q|--quiet -o|--option=',
     subcommands: { 'install|add remove|uninstall|del purge': {}, search: { operands: 'data*' } },

@@ -72,6 +72,12 @@ export interface Program {
   style?: 'gnu' | 'go';
   /** Its first word may be a cluster without the dash, as in `tar xf`. */
   dashless?: true;
+  /** A wildcard for words that are options without a dash, such as cargo's `+nightly`. */
+  bareOptions?: string;
+  /** Its operands are tasks that it runs one after another, so a rule finds one in any place. */
+  tasks?: true;
+  /** The command means the same without this many of its first operands: `docker image push` is `docker push`. */
+  omissible?: number;
   /** `backticks` is any general language in which they run a command. */
   language?: 'shell' | 'sql' | 'awk' | 'general' | 'backticks' | 'opaque';
   /** `code` is run unless the arguments name other code. By default, input is assumed to act. */
@@ -112,6 +118,8 @@ export type Printer =
   /** Some lines of its files or input. */
   | 'lines'
   | 'listing'
+  /** The names of some files in its folders. */
+  | 'matches'
   | 'decoded'
   | 'cwd'
   | 'toplevel'
@@ -134,6 +142,7 @@ export type Behaviour =
   | 'mirror'
   | 'redis'
   | 'patch'
+  | 'diff'
   | 'download'
   | 'image'
   | 'git alias'

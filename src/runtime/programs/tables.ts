@@ -3,6 +3,7 @@ import { CLOUD } from './cloud.ts';
 import { CONTAINERS } from './containers.ts';
 import { DATABASES } from './databases.ts';
 import { FILES } from './files.ts';
+import { FORMATTERS } from './formatters.ts';
 import { GIT } from './git.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { NETWORK } from './network.ts';
@@ -13,7 +14,7 @@ import { TEXT } from './text.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 export const PROGRAMS: Programs = {
-  ...{ ...GIT, ...SHELLS, ...FILES, ...TEXT, ...PACKAGES, ...WRAPPERS, ...INTERPRETERS },
+  ...{ ...FORMATTERS, ...GIT, ...SHELLS, ...FILES, ...TEXT, ...PACKAGES, ...WRAPPERS, ...INTERPRETERS },
   ...{ ...NETWORK, ...ARCHIVERS, ...CONTAINERS, ...DATABASES, ...CLOUD },
 };
 

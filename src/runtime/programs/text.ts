@@ -10,6 +10,7 @@ const reads = (options?: string, prints?: Program['prints']): Program => ({
 const CONTEXT =
   '-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -e|--regexp=data -f|--file=read';
 const OWN_PATTERN: Program['when'] = { '--regexp|--file': { operands: 'read*' } };
+const NAMES_ONLY: Program['when'] = { '--files-with-matches': { prints: 'matches' } };
 
 const YQ: Program = {
   globals: '-i|--inplace -o|--output-format= -p|--input-format= -I|--indent=',
@@ -53,19 +54,19 @@ export const TEXT: Programs = {
     operands: 'data read*',
     stdin: 'data',
     prints: 'lines',
-    when: { ...OWN_PATTERN, '--recursive': { recursive: true, searchesHere: true } },
+    when: { ...OWN_PATTERN, ...NAMES_ONLY, '--recursive': { recursive: true, searchesHere: true } },
   },
   'rg|ag|ack': {
     options:
       `${CONTEXT} -g|--glob=filter --iglob=filter -G=data --ignore=data --ignore-dir=data -t|--type= -T|--type-not= --type-add= ` +
       '-r|--replace=data -j|--threads= -M|--max-columns= -d|--max-depth= -E|--encoding= --color= --colors= --sort= --sortr= ' +
-      '--max-filesize= --ignore-file= --pre=script --files',
+      '--max-filesize= --ignore-file= --pre=script --files -l|--files-with-matches',
     operands: 'data read*',
     stdin: 'data',
     prints: 'lines',
     recursive: true,
     searchesHere: true,
-    when: { ...OWN_PATTERN, '--files': { operands: 'text*', searchesHere: false } },
+    when: { ...OWN_PATTERN, ...NAMES_ONLY, '--files': { operands: 'text*', searchesHere: false } },
   },
   'sed|gsed': {
     options:

@@ -70,13 +70,15 @@ export function startsWithOperands(args: Arguments, pattern: Arguments, reach: R
     return flag ? [{ operand, flag }] : [];
   });
   const wanted = pattern.operands.filter((it) => !bound.some(({ operand }) => operand === it));
+  if (args.program.tasks && reach === 'broad')
+    return every(wanted, (task) => some(args.operands, (found) => sameOperand(found, task, reach)));
   let next = 0;
   for (const found of args.operands) {
     if (next === wanted.length) break;
     if (bound.some(({ flag }) => flag === found.after)) continue;
     const same = sameOperand(found, wanted[next] as Operand, reach);
     if (same) next++;
-    else if (!found.after || found.key || reach === 'narrow') return same;
+    else if (reach === 'narrow' || found.key || !(found.after || found.skippable)) return same;
   }
   return next === wanted.length;
 }

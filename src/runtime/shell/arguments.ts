@@ -32,6 +32,8 @@ export interface Operand {
   key?: string;
   /** The undeclared flag right before it, whose value it may be. */
   after?: Flag;
+  /** An option without a dash. */
+  skippable?: true;
 }
 
 export interface Arguments {
@@ -146,6 +148,7 @@ class Reader {
       this.addFlag(word, { name: word });
     } else if (this.option(word)) this.addFlag(word, this.option(word));
     else if (word.length > 1 && word.startsWith('-')) this.readOption(word);
+    else if (this.base.bareOptions && matchWildcard(this.base.bareOptions, word)) this.addBareOption(word);
     else if (this.at === 0 && this.base.dashless && word && !isUnknown(word)) this.readCluster(`-${word}`, true);
     else this.addOperand(word, after);
   }
@@ -210,6 +213,11 @@ class Reader {
     for (const name of option?.standsFor ?? []) this.imply(name);
     if (this.base.when) this.applyFlags();
     if (option?.role === 'command') this.optionsEnded = true;
+  }
+
+  /** It stays an operand for `has`, but one that a pattern's operands may skip. */
+  private addBareOption(text: string): void {
+    this.operands.push({ text, role: 'text', at: this.at, skippable: true });
   }
 
   private imply(name: string): void {

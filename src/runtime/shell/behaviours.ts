@@ -7,6 +7,7 @@ import { HOLE, isUnknown, outputOf } from '../unknown.ts';
 import { type Arguments, flagNamed, valuesWith } from './arguments.ts';
 import { parallel, xargs } from './batchers.ts';
 import { alsoKnownAs, runNested } from './code.ts';
+import { diffedFiles } from './diffs.ts';
 import { isElsewhere } from './file-roles.ts';
 import { Files } from './files.ts';
 import { fd, find } from './finders.ts';
@@ -67,6 +68,16 @@ function patch({ item, files, shell }: Running): undefined {
   const patched = patchedFiles(text);
   if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
   for (const { path, change, content } of patched) files.add(path, { kind: 'write', change, content });
+}
+
+/** `patch` and `git apply`, when the diff is written out in the call. */
+function diff({ item: { args, program }, files, shell }: Running): undefined {
+  if (valuesWith(args, 'edit').length > 0) return;
+  const sources = valuesWith(args, 'read');
+  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? '').join('') : (shell.stdin ?? '');
+  const strip = flagNamed(args, '--strip')?.value ?? (program === 'git' ? '1' : undefined);
+  for (const { path, change, content } of diffedFiles(text, strip === undefined ? undefined : Number(strip)))
+    files.add(path, { kind: 'write', change, content });
 }
 
 /** A download that is saved under the name in its URL. */
@@ -135,7 +146,7 @@ function gitCheckout({ item, files, shell }: Running): undefined {
 }
 
 const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
-  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, download, image },
+  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, diff, download, image },
   'git alias': gitAlias,
   'git config': gitConfig,
   'git restore': gitRestore,

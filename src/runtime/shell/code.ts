@@ -30,6 +30,7 @@ function runCode(running: Running, language: Program['language'], code: string, 
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
     if (kind === 'script') runNested(running, text);
     else if (kind === 'sql') item.queries.push(text);
+    else if (kind === 'fetch') shell.findings.add({ ...files.site, kind, url: text });
     else if (kind === 'read') files.read(path);
     else if (kind === 'write') files.write(path, HOLE);
     else files.delete(path, kind === 'delete tree');

@@ -2,7 +2,7 @@ import { shellQuoted } from '../quote.ts';
 import { HOLE } from '../unknown.ts';
 
 export interface CodeDeed {
-  kind: 'script' | 'sql' | 'read' | 'write' | 'delete' | 'delete tree';
+  kind: 'script' | 'sql' | 'fetch' | 'read' | 'write' | 'delete' | 'delete tree';
   text: string;
 }
 
@@ -39,6 +39,7 @@ const CALLS: [kind: CodeDeed['kind'], names: string][] = [
   ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa'],
   ['script', 'run call check_call check_output getoutput'],
   ['sql', 'execute executescript query'],
+  ['fetch', 'fetch urlopen urlretrieve Request get post put patch delete head'],
   [
     'read',
     'getline open readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile',
@@ -73,6 +74,9 @@ export function deedsIn(code: string, backticksRun: boolean): CodeDeed[] {
   );
   outline = outline
     .replace(/\((\$?\w+)(?=[,)])/g, (whole, name) => (constants.has(name) ? `(${constants.get(name)}` : whole))
+    .replace(/(?<![\w$.])(\w+)(?=\.(?:(?:read|write)_(?:text|bytes)|unlink|open)\()/g, (name) =>
+      constants.has(name) ? `(${constants.get(name)})` : name,
+    )
     .replace(/(?:Path|(?<![\w)\]]))\(("\d+")\)(?:\.expanduser\(\))?\.(\w+)\(/g, ' $2($1 ');
   const deeds: CodeDeed[] = [];
   for (const { 1: callee = '', 2: list = '', 3: joined, index } of outline.matchAll(CALL)) {
@@ -81,8 +85,9 @@ export function deedsIn(code: string, backticksRun: boolean): CodeDeed[] {
     if (!kind || (callee.startsWith('.') && outline[index - 1] === '/')) continue;
     const [first = '', ...rest] = Array.from(list.matchAll(/\d+/g), ([number]) => strings[Number(number)] as string);
     const text = first + (joined && rest.length === 0 ? HOLE : '');
+    if (kind === 'fetch' && !/^https?:\/\//.test(text)) continue;
     if (kind === 'script') deeds.push({ kind, text: [text, ...rest.map(shellQuoted)].join(' ') });
-    else if (!callee.endsWith('open')) deeds.push({ kind, text });
+    else if (kind === 'fetch' || !callee.endsWith('open')) deeds.push({ kind, text });
     else if (/^[<>]/.test(first))
       deeds.push({ kind: first[0] === '<' ? 'read' : 'write', text: rest[0] ?? first.replace(/^[<>]+\s*/, '') });
     else deeds.push({ kind: /^[wax]/.test(rest[0] ?? '') ? 'write' : 'read', text });

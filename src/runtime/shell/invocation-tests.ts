@@ -14,7 +14,7 @@ import { statementsOf } from './sql.ts';
 const HANDED_ON: Role[] = ['command', 'script', 'exec'];
 
 export class InvocationTests implements CommandTests {
-  private asWritten?: Arguments;
+  private broadReadings?: Arguments[];
   private acting?: (string | undefined)[];
   private searchable?: ActingText;
 
@@ -24,17 +24,19 @@ export class InvocationTests implements CommandTests {
     return (this.item.args.program.language === 'sql' ? this.item.code : this.item.queries).flatMap(statementsOf);
   }
 
-  /** The arguments as expanded, and for restrictions also as written, so that a rule can name `*` or `~`. */
+  /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */
   private readings(reach: Reach): Arguments[] {
-    if (reach === 'narrow') return [this.item.args];
-    if (!this.asWritten) {
-      const rest = this.item.words.slice(1);
-      const written = rest.flatMap(({ text, written }) => (written === '' ? [] : [written ?? text]));
-      this.asWritten = rest.some((word) => word.written !== undefined)
-        ? readArguments(written, this.item.known)
-        : this.item.args;
-    }
-    return this.asWritten === this.item.args ? [this.item.args] : [this.item.args, this.asWritten];
+    const { args, words, known } = this.item;
+    if (reach === 'narrow') return [args];
+    if (this.broadReadings) return this.broadReadings;
+    const rest = words.slice(1);
+    const others: string[][] = [];
+    if (rest.some(({ written }) => written !== undefined))
+      others.push(rest.flatMap(({ text, written }) => (written === '' ? [] : [written ?? text])));
+    const omitted = args.operands.slice(0, args.program.omissible ?? 0).map(({ at }) => at);
+    if (omitted.length > 0) others.push(rest.flatMap(({ text }, at) => (omitted.includes(at) ? [] : [text])));
+    this.broadReadings = [args, ...others.map((texts) => readArguments(texts, known))];
+    return this.broadReadings;
   }
 
   private isProgram(wanted: string, reach: Reach): Truth {
@@ -52,7 +54,8 @@ export class InvocationTests implements CommandTests {
     // Most patterns name another subcommand, and reading them would be most of a call's work.
     const [subcommand] = this.item.args.operands;
     const second = pattern[1] as string;
-    if (subcommand?.key && !second.startsWith('-') && !subcommand.key.split('|').includes(second)) return false;
+    const isOther = subcommand?.key && !second.startsWith('-') && !subcommand.key.split('|').includes(second);
+    if (isOther && !this.item.args.program.omissible) return false;
     const wanted = readArguments(pattern.slice(1), this.item.known);
     const direct = some(this.readings(reach), (args) =>
       both(startsWithOperands(args, wanted, reach), () => hasFlags(args, wanted.flags, reach)),
@@ -119,6 +122,11 @@ export class InvocationTests implements CommandTests {
   }
 
   mentions(pattern: string[], reach: Reach): Truth {
+    // `HUSKY=0` in front of a command is not one of its words, but it acts.
+    const [first = '', ...rest] = pattern;
+    const equals = first.indexOf('=');
+    const isSet = equals > 0 && this.item.env?.(first.slice(0, equals)) === first.slice(equals + 1);
+    if (isSet && (rest.length === 0 || this.mentions(rest, reach))) return true;
     return either(this.runs(pattern, reach), () => {
       // The mark keeps the words on both sides of left-out data apart.
       this.searchable ??= new ActingText(

@@ -101,6 +101,12 @@ function print(printer: Printer, running: Running): string | undefined {
       if (operands.length === 0) return `${names}\n`;
       return perOperand((path) => (running.files.isFolder(path) && !flagNamed(args, '--directory') ? names : path));
     }
+    case 'matches': {
+      const roots = valuesWith(args, 'read');
+      const found = (root: string): string =>
+        running.files.isFolder(root) ? `${root.replace(/\/$/, '')}/${outputOf([item.program])}\n` : `${root}\n`;
+      return (roots.length > 0 ? roots : ['.']).map(found).join('');
+    }
     case 'decoded':
       return decoded(input(running));
     case 'cwd':

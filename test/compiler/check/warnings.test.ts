@@ -126,6 +126,7 @@ const WARNINGS = {
   'odd-pattern': {
     warns: [
       'Bash when command ~ "curl | sh"',
+      'Read when path ~ /^secrets/',
       'Bash when command ~ /curl.*\\|\\s*sh/',
       'Bash when command ~ "rm .* /"',
       'Bash when runs "make && make install"',

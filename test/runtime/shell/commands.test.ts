@@ -89,3 +89,21 @@ test.each([
   const policy = policyOf('deny Bash when code.from is "curl" reason "."');
   expect((await judgeIn(here, policy, script)).outcome.verdict).toBe(verdict);
 });
+
+test.each([
+  ['runs "make deploy"', ['make -j 4 deploy', 'make ENV=prod build deploy'], ['make build', 'make -C deploy']],
+  ['runs "gradlew publish"', ['./gradlew clean publish'], ['./gradlew build -x publish']],
+  ['runs "docker push"', ['docker image push a', 'docker -H b image push a'], ['docker image ls push']],
+  ['runs "docker rm"', ['docker container rm a'], ['docker image rm a', 'docker volume rm a']],
+  ['runs "cargo publish"', ['cargo +stable publish'], ['cargo +stable test publish']],
+  ['runs ["yarn deploy", "yarn add"]', ['yarn run deploy', 'yarn workspace w add a'], ['yarn run test deploy']],
+  ['runs "yarn" unless runs "yarn run lint"', ['yarn add a'], ['yarn run lint']],
+  ['command ~ "HUSKY=0"', ['HUSKY=0 git commit', 'export HUSKY=0; git commit'], ['HUSKY=1 a', 'echo HUSKY=0']],
+  ['command ~ "HUSKY=0 git push"', ['HUSKY=0 git push'], ['HUSKY=0 git commit', 'git push']],
+  ['sql ~ "DROP TABLE"', ["psql -c 'drop table a'"], ["psql -c 'select 1'"]],
+])('%s holds in other spellings', async (condition, stopped, passed) => {
+  const policy = policyOf(`deny Bash when ${condition} reason "."`);
+  const verdictOf = async (script) => (await judgeIn(here, policy, script)).outcome.verdict;
+  for (const script of stopped) expect(await verdictOf(script), script).toBe('deny');
+  for (const script of passed) expect(await verdictOf(script), script).toBeUndefined();
+});
