@@ -1,13 +1,11 @@
 import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { hosts } from '../hosts/index.ts';
 import type { PastCall } from '../hosts/transcript.ts';
-import { emptyOutcome, type Json, type Outcome } from '../model/event.ts';
+import type { Json, Outcome } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
 import type { Action, HostName, Policy, Rule, Verdict } from '../model/policy.ts';
-import { react } from '../runtime/actions/react.ts';
-import { type Match, rulingsOf } from '../runtime/decide.ts';
 import { failureOutcome } from '../runtime/failure.ts';
-import { type Features, judge } from '../runtime/judge.ts';
+import { judge } from '../runtime/judge.ts';
 import { LimitError } from '../runtime/limits.ts';
 import type { World } from '../runtime/world.ts';
 import { ALL_FEATURES } from '../trust/features.ts';
@@ -46,7 +44,6 @@ const waitsForResult = ({ verb, events = [] }: Rule): boolean =>
 export class Guard {
   private readonly policy: Policy;
   private readonly hearsResults: boolean;
-  private readonly acts: boolean;
 
   constructor(
     compilation: Pick<Compilation, 'options' | 'rules'>,
@@ -56,7 +53,6 @@ export class Guard {
     const guarded = compilation.options.hosts.includes(host) ? rules : [];
     this.policy = { failure, rules: guarded.map((rule) => ({ ...rule, actions: rule.actions?.map(inert) })) };
     this.hearsResults = guarded.some(waitsForResult);
-    this.acts = guarded.some(({ actions }) => actions);
   }
 
   /** Judges the call as it was about to run. */
@@ -82,18 +78,14 @@ export class Guard {
   }
 
   private async hear(payload: Json, world: World, heard: Heard): Promise<Outcome> {
-    let matches: Match[] = [];
-    const features: Features = {
-      ...ALL_FEATURES,
-      react: async (policy, situation, decided, retry) => {
-        ({ matches } = decided);
-        if (this.acts) return react(policy, situation, decided, retry);
-        // As in a built guard. Each step of `react` starts a watchdog, which costs more than judging does.
-        return { ...emptyOutcome(), verdict: decided.verdict, rulings: rulingsOf(decided) };
-      },
-    };
     const { wire } = hosts[this.host];
-    const { outcome, analysis } = await judge({ policy: this.policy, payload, decode: wire.decode, world, features });
+    const { outcome, analysis, matches } = await judge({
+      policy: this.policy,
+      payload,
+      decode: wire.decode,
+      world,
+      features: ALL_FEATURES,
+    });
     heard.items = analysis.items;
     for (const { rule } of [...outcome.rulings, ...outcome.effects])
       heard.fired.set(rule, matches.find((match) => match.rule.name === rule)?.scope.item);

@@ -1,6 +1,6 @@
 import { emptyOutcome, type HookEvent, type Json, type Outcome } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Brief, conclude } from './conclude.ts';
+import { type Brief, type Conclusion, conclude } from './conclude.ts';
 import { type CuedPolicy, shortlist } from './cues.ts';
 import type { Case, Decided } from './decide.ts';
 import { Facts } from './facts.ts';
@@ -31,13 +31,7 @@ export interface Hearing {
 }
 
 /** The one evaluator: the script, the mod, `test`, `explain` and `replay` all come through here. */
-export async function judge({
-  policy,
-  payload,
-  decode,
-  world,
-  features,
-}: Hearing): Promise<Brief & { outcome: Outcome }> {
+export async function judge({ policy, payload, decode, world, features }: Hearing): Promise<Brief & Conclusion> {
   const facts = new Facts(world);
   const prepare = (raw: Json): Promise<Brief> => {
     const event = decode(raw);
@@ -49,6 +43,6 @@ export async function judge({
   };
   const brief = await prepare(payload);
   const rewritten = (input: Json): Promise<Brief> => prepare({ ...payload, tool_input: input });
-  const outcome = brief.policy.rules.length > 0 ? await conclude(brief, features.react, rewritten) : emptyOutcome();
-  return { ...brief, outcome };
+  if (brief.policy.rules.length === 0) return { ...brief, outcome: emptyOutcome(), matches: [] };
+  return { ...brief, ...(await conclude(brief, features.react, rewritten)) };
 }
