@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { built, CHECKOUT, interleaved, peakMemory, report, runNode, scratch } from './measure.mjs';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 100);
+const ROUNDS = Number(process.env.ROUNDS ?? 200);
 const ORDINARY = 'git status --short && npm test 2>&1 | tail -n 20';
 const WITH_FILES = "mkdir -p build && grep -rn 'TODO' src/*.ts > build/todo.txt; cat package.json; rm -rf build/old";
 

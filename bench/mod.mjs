@@ -1,4 +1,4 @@
-// Calls through the real Claude Code, with the mod and with no guard.
+// Calls through the real Claude Code: with the mod, with a mod that does nothing, and with no guard.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { networkInterfaces } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { CHECKOUT, CLI, env, median, report, scratch } from './measure.mjs';
 
-const SESSIONS = Number(process.env.ROUNDS ?? 10);
+const SESSIONS = Number(process.env.SESSIONS ?? 30);
 const REPEATS = 15;
 
 // These really run. The first is the cheapest call there is, so it shows the guard's share at its largest.
@@ -42,10 +42,16 @@ const root = dirname(dirname(scratch('home/project/rules/main.rules', 'use "std/
 for (let turn = 0; turn < REPEATS; turn++) scratch(`home/project/src/${turn}.ts`, '// TODO\n');
 execFileSync('git', ['init', '-q', '-b', 'work'], { cwd: root, env });
 execFileSync(process.execPath, [CLI, 'build', '--mod', '../guard'], { cwd: root, env });
+scratch('home/idle/.claude-plugin/plugin.json', '{"name":"idle","version":"1.0.0"}');
+scratch('home/idle/hooks/hooks.json', '{"modules":["./idle.js"]}');
+scratch(
+  'home/idle/hooks/idle.js',
+  "export function register(on) { on('classic.PreToolUse', ($, e, next) => next(e)); }",
+);
 const project = { root, home: env.HOME, env: { ...env, TMPDIR: dirname(outfile) }, path: (it) => resolve(root, it) };
 
 /** Adds the time of each call, from the model's answer to the next request, to its list in `times`. */
-async function session(args, times) {
+async function session({ mod, times }) {
   const plays = Array.from({ length: REPEATS }, (_, turn) =>
     Object.entries(CALLS).map(([name, call]) => ({ name, step: call(root, turn) })),
   ).flat();
@@ -59,19 +65,22 @@ async function session(args, times) {
         return key in step;
       },
     });
+  const args = mod ? ['--plugin-dir', project.path(`../${mod}`)] : [];
   const { results } = await claude(project, plays.map(stamped), { args });
   const refused = results.flatMap((result, index) => (/\[\w+\/[\w-]+\]/.test(result) ? index : []));
-  if (refused.join() !== (args.length > 0 ? `${plays.length - 1}` : '')) throw new Error(`Unexpected: ${results}`);
+  if (refused.join() !== (mod === 'guard' ? `${plays.length - 1}` : '')) throw new Error(`Unexpected: ${results}`);
   for (const [index, { name, at }] of plays.slice(0, -1).entries()) times[name].push(plays[index + 1].at - at);
 }
 
-const [bare, modded] = [[], ['--plugin-dir', project.path('../guard')]].map((args) => ({
-  args,
+const setups = [undefined, 'idle', 'guard'].map((mod) => ({
+  mod,
   times: Object.fromEntries(Object.keys(CALLS).map((name) => [name, []])),
 }));
 for (let round = 0; round < SESSIONS; round++) {
-  for (const { args, times } of round % 2 ? [bare, modded] : [modded, bare]) await session(args, times);
+  for (const turn of setups.keys()) await session(setups[(round + turn) % setups.length]);
 }
 for (const name of Object.keys(CALLS)) {
-  report(`${name}, mod / no guard`, median(modded.times[name]), median(bare.times[name]), 1.1);
+  const [bare, idle, guarded] = setups.map(({ times }) => median(times[name]));
+  report(`${name}, mod / no guard`, guarded, bare, 1.1);
+  report(`${name}, idle mod / no guard`, idle, bare);
 }
