@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { Exit, Process } from '../runtime/world.ts';
 import { native } from './disk.ts';
 
@@ -26,25 +26,12 @@ export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promi
     let size = 0;
     let timer: NodeJS.Timeout | undefined;
     let reported: number | null = null;
-    const start = (): ReturnType<typeof spawn> =>
-      spawn(program, args, {
-        cwd: native(cwd),
-        detached: process.platform !== 'win32',
-        windowsHide: true,
-        stdio: Array(4).fill('pipe'),
-      });
-    let child: ReturnType<typeof spawn>;
-    try {
-      child = start();
-    } catch (error) {
-      resolve({ output: '', trouble: `could not start: ${(error as Error).message}` });
-      return;
-    }
+    let child: ChildProcess | undefined;
     const killGroup = (): void => {
       try {
-        process.kill(-(child.pid as number), 'SIGKILL');
+        process.kill(-(child?.pid as number), 'SIGKILL');
       } catch {
-        child.kill('SIGKILL');
+        child?.kill('SIGKILL');
       }
     };
     const abandon = (): void => {
@@ -53,7 +40,7 @@ export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promi
     };
     const finish = (exit: Omit<Exit, 'output'>): void => {
       clearTimeout(timer);
-      for (const stream of child.stdio) stream?.destroy();
+      for (const stream of child?.stdio ?? []) stream?.destroy();
       for (const signal of ENDINGS) process.off(signal, abandon);
       resolve({ ...exit, output: Buffer.concat(chunks).toString() });
     };
@@ -70,7 +57,18 @@ export function runProcess({ argv, cwd, stdin, seconds, quiet }: Process): Promi
           : { ok: code === 0 },
       );
 
+    // Before the start, or a signal in between would leave the command running.
     for (const signal of ENDINGS) process.on(signal, abandon);
+    try {
+      child = spawn(program, args, {
+        cwd: native(cwd),
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+        stdio: Array(4).fill('pipe'),
+      });
+    } catch (error) {
+      return finish({ trouble: `could not start: ${(error as Error).message}` });
+    }
     child.stdout?.on('data', keep);
     child.stderr?.on('data', quiet ? () => {} : keep);
     // A command need not read its input.

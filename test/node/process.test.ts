@@ -85,3 +85,21 @@ test('a hook that the host gives up on takes its command with it', async () => {
   await once(hook, 'exit');
   await vi.waitFor(() => expect(isRunning(project.read('pid').trim())).toBe(false), PATIENT);
 });
+
+test('so does a hook that is ended just as its command starts', async () => {
+  const project = await guarded('before Bash run `sleep 300`', {
+    'end-at-spawn.cjs': `const processes = require('child_process');
+const { spawn } = processes;
+processes.spawn = (...args) => {
+  const child = spawn(...args);
+  require('fs').writeFileSync('pid', String(child.pid));
+  process.kill(process.pid);
+  return child;
+};`,
+  });
+  const args = ['--require', './end-at-spawn.cjs', project.script('claude')];
+  const hook = spawn(process.execPath, args, { env: project.env, cwd: project.root });
+  hook.stdin.end(JSON.stringify({ ...bash('ls'), cwd: project.root, hook_event_name: 'PreToolUse' }));
+  await once(hook, 'exit');
+  await vi.waitFor(() => expect(isRunning(project.read('pid').trim())).toBe(false), PATIENT);
+});
