@@ -36,6 +36,14 @@ describe('init', () => {
 });
 
 describe('build', () => {
+  test('gives Codex a command for Windows, which denies by JSON since PowerShell loses the exit code', async () => {
+    const { hooks } = JSON.parse((await guarded(RULES)).read('.codex/hooks.json'));
+    const { commandWindows } = hooks.PreToolUse[0].hooks[0];
+    expect(commandWindows).toContain("'.codex/hooks/hookrules.cjs'; try { node $s PreToolUse;");
+    const [, denial] = /catch \{ '(.*)' \}; exit 0$/.exec(commandWindows);
+    expect(JSON.parse(denial)).toEqual({ decision: 'block', reason: expect.stringContaining('hookrules build') });
+  });
+
   test('merges into settings with a BOM, from a subfolder, and a second build touches nothing', () => {
     const place = project({
       'rules/main.rules': RULES,
