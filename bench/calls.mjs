@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { built, CHECKOUT, interleaved, peakMemory, report, runNode, scratch } from './measure.mjs';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 200);
 const ORDINARY = 'git status --short && npm test 2>&1 | tail -n 20';
 const WITH_FILES = "mkdir -p build && grep -rn 'TODO' src/*.ts > build/todo.txt; cat package.json; rm -rf build/old";
 
@@ -32,7 +31,7 @@ const calls = {
   approved: shell(worked, 'git status --short'),
 };
 const jobs = Object.fromEntries(Object.entries(calls).map(([name, it]) => [name, () => runNode(it)]));
-const time = await interleaved(jobs, ROUNDS);
+const time = await interleaved(jobs);
 
 report('cc-safety-net / empty script', time.peer, time.empty);
 report('shell call, std/recommended / empty script', time.ordinary, time.empty, 1.5);

@@ -22,7 +22,7 @@ const call = (cwd) => () =>
     args: [join(cwd, '.claude/hooks/hookrules.cjs'), 'PreToolUse'],
     input: JSON.stringify(payload(cwd, 'git status --short && cat package.json | tail -n 20 > notes.txt')),
   });
-const calls = await interleaved({ few: call(few), many: call(many) }, Number(process.env.ROUNDS ?? 200));
+const calls = await interleaved({ few: call(few), many: call(many) });
 report('call, 1,000 rules / 100 rules', calls.many, calls.few, 1.3);
 
 const build = (cwd) => () => runNode({ cwd, args: [CLI, 'build'] });
