@@ -1,10 +1,20 @@
 import type { Program, Programs } from './program.ts';
 
+const DRY_RUN = { '--dryrun|--dry-run': { operands: 'text*' } };
+
 const BUCKET_COPY: Program = {
   operands: 'copy* target',
   endpoints: true,
-  when: { '--recursive': { recursive: true } },
+  when: { '--recursive': { recursive: true }, ...DRY_RUN },
 };
+const BUCKET_MOVE: Program = { ...BUCKET_COPY, does: 'send away' };
+const FOLDER_COPY: Program = { ...BUCKET_COPY, recursive: true, twoPaths: true, contentsOnly: true };
+
+/** With this option, it also deletes what the source lacks. */
+const syncing = (option: string): Program => ({ ...FOLDER_COPY, when: { [option]: { does: 'mirror' }, ...DRY_RUN } });
+
+const RECURSIVE = '-r|-R|--recursive';
+const RCLONE_DELETE: Program = { operands: 'delete*', endpoints: true, when: DRY_RUN };
 
 export const CLOUD: Programs = {
   'terraform|tofu|terragrunt': {
@@ -24,8 +34,14 @@ export const CLOUD: Programs = {
     subcommands: {
       s3: {
         globals:
-          '--exclude=data --include=data --acl= --storage-class= --content-type= --cache-control= --recursive --dryrun --force --delete --quiet',
-        subcommands: { 'cp mv': BUCKET_COPY, sync: { ...BUCKET_COPY, recursive: true }, 'rm rb ls': {} },
+          '--exclude=data --include=data --acl= --storage-class= --content-type= --cache-control= --recursive --dryrun --force --delete --quiet ' +
+          '--no-progress --only-show-errors --follow-symlinks --no-follow-symlinks --size-only --exact-timestamps',
+        subcommands: {
+          cp: { ...BUCKET_COPY, twoPaths: true },
+          mv: { ...BUCKET_MOVE, twoPaths: true },
+          sync: syncing('--delete'),
+          'rm rb ls': {},
+        },
       },
     },
   },
@@ -33,15 +49,20 @@ export const CLOUD: Programs = {
     globals:
       '--project= --account= --configuration= --format=data --filter=data --verbosity= --zone= --region= --impersonate-service-account= -q|--quiet -h|--help',
     subcommands: {
-      storage: { globals: '-r|-R|--recursive', subcommands: { 'cp mv rsync': BUCKET_COPY } },
+      storage: {
+        globals: `${RECURSIVE} --dry-run --delete-unmatched-destination-objects`,
+        subcommands: { cp: BUCKET_COPY, mv: BUCKET_MOVE, rsync: syncing('--delete-unmatched-destination-objects') },
+      },
       compute: { subcommands: { ssh: { options: '--command=script', remote: 'ssh' } } },
     },
   },
   gsutil: {
     options: '-m -q -h= -o= -u=',
     subcommands: {
-      'cp mv rsync': { ...BUCKET_COPY, options: '-r|-R|--recursive' },
-      rm: { options: '-r|-R|--recursive' },
+      cp: { ...BUCKET_COPY, options: RECURSIVE },
+      mv: { ...BUCKET_MOVE, options: RECURSIVE },
+      rsync: { ...syncing('-d'), options: `${RECURSIVE} -d -n|--dry-run` },
+      rm: { options: RECURSIVE },
     },
   },
   az: {
@@ -60,8 +81,17 @@ export const CLOUD: Programs = {
     subcommands: { ssh: { subcommands: { console: { options: '-C|--command=script', remote: 'ssh' } } } },
   },
   rclone: {
-    globals: '-n|--dry-run --config= --exclude=data --include=data',
-    subcommands: { 'copy copyto move sync': { ...BUCKET_COPY, recursive: true } },
+    globals:
+      '-n|--dry-run -P|--progress -v|--verbose -c|--checksum -u|--update --config= --exclude=data --include=data ' +
+      '--log-file=append --exclude-from= --include-from= --filter-from= --files-from= --backup-dir= --compare-dest= --copy-dest=',
+    subcommands: {
+      'copy copyto': FOLDER_COPY,
+      'move moveto': { ...FOLDER_COPY, does: 'send away' },
+      sync: { ...FOLDER_COPY, does: 'mirror' },
+      'delete purge': { ...RCLONE_DELETE, recursive: true },
+      deletefile: RCLONE_DELETE,
+      cat: { operands: 'read*', endpoints: true },
+    },
   },
   vagrant: { subcommands: { ssh: { options: '-c|--command=script', remote: 'ssh' } } },
 };

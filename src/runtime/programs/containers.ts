@@ -21,7 +21,7 @@ const RUN: Program = {
     '--sysctl= --userns= --uts= --volume-driver=',
 };
 
-const COPY: Program = { operands: 'copy* target', endpoints: true, recursive: true };
+const COPY: Program = { operands: 'copy* target', endpoints: true, twoPaths: true, recursive: true };
 const PRUNE: Program = { options: '-a|--all -f|--force --volumes --filter=' };
 const REMOVE: Program = { options: '-f|--force -v|--volumes' };
 
@@ -29,8 +29,8 @@ const COMPOSE: Program = {
   options: '-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --progress= --ansi=',
   globals: '--dry-run',
   subcommands: {
-    exec: { ...INSIDE, options: `${PROCESS} -T|--no-TTY --index=` },
-    run: RUN,
+    exec: { ...INSIDE, options: `${PROCESS} -T|--no-tty|--no-TTY --index=` },
+    run: { ...RUN, options: `${RUN.options} --env-from-file=` },
     cp: COPY,
     down: { options: '-v|--volumes --rmi= -t|--timeout= --remove-orphans' },
     rm: REMOVE,
@@ -62,18 +62,20 @@ export const CONTAINERS: Programs = {
   'podman-compose': { sameAs: 'podman compose' },
   'kubectl|oc': {
     globals:
-      '-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= ' +
+      '-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v|--v= ' +
+      '--as-group= --as-uid= --cache-dir= --certificate-authority= --client-certificate= --client-key= --kuberc= --vmodule= ' +
+      '--log-flush-frequency= --username= --password= --profile= --profile-output= --tls-server-name= ' +
       '-o|--output= -l|--selector= -f|--filename= -k|--kustomize= -c|--container= -A|--all-namespaces --all --dry-run=? -h|--help',
     subcommands: {
       'exec debug': {
         ...INSIDE,
         options:
-          '-i|--stdin -t|--tty --image= --pod-running-timeout= --copy-to= --custom= --env=env --image-pull-policy= --profile= --set-image= --target=',
+          '-i|--stdin -t|--tty --image= --pod-running-timeout= --copy-to= --custom= --env=env --image-pull-policy= --set-image= --target=',
       },
       run: {
         ...INSIDE,
         options:
-          '-i|--stdin -t|--tty --image= --env=env --restart= --command --rm -l|--labels= --annotations= --image-pull-policy= --overrides= --override-type= --pod-running-timeout= --port= --timeout=',
+          '-i|--stdin -t|--tty --image= --env=env --restart= --command --rm -l|--labels= --annotations= --image-pull-policy= --overrides= --override-type= --pod-running-timeout= --port= --timeout= --field-manager= --grace-period= --template=',
       },
       cp: COPY,
       delete: {

@@ -88,6 +88,10 @@ export interface Program {
   searchesHere?: boolean;
   /** A `host:path` or `scheme://` operand is not a local file. */
   endpoints?: true;
+  /** It takes exactly one source and one target. */
+  twoPaths?: true;
+  /** It mirrors what is in a folder straight into the target, with or without a closing slash. */
+  contentsOnly?: true;
   /** Where the command or script that it runs happens. */
   remote?: 'ssh' | 'container';
   /** Runs its command or script in the calling shell, so `cd` and variables last. */
@@ -140,6 +144,7 @@ export type Behaviour =
   | 'tar'
   | 'zip'
   | 'mirror'
+  | 'send away'
   | 'redis'
   | 'patch'
   | 'diff'

@@ -9,7 +9,7 @@ export const WRAPPERS: Programs = {
   sudo: {
     ...wraps(
       '-u|--user= -g|--group= -C|--close-from= -D|--chdir=chdir -h|--host= -p|--prompt=data -R|--chroot= -r|--role= ' +
-        '-t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -H|--set-home -i|--login -s|--shell ' +
+        '-a|--auth-type= -c|--login-class= -t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -H|--set-home -i|--login -s|--shell ' +
         '-n|--non-interactive -S|--stdin -l|--list -e|--edit -b|--background -k|--reset-timestamp',
     ),
     assigns: true,

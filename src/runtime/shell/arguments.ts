@@ -209,7 +209,8 @@ class Reader {
     flag.shorthand = option?.standsFor !== undefined;
     this.undeclared = option || attached !== undefined ? undefined : flag;
     this.flags.push(flag);
-    this.present.add(flag.name);
+    // `--dry-run=false` switches it off.
+    if (option?.takes || attached !== 'false') this.present.add(flag.name);
     for (const name of option?.standsFor ?? []) this.imply(name);
     if (this.base.when) this.applyFlags();
     if (option?.role === 'command') this.optionsEnded = true;

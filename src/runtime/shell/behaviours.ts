@@ -8,10 +8,10 @@ import { type Arguments, flagNamed, valuesWith } from './arguments.ts';
 import { parallel, xargs } from './batchers.ts';
 import { alsoKnownAs, runNested } from './code.ts';
 import { diffedFiles } from './diffs.ts';
-import { isElsewhere } from './file-roles.ts';
 import { Files } from './files.ts';
 import { fd, find } from './finders.ts';
 import type { Running } from './invoke.ts';
+import { mirror, sendAway } from './transfers.ts';
 
 const imply = ({ flags }: Arguments, name: string): void =>
   void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
@@ -47,15 +47,6 @@ function tar({ item: { args, program }, shell, files: members }: Running): undef
 function zip({ item: { args } }: Running): undefined {
   const exclude = flagNamed(args, '--exclude');
   for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = 'data';
-}
-
-/** `rsync --delete` removes from a local target whatever the source lacks. */
-function mirror({ item, files }: Running): undefined {
-  const [target] = valuesWith(item.args, 'target');
-  if (!target || isElsewhere(target)) return;
-  for (const source of valuesWith(item.args, 'copy')) {
-    files.delete(`${(/\/\.?$/.test(source) ? target : Files.inside(target, source)).replace(/\/$/, '')}/**/*`);
-  }
 }
 
 /** The operands are one Redis command. */
@@ -147,6 +138,7 @@ function gitCheckout({ item, files, shell }: Running): undefined {
 
 const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
   ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, diff, download, image },
+  'send away': sendAway,
   'git alias': gitAlias,
   'git config': gitConfig,
   'git restore': gitRestore,

@@ -1,10 +1,7 @@
 import { HOLE, outputOf, untagged } from '../unknown.ts';
 import { valuesWith } from './arguments.ts';
-import { Files } from './files.ts';
 import type { Running } from './invoke.ts';
-
-/** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b`. */
-export const isElsewhere = (path: string): boolean => /^[^/]+:/.test(path);
+import { isElsewhere, transfer } from './transfers.ts';
 
 /** A git pathspec that leaves files out. */
 const EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
@@ -13,23 +10,6 @@ const EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
 function fileNamedBy(filter: string, folder: string): string | undefined {
   const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
   return name && `${folder}/${name}`;
-}
-
-function transfer({ item: { args }, files }: Running, how: 'copy' | 'move' | 'link'): void {
-  const sources = valuesWith(args, how);
-  if (sources.length === 0) return;
-  const { endpoints, recursive = false } = args.program;
-  const local = (path: string | undefined): string | undefined =>
-    path && endpoints && isElsewhere(path) ? undefined : path;
-  const target = local(valuesWith(args, 'target').at(-1) ?? (how === 'link' ? '.' : undefined));
-  const intoFolder =
-    target !== undefined &&
-    !args.flags.some(({ name }) => name === '--no-target-directory') &&
-    (sources.length > 1 || args.flags.some(({ role }) => role === 'target') || files.isFolder(target));
-  for (const source of sources) {
-    const name = endpoints && isElsewhere(source) ? source.slice(source.indexOf(':') + 1) : source;
-    files.transfer(how, local(source), intoFolder ? Files.inside(target, name) : target, recursive);
-  }
 }
 
 function fetch({ shell, files }: Running, url: string): void {
@@ -54,7 +34,7 @@ export function applyFileRoles(running: Running): void {
     else if (role === 'upload') files.read(/^(?:[^=@<]*=?@|[^=]*=<)([^;]+)/.exec(path)?.[1] ?? '');
   };
   for (const { role, value } of args.flags) if (value !== undefined) apply(role, value);
-  for (const { role, text } of args.operands) apply(role, text, recursive);
+  for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);
   const roots = args.operands.flatMap(({ role, text }) => (role === 'read' ? [text] : []));
   if (searchesHere && shell.stdin === undefined && roots.length === 0) {
     files.read('.', true);

@@ -20,6 +20,7 @@ test.each([
     'for i in $(probe x); do :; done',
   ],
   ...['sudo -u a -- probe x', 'env -i A=1 probe x', "env -S 'probe x'", 'timeout -s 9 5 nice -n 1 nohup probe x'],
+  ...['sudo -c staff probe x', 'sudo --auth-type key probe x'],
   ...['command probe x', 'exec probe x', 'npx -y probe@2 x', 'pnpm exec probe x', 'uv run --with a probe x'],
   ...['uv run -w a --index b probe x', 'strace -X raw probe x', 'chrt -T 1 0 probe x', 'unshare --map-user 0 probe x'],
   ...['python3 -m probe x', 'node node_modules/probe/bin/cli.js x', "eval 'probe' x", "bash -lc 'probe x'"],
@@ -41,6 +42,8 @@ test.each([
   ['ssh web <<E\nprobe x\nE', 'probe x (ssh)'],
   ['docker exec -it -u root web probe x', 'probe x (container)'],
   ['kubectl exec -n a pod -- sh -c "probe x"', 'probe x (container)'],
+  ['kubectl exec --as-group ops --v 2 pod -- probe x', 'probe x (container)'],
+  ['docker compose run --env-from-file e web probe x', 'probe x (container)'],
   ['docker run --rm hashicorp/terraform:1.9 destroy', 'terraform destroy (container)'],
 ])('knows where %j runs', async (script, command) => {
   expect(await commandsIn(script)).toContain(command);

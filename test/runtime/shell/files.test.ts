@@ -27,6 +27,13 @@ test.each([
   ['git show HEAD:a; git diff -- ":!b"', ['Read a']],
   ['curl -F f=@a -o b https://example.com', ['Read a', 'Write b', 'Fetch https://example.com']],
   ['scp a web:b; ssh web cat c', ['Read a', 'Read ~/c (ssh)']],
+  ['aws s3 mv a s3://x/a; gsutil mv gs://x/b b', ['Delete a (moved)', 'Read a', 'Write b']],
+  ['rclone purge src; rclone deletefile a; rclone cat b', ['Delete src (recursive)', 'Delete a', 'Read b']],
+  ['rclone purge far:a; rclone cat far:b; rclone -n delete src; aws s3 sync s3://x src --delete --dryrun', []],
+  ['rclone deletefile a --dry-run=false', ['Delete a']],
+  ['aws s3 sync --no-progress src s3://x --delete --metadata-directive REPLACE', ['Read src (recursive)']],
+  ['aws s3 mv s3://x/a b --sse AES256', ['Write b']],
+  ['rclone sync -P far:a near:b --transfers 8 --exclude-from ~/skip', []],
   ['docker run -v ~:/h -v data:/d alpine rm /h/a /d/b', ['Delete ~/a', 'Delete /d/b (container)']],
   ['python3 -c "print(open(\'a\').read())"', ['Read a']],
   ['python3 -c "shutil.rmtree(Path.home() / \'a\')"', ['Delete ~/a (recursive)']],
@@ -41,4 +48,31 @@ test.each([
   ['apply_patch <<E\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nE', ['Delete a']],
 ])('%j', async (script, items) => {
   expect(await described(here, script, 'Read', 'Write', 'Delete', 'Fetch')).toEqual(items);
+});
+
+test.each([
+  ['aws s3 cp s3://x/a b --sse AES256', 'Write b'],
+  ['aws s3 cp --sse AES256 s3://x/a b', 'Write b'],
+  ['aws s3 cp --no-progress s3://x/a b --sse AES256 --expires 2030', 'Write b'],
+  ['rclone copyto far:a b --transfers 8', 'Write b'],
+  ['kubectl cp pod:a b --retries 3', 'Write b'],
+  ['rsync a b --verbose src', 'Write src/b'],
+  ['rsync --delete far:a/ src --max-size 1m', 'Delete src/**/* (recursive)'],
+])('a word after an unlisted option may be its value or a path: %j', async (script, item) => {
+  expect(await described(here, script, 'Write', 'Delete')).toContain(item);
+});
+
+test.each([
+  ['aws s3 sync s3://x/a src', '--delete'],
+  ['gcloud storage rsync gs://x/a src', '--delete-unmatched-destination-objects'],
+  ['gsutil rsync gs://x/a src', '-d'],
+])('%j deletes in its target only with %s', async (script, option) => {
+  expect(await described(here, script, 'Delete')).toEqual([]);
+  expect(await described(here, `${script} ${option}`, 'Delete')).toEqual(['Delete src/**/* (recursive)']);
+});
+
+test('`rclone sync` deletes in a local target only', async () => {
+  expect(await described(here, 'rclone sync far:a src; rclone sync b far:a', 'Delete')).toEqual([
+    'Delete src/**/* (recursive)',
+  ]);
 });
