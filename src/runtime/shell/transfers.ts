@@ -19,14 +19,15 @@ export const isElsewhere = ({ program }: Arguments, path: string): boolean =>
  */
 function routesOf(args: Arguments, how: How): Route[] {
   const sources = valuesWith(args, how);
+  if (sources.length === 0) return [];
   const plain = { sources, target: valuesWith(args, 'target').at(-1) ?? (how === 'link' ? '.' : undefined) };
   if (!args.program.endpoints || sources.length < 2) return [plain];
   const paths = args.operands.filter(({ role }) => role === how || role === 'target');
   const doubtful = paths.filter(({ after }) => after).reverse();
   // Two paths must remain, and options mostly come last.
   const values = new Set(doubtful.slice(0, paths.length - 2));
-  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
   if (values.size === 0) return [plain];
+  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
   const withValues = { sources: others.slice(0, -1), target: others.at(-1) };
   return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
 }
@@ -34,7 +35,6 @@ function routesOf(args: Arguments, how: How): Route[] {
 export function transfer({ item: { args }, files }: Running, how: How): void {
   const local = (path: string | undefined): string | undefined => (path && isElsewhere(args, path) ? undefined : path);
   for (const { sources, target: written } of routesOf(args, how)) {
-    if (sources.length === 0) return;
     const target = local(written);
     const intoFolder =
       target !== undefined &&
