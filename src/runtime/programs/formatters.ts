@@ -19,7 +19,8 @@ const RUFF =
 export const FORMATTERS: Programs = {
   prettier: editsWith(
     '--write',
-    '-w|--write --config= --ignore-path= --parser= --plugin= --log-level= --print-width= --tab-width= --trailing-comma= --end-of-line= --cache-location=',
+    // It writes with `--write=no` too, so that word is a value and switches nothing off.
+    '-w|--write --write=? --config= --ignore-path= --parser= --plugin= --log-level= --print-width= --tab-width= --trailing-comma= --end-of-line= --cache-location=',
   ),
   eslint: editsWith(
     '--fix',

@@ -2,9 +2,7 @@ import type { Reach, Truth } from '../../model/item.ts';
 import { every, onText, some } from '../truth.ts';
 import { isUnknown, startsUnknown } from '../unknown.ts';
 import { hasWildcard, matchWildcard } from '../wildcard.ts';
-import type { Arguments, Flag, Operand } from './arguments.ts';
-
-const OFF = ['false', 'no', '0', 'none'];
+import { type Arguments, type Flag, type Operand, switchesOff } from './arguments.ts';
 
 /** Whether an unknown word could turn out to be an option. */
 export function mayHideFlags({ flags, operands }: Arguments): boolean {
@@ -22,10 +20,7 @@ function isOn(flag: Flag, args: Arguments, reach: Reach): Truth {
   const negation = `--no-${flag.name.slice(2)}`;
   if (args.flags.some(({ name, at }) => name === negation && at > flag.at && flag.at >= 0)) return false;
   const isAttached = flag.value !== undefined && flag.end === flag.at + 1 && flag.spelled.length > 2;
-  if (isAttached)
-    return isUnknown(flag.value as string) && reach === 'narrow'
-      ? undefined
-      : !OFF.includes((flag.value as string).toLowerCase());
+  if (isAttached) return isUnknown(flag.value as string) && reach === 'narrow' ? undefined : !switchesOff(flag.value);
   // npm and others also read `--dry-run false`.
   return reach === 'broad' || !args.operands.some(({ at, text }) => at === flag.end && text === 'false');
 }

@@ -65,6 +65,11 @@ function tableOf(declared: string): Map<string, Option> {
   return table;
 }
 
+const OFF = ['false', 'no', '0', 'none'];
+
+/** As the value in `--dry-run=false` does. */
+export const switchesOff = (value = ''): boolean => OFF.includes(value.toLowerCase());
+
 /** From the first operand with one of these roles on, no word is this program's own option. */
 const HANDS_OVER: Role[] = ['command', 'script', 'source', 'args'];
 
@@ -209,8 +214,8 @@ class Reader {
     flag.shorthand = option?.standsFor !== undefined;
     this.undeclared = option || attached !== undefined ? undefined : flag;
     this.flags.push(flag);
-    // `--dry-run=false` switches it off.
-    if (option?.takes || attached !== 'false') this.present.add(flag.name);
+    // GNU programs have no `=false`: `chmod -x=0` is a mode.
+    if (option?.takes || this.base.style === 'gnu' || !switchesOff(attached)) this.present.add(flag.name);
     for (const name of option?.standsFor ?? []) this.imply(name);
     if (this.base.when) this.applyFlags();
     if (option?.role === 'command') this.optionsEnded = true;
