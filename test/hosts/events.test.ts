@@ -38,20 +38,30 @@ describe.each(AGENTS)('$name', ({ host, drive }) => {
   });
 
   test('sends a sub-agent back three times at most, and not its parent', async () => {
-    const project = await guarded(
-      'deny SubagentStop reason "Keep at it."\non SubagentStop run `echo >> stops; wc -l < stops > count`',
-    );
+    const project = await guarded(`deny SubagentStop reason "Keep at it."
+on SubagentStop log "stops"
+on Stop log "stops"`);
     const steps = ['yes-1', 'yes-2', 'yes-3', 'no-4'].flatMap((name) => [
       { say: 'finished' },
       { bash: `touch ${name}` },
     ]);
-    await drive(project, [
+    const { requests } = await drive(project, [
       { agent: 'a small task', steps },
-      waitFor('count', '4'),
+      waitFor('stops', '"verdict":"pass"'),
+      { bash: 'touch yes-parent' },
       { say: 'over' },
-      { bash: 'touch no-parent' },
     ]);
-    expect(markersIn(project)).toEqual(['yes-1', 'yes-2', 'yes-3']);
+    expect(markersIn(project)).toEqual(['yes-1', 'yes-2', 'yes-3', 'yes-parent']);
+    // A further turn of the parent would prove nothing: Codex gives it one when news of the child's end comes late.
+    const stops = project.read('stops').trim().split('\n');
+    expect(stops.map((line) => JSON.parse(line)).map(({ event, verdict }) => `${event} ${verdict}`)).toEqual([
+      ...Array(3).fill('SubagentStop deny'),
+      'SubagentStop pass',
+      'Stop pass',
+    ]);
+    const toParent = JSON.stringify(requests.at(-1));
+    expect(toParent).toContain('touch yes-parent');
+    expect(toParent).not.toContain('Keep at it.');
   });
 });
 
