@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { guarded } from '../support/project.ts';
 import { firedIn } from '../support/transcripts.ts';
-import { AGENTS, codexCode } from './harness/index.ts';
+import { AGENTS, codexCode, waitFor } from './harness/index.ts';
 
 /** `warn` changes nothing, so the audit log can say what the live guard made of each call. */
 const RULES = `stop: deny Write when path is "stopped" reason "Not that one."
@@ -16,6 +16,7 @@ key: after Bash redact /key-\\d+/
 idle: deny Fetch reason "Never."
 before * log "audit.jsonl"
 after * log "audit.jsonl"
+on SubagentStop log "child-ended"
 `;
 
 test.each(AGENTS)('replay of what $name wrote agrees with the live guard', async ({ drive, host }) => {
@@ -31,7 +32,7 @@ test.each(AGENTS)('replay of what $name wrote agrees with the live guard', async
       { bash: 'git switch -c fix' },
       { bash: 'touch later' },
       { agent: 'a task for the child', steps: [{ bash: 'touch by-child' }] },
-      { bash: 'until [ -e by-child ]; do sleep .1; done; sleep 1' },
+      waitFor('child-ended'),
       ...(host === 'codex'
         ? [{ bash: 'touch inner', input: { workdir: 'sub' } }]
         : [{ bash: 'cd sub' }, { bash: 'touch inner' }]),
