@@ -3,8 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { guarded } from '../support/project.ts';
 import { AGENTS, CODEX_MODES, claude, markersIn, patchOf, waitFor } from './harness/index.ts';
 
-const recordsIn = (project) => project.read('audit.jsonl').trimEnd().split('\n').map(JSON.parse);
-
 describe.each(AGENTS)('$name', ({ host, drive }) => {
   test('`say` reaches the model, and `notify` does not', async () => {
     const project = await guarded(`
@@ -98,7 +96,7 @@ before mcp__test-server__touch-file when input.name == "no-mcp" set input.name =
       { bash: 'touch yes-plain' },
       { write: 'a', content: 'private words' },
     ]);
-    expect(recordsIn(project)).toMatchObject([
+    expect(project.records('audit.jsonl')).toMatchObject([
       { host, tool: 'Bash', input: { command: 'touch no-rule' }, verdict: 'deny', rules: ['stop', 'audit'] },
       { host, tool: 'Bash', input: { command: 'touch yes-plain' }, verdict: 'pass' },
       { host, tool: host === 'claude' ? 'Write' : 'apply_patch', verdict: 'pass' },
@@ -142,6 +140,6 @@ before * log "audit.jsonl"`);
     const bash = `apply_patch <<'EOF'\n${patchOf('*** Add File: shell', '+a')}\nEOF`;
     await drive(project, [{ bash }, { write: 'direct', content: 'a' }]);
     expect(project.read('ran')).toBe('before shell\nafter shell\nbefore direct\nafter direct\n');
-    expect(recordsIn(project).map(({ tool }) => tool)).toEqual(['Bash', 'apply_patch']);
+    expect(project.records('audit.jsonl').map(({ tool }) => tool)).toEqual(['Bash', 'apply_patch']);
   });
 });

@@ -53,8 +53,7 @@ on Stop log "stops"`);
     ]);
     expect(markersIn(project)).toEqual(['yes-1', 'yes-2', 'yes-3', 'yes-parent']);
     // A further turn of the parent would prove nothing: Codex gives it one when news of the child's end comes late.
-    const stops = project.read('stops').trim().split('\n');
-    expect(stops.map((line) => JSON.parse(line)).map(({ event, verdict }) => `${event} ${verdict}`)).toEqual([
+    expect(project.records('stops').map(({ event, verdict }) => `${event} ${verdict}`)).toEqual([
       ...Array(3).fill('SubagentStop deny'),
       'SubagentStop pass',
       'Stop pass',
@@ -98,7 +97,7 @@ on ConfigChange log "changes"`;
     const bash = `for i in $(seq 30); do cp new '${file}'; sleep 2; [ -s changes ] && break; done; sleep 1`;
     project.write({ 'change.sh': bash });
     await claude(project, [{ bash: 'sh change.sh' }, { bash: 'touch no-rule' }, { bash: 'touch yes-plain' }]);
-    return { markers: markersIn(project), verdict: JSON.parse(project.read('changes').split('\n')[0]).verdict };
+    return { markers: markersIn(project), verdict: project.records('changes')[0].verdict };
   }
 
   test.concurrent.each([

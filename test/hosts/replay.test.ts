@@ -40,11 +40,7 @@ test.each(AGENTS)('replay of what $name wrote agrees with the live guard', async
     { mcp: true },
   );
   expect(project.exists('stopped')).toBe(false);
-  const records = project
-    .read('audit.jsonl')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+  const records = project.records('audit.jsonl');
   const live = [...new Set(records.flatMap(({ rules }) => rules))].filter((rule) => !rule.startsWith('rules/'));
   expect(live.sort()).toEqual(['branch', 'child', 'folder', 'key', 'made', 'mode', 'server', 'spawn', 'stop']);
   project.git('switch', '-q', 'work');

@@ -32,6 +32,8 @@ export function project(files = {}, { git = true, name = 'project', branch = 'wo
     path: (file) => resolve(root, file),
     exists: (file) => existsSync(self.path(file)),
     read: (file) => readFileSync(self.path(file), 'utf8'),
+    /** What `log` wrote to a file. */
+    records: (file) => self.read(file).trimEnd().split('\n').map(JSON.parse),
     write(contents) {
       for (const [file, text] of Object.entries(contents)) {
         mkdirSync(dirname(self.path(file)), { recursive: true });

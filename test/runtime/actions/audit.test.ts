@@ -8,8 +8,6 @@ import { bash, CHECKOUT, guarded } from '../../support/project.ts';
 
 const RULES = 'audit: before * log "logs/a.jsonl"\nno-push: deny Bash when runs "git push" reason "No."';
 
-const recordsIn = (project, file = 'logs/a.jsonl') => project.read(file).trimEnd().split('\n').map(JSON.parse);
-
 test('lines keep the format of version 1, in a file for its owner only', async () => {
   const project = await guarded(RULES);
   project.fire('claude', bash('git push'));
@@ -32,7 +30,7 @@ test('lines stay whole when 50 hooks append at once', async () => {
   // The payloads end together, when every hook has started.
   await Promise.all(hooks.map(({ stdin }) => new Promise((resolve) => stdin.write(' ', resolve))));
   await Promise.all(hooks.map((hook) => hook.stdin.end() && once(hook, 'exit')));
-  expect(new Set(recordsIn(project).map(({ input }) => input.command))).toEqual(new Set(commands));
+  expect(new Set(project.records('logs/a.jsonl').map(({ input }) => input.command))).toEqual(new Set(commands));
 });
 
 describe('a line has no contents, results or prompts', async () => {
@@ -41,7 +39,7 @@ describe('a line has no contents, results or prompts', async () => {
   const logged = (host, payload) => {
     project.write({ 'logs/a.jsonl': '' });
     project.fire(host, payload);
-    const records = recordsIn(project);
+    const records = project.records('logs/a.jsonl');
     expect(records).toHaveLength(1);
     return records[0];
   };
@@ -114,6 +112,6 @@ describe.each(HOSTS)('on %s', (host) => {
   test('each log gets one line for a call, from any folder', async () => {
     const project = await guarded('before Bash log "a" log "~/b"\nwarn Bash reason "." log "./a"');
     project.fire(host, { ...bash('x; y'), cwd: project.path('rules') });
-    expect(['a', '../home/b'].map((file) => recordsIn(project, file).length)).toEqual([1, 1]);
+    expect(['a', '../home/b'].map((file) => project.records(file).length)).toEqual([1, 1]);
   });
 });
