@@ -9,10 +9,10 @@ import type { Answer, Json, Outcome } from './model/event.ts';
 import type { HostName, Policy } from './model/policy.ts';
 import { runProcess } from './node/process.ts';
 import { nodeWorld } from './node/world.ts';
-import { failureOutcome } from './runtime/failure.ts';
-import { judge as judgeEvent } from './runtime/judge.ts';
-import { LimitError } from './runtime/limits.ts';
-import { ALL_FEATURES, runNothing } from './trust/features.ts';
+import { ALL_FEATURES, runNothing } from './runtime/features.ts';
+import { failureOutcome } from './runtime/judge/failure.ts';
+import { judge as judgeEvent } from './runtime/judge/judge.ts';
+import { LimitError } from './runtime/values/limits.ts';
 
 export type { Answer, Effect, Ruling } from './model/event.ts';
 export type { HostName, Verdict } from './model/policy.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { parseSettings } from './settings.ts';
+import { parseSettings } from '../hosts/settings-file.ts';
+import { readText } from '../project/text.ts';
 import { findProject, type Project } from './sources.ts';
-import { readText } from './write.ts';
 
 // Personal rules can be anywhere, so a note beside their script says where. `doctor --user` then works in any folder.
 

@@ -4,13 +4,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Compilation } from '../compiler/compile.ts';
 import { hosts } from '../hosts/index.ts';
 import { groupsOf } from '../hosts/registration.ts';
-import { MODULE_FILE, modFiles } from '../mod/module.ts';
+import { parseSettings } from '../hosts/settings-file.ts';
+import { Problem } from '../project/problem.ts';
+import { readText } from '../project/text.ts';
 import { scriptFor } from './bundle.ts';
 import { JsonText } from './json-edit.ts';
+import { MODULE_FILE, modFiles } from './mod.ts';
 import { jsonText, registrationFor, settingsOutput } from './plan.ts';
-import { Problem } from './problem.ts';
-import { parseSettings } from './settings.ts';
-import { type Output, readText } from './write.ts';
+import type { Output } from './write.ts';
 
 const { claude } = hosts;
 

@@ -1,17 +1,16 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, resolve, sep } from 'node:path';
 import { type Compilation, compile } from '../compiler/compile.ts';
 import type { Loaded, Loader } from '../compiler/files.ts';
 import { didYouMean } from '../compiler/suggest.ts';
+import { gitTopOf } from '../project/checkout.ts';
+import { ancestorsOf, shownPath } from '../project/paths.ts';
+import { Problem } from '../project/problem.ts';
 import { backtracks } from './backtracking.ts';
 import { PACKAGE_ROOT } from './package.ts';
-import { Problem } from './problem.ts';
 
 const MOST_BYTES = 4 * 1024 * 1024;
 const STD = join(PACKAGE_ROOT, 'rules', 'std');
-
-/** A path as messages and scripts show it: from the project, with `/`. */
-export const shownPath = (root: string, path: string): string => relative(root, path).split(sep).join('/');
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -25,15 +24,6 @@ const rulesIn = (folder: string): string[] =>
     .filter((path) => !isFolder(path));
 
 export const packNames = (): string[] => rulesIn(STD).map((path) => `std/${basename(path, '.rules')}`);
-
-/** This folder and those above it. */
-export const ancestorsOf = (folder: string): string[] => [
-  folder,
-  ...(dirname(folder) === folder ? [] : ancestorsOf(dirname(folder))),
-];
-
-export const gitTopOf = (folder: string): string | undefined =>
-  ancestorsOf(folder).find((it) => existsSync(join(it, '.git')));
 
 /** The nearest folder with `rules/*.rules`, within this repository. Codex's own `.codex/rules` is not ours. */
 export function findRoot(cwd: string): string | undefined {

@@ -3,7 +3,6 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmdirSync,
@@ -12,30 +11,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { Problem } from './problem.ts';
+import { bytesOf } from '../project/text.ts';
 
 /** What a file should hold; without `text`, it should not exist. */
 export interface Output {
   path: string;
   text?: string;
-}
-
-function bytesOf(path: string): Buffer | undefined {
-  if (!existsSync(path)) return undefined;
-  // Node's own message would not say which file it is.
-  if (!statSync(path).isFile()) throw new Problem(`${path} is not a file`, 'Move it away. No file was changed.');
-  return readFileSync(path);
-}
-
-/** Refuses bytes that are not UTF-8, since writing them back would lose them. A BOM is dropped. */
-export function readText(path: string): string | undefined {
-  const bytes = bytesOf(path);
-  if (!bytes) return undefined;
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Problem(`${path} is not UTF-8 text`, 'Save it as UTF-8. No file was changed.');
-  }
 }
 
 /** Git may have checked a file out with CRLF, which changes nothing for a host. */

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { displayPath, planFolder, planInstall, planPersonal, siteOf } from '../build/plan.ts';
+import { modNotes } from '../build/mod-support.ts';
+import { planFolder, planInstall, planPersonal } from '../build/plan.ts';
 import { planMod, planPlugin } from '../build/plugin.ts';
 import { isCurrent, type Output, writeAll } from '../build/write.ts';
 import { type Compilation, type HostNote, hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
 import { hosts } from '../hosts/index.ts';
-import { modNotes } from '../mod/support.ts';
-import { shellQuoted } from '../runtime/quote.ts';
+import { installationOf } from '../hosts/installation.ts';
+import { displayPath } from '../project/paths.ts';
+import { shellQuoted } from '../runtime/values/quote.ts';
 import { type Compiled, checkRules, groupNotes, reportErrors } from './compiled.ts';
 import { counted, type ExitCode, print, printDiagnostics, printError, printJson, UsageError } from './output.ts';
 
@@ -45,7 +47,7 @@ function nextStep({ root, compilation }: Compiled, changed: Output[], options: B
   const plugin = options.plugin ?? options.mod;
   if (plugin) return `Try it with: claude --plugin-dir ${shellQuoted(plugin)}`;
   if (options.out || !compilation.options.hosts.includes('codex')) return undefined;
-  const { settings } = siteOf(hosts.codex, options.user ? 'user' : 'project', root);
+  const { settings } = installationOf(hosts.codex, options.user ? 'user' : 'project', root);
   if (!existsSync(settings)) return undefined;
   return changed.some(({ path }) => path === settings)
     ? 'Codex skips these hooks until you trust them once: start `codex` and choose to trust them, or use /hooks.'

@@ -2,9 +2,9 @@ import { compileProject, findProject, type Project, unusedFiles } from '../build
 import type { Compilation, HostNote } from '../compiler/compile.ts';
 import { type Diagnostic, hasErrors } from '../compiler/diagnostic.ts';
 import { reportOf } from '../compiler/report.ts';
+import { failuresOf, runExamples } from '../examples/examples.ts';
 import { hosts } from '../hosts/index.ts';
 import type { HostName } from '../model/policy.ts';
-import { failuresOf, runExamples } from '../trust/examples.ts';
 import { counted, printDiagnostics, printError, printJson } from './output.ts';
 
 export interface Compiled extends Project {

@@ -1,12 +1,12 @@
 import { recordedOrigin } from '../build/personal.ts';
-import { siteOf } from '../build/plan.ts';
-import { Problem } from '../build/problem.ts';
 import { compileProject, findProject, findRoot } from '../build/sources.ts';
-import type { Finding } from '../doctor/checkup.ts';
-import { examine, type HostReport, isInstalled, type Patient, type Report } from '../doctor/examine.ts';
+import { type DoctorInput, examine, type HostReport, isInstalled, type Report } from '../doctor/examine.ts';
+import type { Finding } from '../hosts/checks.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
+import { installationOf } from '../hosts/installation.ts';
 import type { HostName } from '../model/policy.ts';
-import { shellQuoted } from '../runtime/quote.ts';
+import { Problem } from '../project/problem.ts';
+import { shellQuoted } from '../runtime/values/quote.ts';
 import { counted, type ExitCode, print, printJson } from './output.ts';
 
 export interface DoctorOptions {
@@ -18,11 +18,11 @@ export interface DoctorOptions {
 const commandLine = (...words: string[]): string => words.map(shellQuoted).join(' ');
 
 const personalScripts = (cwd: string): string[] =>
-  ALL_HOSTS.map((host) => siteOf(host, 'user', cwd))
+  ALL_HOSTS.map((host) => installationOf(host, 'user', cwd))
     .filter(isInstalled)
     .map(({ script }) => script);
 
-function projectPatient(cwd: string, paths: string[]): Patient {
+function projectInput(cwd: string, paths: string[]): DoctorInput {
   if (paths.length === 0 && !findRoot(cwd) && personalScripts(cwd).length > 0) {
     throw new Problem('There are no project rules here', 'For your personal rules, run `hookrules doctor --user`.');
   }
@@ -32,15 +32,15 @@ function projectPatient(cwd: string, paths: string[]): Patient {
 }
 
 /** The rules around `cwd` are some project's, so personal ones are those named, or those that were built. */
-function personalPatient(cwd: string, paths: string[], only: HostName | undefined): Patient {
+function personalInput(cwd: string, paths: string[], only: HostName | undefined): DoctorInput {
   if (paths.length > 0) {
     return {
-      ...projectPatient(cwd, paths),
+      ...projectInput(cwd, paths),
       scope: 'user',
       build: commandLine('hookrules', 'build', '--user', ...paths),
     };
   }
-  const [script] = personalScripts(cwd).filter((it) => !only || it === siteOf(hosts[only], 'user', cwd).script);
+  const [script] = personalScripts(cwd).filter((it) => !only || it === installationOf(hosts[only], 'user', cwd).script);
   if (!script) throw new Problem('No personal rules are installed', 'Run `hookrules build --user FILE`.');
   const origin = recordedOrigin(script);
   if (!origin) return { scope: 'user', root: cwd, cwd, build: 'hookrules build --user FILE' };
@@ -68,7 +68,7 @@ function hostLines({ name, present, version, probed }: HostReport, { findings }:
 export async function doctor(paths: string[], { user, host, json }: DoctorOptions): Promise<ExitCode> {
   const cwd = process.cwd();
   const report = await examine({
-    ...(user ? personalPatient(cwd, paths, host) : projectPatient(cwd, paths)),
+    ...(user ? personalInput(cwd, paths, host) : projectInput(cwd, paths)),
     only: host,
   });
   if (json) printJson(report);

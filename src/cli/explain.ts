@@ -2,14 +2,14 @@ import { text as readAll } from 'node:stream/consumers';
 import { type Scenario, toolInput } from '../compiler/check/examples.ts';
 import { kindOf, SUBJECT_NAMES } from '../compiler/check/subjects.ts';
 import { didYouMean } from '../compiler/suggest.ts';
+import { decoderOf, isOn, payloadOf } from '../examples/scenario.ts';
+import { type Explanation, explain as explainCall, type Question } from '../explain/explain.ts';
 import { hosts } from '../hosts/index.ts';
 import { isJson } from '../model/event.ts';
 import { HOSTS, type HostName } from '../model/policy.ts';
 import { entry } from '../node/disk.ts';
-import { normalised, portable } from '../runtime/paths.ts';
-import { shellQuoted } from '../runtime/quote.ts';
-import { type Explanation, explain as explainCall, type Question } from '../trust/explain.ts';
-import { decoderOf, isOn, payloadOf } from '../trust/scenario.ts';
+import { normalised, portable } from '../runtime/paths/paths.ts';
+import { shellQuoted } from '../runtime/values/quote.ts';
 import { compileRules, reportErrors, ruleAt, titlesOf } from './compiled.ts';
 import { type ExitCode, oneLine, print, printJson, UsageError } from './output.ts';
 

@@ -1,7 +1,8 @@
-import { findProject, loadFile, shownPath } from '../build/sources.ts';
+import { findProject, loadFile } from '../build/sources.ts';
 import { writeAll } from '../build/write.ts';
 import type { Diagnostic } from '../compiler/diagnostic.ts';
 import { format } from '../compiler/format.ts';
+import { shownPath } from '../project/paths.ts';
 import { reportErrors } from './compiled.ts';
 import { counted, type ExitCode, print, printJson } from './output.ts';
 

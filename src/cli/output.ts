@@ -1,7 +1,7 @@
-import { Problem } from '../build/problem.ts';
 import { type Diagnostic, positionOf } from '../compiler/diagnostic.ts';
 import { printable } from '../compiler/printable.ts';
 import { render } from '../compiler/render.ts';
+import { Problem } from '../project/problem.ts';
 
 /** 0 is fine, 1 means that the rules or the check failed, 2 is wrong usage. */
 export type ExitCode = 0 | 1 | 2;

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import { Problem } from '../build/problem.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import { HOSTS, type HostName } from '../model/policy.ts';
+import { Problem } from '../project/problem.ts';
 import { checkoutsOf, likelyTranscripts, namedTranscripts, ownFolderOf } from '../replay/find.ts';
 import { progressOn } from '../replay/progress.ts';
 import type { Skipped } from '../replay/read.ts';

@@ -1,7 +1,7 @@
 import type { Example } from '../compiler/check/examples.ts';
 import { listed } from '../compiler/suggest.ts';
-import { failuresOf, runExamples } from '../trust/examples.ts';
-import { findWeaknesses } from '../trust/sidesteps.ts';
+import { failuresOf, runExamples } from '../examples/examples.ts';
+import { findWeaknesses } from '../examples/sidesteps.ts';
 import { compileRules, reportErrors, ruleAt, titlesOf } from './compiled.ts';
 import { counted, type ExitCode, oneLine, placeOfDiagnostic, print, printDiagnostics, printJson } from './output.ts';
 

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { displayPath, isUserFolder, planRemoval, siteOf, userFolderOf } from '../build/plan.ts';
-import { ancestorsOf, findRoot, gitTopOf } from '../build/sources.ts';
+import { planRemoval } from '../build/plan.ts';
+import { findRoot } from '../build/sources.ts';
 import { isCurrent, writeAll } from '../build/write.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
+import { installationOf, isUserFolder, userFolderOf } from '../hosts/installation.ts';
+import { gitTopOf } from '../project/checkout.ts';
+import { ancestorsOf, displayPath } from '../project/paths.ts';
 import { type ExitCode, print, printJson } from './output.ts';
 
 /** The nearest folder of this repository with a guard's script, or else with rules. */
 function installedRoot(cwd: string): string {
   const [top, withRules] = [gitTopOf(cwd), findRoot(cwd)];
   const hasScript = (folder: string): boolean =>
-    ALL_HOSTS.some((host) => !isUserFolder(host, folder) && existsSync(siteOf(host, 'project', folder).script));
+    ALL_HOSTS.some((host) => !isUserFolder(host, folder) && existsSync(installationOf(host, 'project', folder).script));
   const inRepository = ancestorsOf(cwd).filter((folder) => folder.startsWith(top ?? withRules ?? cwd));
   return inRepository.find((folder) => folder === withRules || hasScript(folder)) ?? cwd;
 }

@@ -1,6 +1,6 @@
+import widthOf from 'string-width';
 import { type Diagnostic, positionOf } from './diagnostic.ts';
 import { printable } from './printable.ts';
-import { widthOf } from './width.ts';
 
 /** A line longer than this is cut down to the part around the mistake. */
 const MAX_LINE = 140;

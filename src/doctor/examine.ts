@@ -1,23 +1,27 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { displayPath, planHost, type Scope, type Site, siteOf, userFolderOf } from '../build/plan.ts';
-import { Problem } from '../build/problem.ts';
+import { planHost } from '../build/plan.ts';
 import { isCurrent } from '../build/write.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import { hasErrors } from '../compiler/diagnostic.ts';
-import { claudeCheckup } from '../hosts/claude/checkup.ts';
-import { codexCheckup } from '../hosts/codex/checkup.ts';
+import { parse } from '../compiler/parse.ts';
+import { error, type Finding, type HostChecks, type SessionSetup, warning } from '../hosts/checks.ts';
+import { claudeChecks } from '../hosts/claude/checks.ts';
+import { codexChecks } from '../hosts/codex/checks.ts';
 import { strayRules } from '../hosts/codex/stray-rules.ts';
+import { entriesIn } from '../hosts/entries.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
+import type { Installation, InstallScope } from '../hosts/installation.ts';
+import { installationOf, userFolderOf } from '../hosts/installation.ts';
 import type { HostName } from '../model/policy.ts';
-import { type Checkup, error, type Finding, type Visit, warning } from './checkup.ts';
-import { entriesIn } from './entries.ts';
+import { displayPath } from '../project/paths.ts';
+import { Problem } from '../project/problem.ts';
 import { checkIgnored, checkNode, isOlder, probe, versionOf } from './machine.ts';
 
-const CHECKUPS: Record<HostName, Checkup> = { claude: claudeCheckup, codex: codexCheckup };
+const CHECKS: Record<HostName, HostChecks> = { claude: claudeChecks, codex: codexChecks };
 
-export interface Patient {
-  scope: Scope;
+export interface DoctorInput {
+  scope: InstallScope;
   root: string;
   /** Where a session would start. */
   cwd: string;
@@ -39,26 +43,31 @@ export interface HostReport {
 
 export interface Report {
   ok: boolean;
-  scope: Scope;
+  scope: InstallScope;
   hosts: HostReport[];
   findings: Finding[];
 }
 
 /** Entries without their script count too: they block every call. */
-export const isInstalled = ({ host, script, settings }: Site): boolean =>
+export const isInstalled = ({ host, script, settings }: Installation): boolean =>
   existsSync(script) || entriesIn(host, settings).length > 0;
 
 /** Compares the installed files with what `build` would write. */
-async function checkOutput({ site, scope, root }: Visit, { compilation, build }: Patient): Promise<Finding[]> {
+async function checkOutput(
+  { installation, scope, root }: SessionSetup,
+  { compilation, build }: DoctorInput,
+): Promise<Finding[]> {
   const rebuild = `Run \`${build}\`.`;
   const missing = (path: string): Finding => error('missing', `${displayPath(root, path)} is missing.`, rebuild);
   if (!compilation || hasErrors(compilation.diagnostics)) {
-    if (!existsSync(site.script)) return [missing(site.script)];
-    const unloaded = `${site.host.title} loads no entry of hookrules from ${displayPath(root, site.settings)}.`;
-    return entriesIn(site.host, site.settings).length > 0 ? [] : [error('settings', unloaded, rebuild)];
+    if (!existsSync(installation.script)) return [missing(installation.script)];
+    const unloaded = `${installation.host.title} loads no entry of hookrules from ${displayPath(root, installation.settings)}.`;
+    return entriesIn(installation.host, installation.settings).length > 0 ? [] : [error('settings', unloaded, rebuild)];
   }
   try {
-    const changed = (await planHost(site.host, compilation, scope, root)).filter((output) => !isCurrent(output));
+    const changed = (await planHost(installation.host, compilation, scope, root)).filter(
+      (output) => !isCurrent(output),
+    );
     return changed.map(({ path }) =>
       existsSync(path)
         ? error(
@@ -74,42 +83,46 @@ async function checkOutput({ site, scope, root }: Visit, { compilation, build }:
   }
 }
 
-function checkVersion({ site: { host, settings } }: Visit, version: string | undefined): Finding[] {
-  const { oldest, update } = CHECKUPS[host.name];
+function checkVersion({ installation: { host, settings } }: SessionSetup, version: string | undefined): Finding[] {
+  const { oldest, update } = CHECKS[host.name];
   const relies = entriesIn(host, settings).some(({ handler }) => handler.onFailure);
   if (!version || !relies || !isOlder(version, oldest)) return [];
   const message = `${host.title} ${version} may ignore \`onFailure\`, and then lets a call run when the guard hangs.`;
   return [error('version', message, `Update to ${oldest} or later: ${update}`)];
 }
 
-async function examineHost(visit: Visit, patient: Patient, canProbe: boolean): Promise<[HostReport, Finding[]]> {
-  const { site, scope, root, cwd } = visit;
-  const { host } = site;
-  const checkup = CHECKUPS[host.name];
+async function examineHost(
+  setup: SessionSetup,
+  input: DoctorInput,
+  canProbe: boolean,
+): Promise<[HostReport, Finding[]]> {
+  const { installation, scope, root, cwd } = setup;
+  const { host } = installation;
+  const checks = CHECKS[host.name];
   const version = versionOf(host.name);
   const present =
-    patient.only === host.name ||
+    input.only === host.name ||
     version !== undefined ||
-    checkup.traces.some((name) => existsSync(join(userFolderOf(host), name)));
+    checks.traces.some((name) => existsSync(join(userFolderOf(host), name)));
 
-  const output = await checkOutput(visit, patient);
-  const { settings, env } = checkup.session(visit);
+  const output = await checkOutput(setup, input);
+  const { settings, env } = checks.session(setup);
   const entries = entriesIn(host, settings);
   const entry = entries.find(({ event }) => event === 'PreToolUse') ?? entries[0];
   // Only what `build` would write is run: in a fresh clone, an edited script or command could be anything.
   const answer = entry && canProbe && output.length === 0 ? probe(entry, cwd, env) : undefined;
   const findings = [
     ...output,
-    ...(scope === 'project' ? checkIgnored(root, [site.script, site.settings].filter(existsSync)) : []),
-    ...(host.name === 'codex' ? strayRules(visit) : []),
-    ...(present ? [...checkVersion(visit, version), ...checkup.obstacles(visit)] : []),
+    ...(scope === 'project' ? checkIgnored(root, [installation.script, installation.settings].filter(existsSync)) : []),
+    ...(host.name === 'codex' ? strayRules(setup, (text) => parse({ name: '', text }).file.statements.length > 0) : []),
+    ...(present ? [...checkVersion(setup, version), ...checks.obstacles(setup)] : []),
     ...(answer ?? []),
   ];
   const report = { name: host.name, present, version, probed: answer?.length === 0 };
   return [report, findings.map((finding) => ({ ...finding, host: host.name }))];
 }
 
-function checkRules({ compilation, build, only }: Patient): Finding[] {
+function checkRules({ compilation, build, only }: DoctorInput): Finding[] {
   if (!compilation) {
     const message = 'The rules that the personal guard was built from are not there, so it may be out of date.';
     return [warning('unchecked', message, 'Name them: `hookrules doctor --user FILE`.')];
@@ -123,15 +136,15 @@ function checkRules({ compilation, build, only }: Patient): Finding[] {
 }
 
 /** Answers "would a session that starts here be guarded?". It changes nothing. */
-export async function examine(patient: Patient): Promise<Report> {
-  const { scope, root, cwd, compilation, only } = patient;
-  const findings = [...checkRules(patient), ...checkNode()];
+export async function examine(input: DoctorInput): Promise<Report> {
+  const { scope, root, cwd, compilation, only } = input;
+  const findings = [...checkRules(input), ...checkNode()];
   const canProbe = findings.every(({ severity }) => severity === 'warning');
   const hosts: HostReport[] = [];
   for (const host of ALL_HOSTS.filter(({ name }) => name === (only ?? name))) {
-    const site = siteOf(host, scope, root);
-    if (!compilation?.options.hosts.includes(host.name) && !isInstalled(site)) continue;
-    const [report, found] = await examineHost({ site, scope, root, cwd }, patient, canProbe);
+    const installation = installationOf(host, scope, root);
+    if (!compilation?.options.hosts.includes(host.name) && !isInstalled(installation)) continue;
+    const [report, found] = await examineHost({ installation, scope, root, cwd }, input, canProbe);
     hosts.push(report);
     findings.push(...found);
   }

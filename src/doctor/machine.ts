@@ -1,7 +1,7 @@
 import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from 'node:child_process';
-import { displayPath } from '../build/plan.ts';
+import { error, type Finding, type HandlerEntry } from '../hosts/checks.ts';
 import { PROBE_TOOL } from '../node/hook.ts';
-import { type Entry, error, type Finding } from './checkup.ts';
+import { displayPath } from '../project/paths.ts';
 
 const PATIENCE_MS = 60_000;
 const OLDEST_NODE = '18.0.0';
@@ -44,7 +44,7 @@ export function checkIgnored(root: string, paths: string[]): Finding[] {
 }
 
 /** Sends a call that the guard denies before any rule, through the command line that the host would run. */
-export function probe({ handler }: Entry, cwd: string, env?: Record<string, string>): Finding[] {
+export function probe({ handler }: HandlerEntry, cwd: string, env?: Record<string, string>): Finding[] {
   const input = JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: PROBE_TOOL, tool_input: {}, cwd });
   const windows = handler.commandWindows ? ['powershell', handler.commandWindows] : ['bash', handler.command];
   const [shell, command] = (process.platform === 'win32' ? windows : ['/bin/sh', handler.command]) as [string, string];

@@ -1,6 +1,6 @@
 import { type HookEvent, isJson, type Json } from '../model/event.ts';
-import type { HostName } from '../model/policy.ts';
-import { normalised, portable } from '../runtime/paths.ts';
+import type { RunningHost } from '../model/policy.ts';
+import { normalised, portable } from '../runtime/paths/paths.ts';
 
 export const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -15,8 +15,8 @@ export function inputOf({ tool_input: input }: Json): Json {
   return isJson(input) ? input : input === undefined || input === null ? {} : { value: input };
 }
 
-/** The part of a payload that both hosts spell alike. */
-export function commonEvent(host: HostName, payload: Json): HookEvent {
+/** The part of a payload that the hosts spell alike. */
+export function commonEvent(host: RunningHost, payload: Json): HookEvent {
   return {
     host,
     payload,

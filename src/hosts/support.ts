@@ -1,8 +1,8 @@
 import type { Truth } from '../model/item.ts';
 import type { Condition, HostName, Rule } from '../model/policy.ts';
 import { fieldsIn } from '../model/walk.ts';
-import { every, not, some } from '../runtime/truth.ts';
-import { matchWildcard } from '../runtime/wildcard.ts';
+import { every, not, some } from '../runtime/values/truth.ts';
+import { matchWildcard } from '../runtime/values/wildcard.ts';
 import { type Host, hasAction, type Shortfall } from './host.ts';
 import { TOOL_NAMES } from './index.ts';
 

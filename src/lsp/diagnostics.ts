@@ -1,7 +1,7 @@
 import { DiagnosticSeverity, type Diagnostic as Marker } from 'vscode-languageserver';
 import type { Compilation } from '../compiler/compile.ts';
 import { type Diagnostic, hasErrors } from '../compiler/diagnostic.ts';
-import { failuresOf, runExamples } from '../trust/examples.ts';
+import { failuresOf, runExamples } from '../examples/examples.ts';
 import { rangeOf, type View, type Workspace } from './workspace.ts';
 
 const markerOf = ({ severity, code, message, help, source, span }: Diagnostic): Marker => ({

@@ -1,5 +1,5 @@
-import { childOf, folderOf, nameOf } from '../runtime/paths.ts';
-import type { Entry, Later } from '../runtime/world.ts';
+import type { Entry, Later } from '../runtime/machine/world.ts';
+import { childOf, folderOf, nameOf } from '../runtime/paths/paths.ts';
 import type { Engine, Stat } from './engine.ts';
 
 export const native = (path: string): string => path.replace(/^\/(?=\w:\/)/, '');

@@ -1,10 +1,10 @@
 import { wire } from '../hosts/claude/wire.ts';
 import { emptyOutcome, type HookEvent, type Json, type Outcome, type Registration } from '../model/event.ts';
-import type { CuedPolicy } from '../runtime/cues.ts';
-import { failureOutcome } from '../runtime/failure.ts';
-import { textOf } from '../runtime/json.ts';
-import { type Features, judge } from '../runtime/judge.ts';
-import { LimitError } from '../runtime/limits.ts';
+import type { Policy } from '../model/policy.ts';
+import { failureOutcome } from '../runtime/judge/failure.ts';
+import { type Features, judge } from '../runtime/judge/judge.ts';
+import { textOf } from '../runtime/values/json.ts';
+import { LimitError } from '../runtime/values/limits.ts';
 import type { Engine } from './engine.ts';
 import { combined, type Result, resultOf } from './results.ts';
 import { modWorlds, type WorldMaker } from './world.ts';
@@ -25,7 +25,7 @@ export class ModGuard {
   private readonly calls = new Map<unknown, Running>();
 
   constructor(
-    private readonly policy: CuedPolicy,
+    private readonly policy: Policy,
     private readonly registration: Registration,
     private readonly features: Features,
   ) {}
@@ -43,7 +43,7 @@ export class ModGuard {
   }
 
   /** Answers one of the events that hooks have. `proceed` runs the settings hooks. */
-  async hear(name: string, engine: Engine, given: Json, proceed: () => Promise<Result>): Promise<Result> {
+  async answer(name: string, engine: Engine, given: Json, proceed: () => Promise<Result>): Promise<Result> {
     if (given.permission_mode && !given.agent_id) {
       const { session_id, transcript_path, permission_mode, agent_type } = given;
       this.session = { session_id, transcript_path, permission_mode, agent_type };
@@ -57,14 +57,14 @@ export class ModGuard {
     const { updatedToolOutput: changed } = beneath;
     const seen = changed === undefined ? payload : { ...payload, tool_response: changed };
     const outcome = await this.judged(engine, seen).catch((error: unknown) => this.failure(name, seen, error));
-    const { result, notice } = this.answer(name, seen, outcome, beneath);
+    const { result, notice } = this.resultFor(name, seen, outcome, beneath);
     if (notice) engine.tell(notice);
     return result;
   }
 
-  /** The refusal for when `hear` itself threw or hung. It asks nothing of the host, so it cannot fail in turn. */
+  /** The refusal for when `answer` itself threw or hung. It asks nothing of the host, so it cannot fail in turn. */
   refuse(name: string, given: Json, why: string): Result {
-    return this.answer(name, given, this.failure(name, given, why), {}).result;
+    return this.resultFor(name, given, this.failure(name, given, why), {}).result;
   }
 
   private async judged(engine: Engine, payload: Json): Promise<Outcome> {
@@ -85,7 +85,7 @@ export class ModGuard {
     return emptyOutcome();
   }
 
-  private answer(name: string, given: Json, outcome: Outcome, beneath: Result): { result: Result; notice?: string } {
+  private resultFor(name: string, given: Json, outcome: Outcome, beneath: Result): { result: Result; notice?: string } {
     const masked = name === 'PostToolUseFailure' ? outcome.result : undefined;
     const own = resultOf(
       name,

@@ -1,7 +1,7 @@
 import type { HookEvent } from '../model/event.ts';
-import { LIMITS, LimitError } from '../runtime/limits.ts';
-import { absolute, childOf, normalised, portable } from '../runtime/paths.ts';
-import type { Exit, Process, World } from '../runtime/world.ts';
+import type { Exit, Process, World } from '../runtime/machine/world.ts';
+import { absolute, childOf, normalised, portable } from '../runtime/paths/paths.ts';
+import { LIMITS, LimitError } from '../runtime/values/limits.ts';
 import { Disk, ignoresCase, native } from './disk.ts';
 import { type Engine, LONGEST_COMMAND_SECONDS } from './engine.ts';
 
@@ -40,7 +40,7 @@ export async function modWorlds(first: Engine): Promise<WorldMaker> {
   const root = owner === home ? undefined : owner;
   const foldsCase = await ignoresCase(first, root ?? portable(await first.cwd()));
   return (engine, { cwd, call }) => {
-    const named = call?.deed && 'path' in call.deed ? [absolute(cwd, call.deed.path)] : [];
+    const named = call?.use && 'path' in call.use ? [absolute(cwd, call.use.path)] : [];
     const disk = new Disk(engine, [home, childOf(root ?? cwd, '.git'), ...named]);
     return {
       root,

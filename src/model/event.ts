@@ -1,13 +1,15 @@
-import type { Action, Decision, HostName, Scalar, Verdict } from './policy.ts';
+import type { Action, Decision, RunningHost, Scalar, Verdict } from './policy.ts';
 
 export type Json = Record<string, unknown>;
 
 export const isJson = (value: unknown): value is Json =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export type Dialect = 'bash' | 'powershell';
+
 /** What a tool call does, in no host's terms. Paths may be relative to the event's `cwd`. */
-export type Deed =
-  | { kind: 'shell'; script: string; dialect: 'bash' | 'powershell' }
+export type ToolUse =
+  | { kind: 'shell'; script: string; dialect: Dialect }
   | { kind: 'patch'; text: string }
   | { kind: 'read'; path: string; search?: boolean }
   | { kind: 'write'; path: string; content?: string; change?: 'create' | 'modify' | 'delete'; recursive?: boolean }
@@ -19,7 +21,7 @@ export interface Call {
   /** The subject that names this tool on every host, if it is not `tool`. */
   alias?: string;
   input: Json;
-  deed?: Deed;
+  use?: ToolUse;
   result?: unknown;
   /** Left out after a call whose host does not tell. */
   failed?: boolean;
@@ -28,7 +30,7 @@ export interface Call {
 }
 
 export interface HookEvent {
-  host: HostName;
+  host: RunningHost;
   name: string;
   cwd: string;
   payload: Json;
@@ -40,7 +42,7 @@ export interface HookEvent {
   /** The file that the event is about. */
   path?: string;
   /** Whether the settings in `path`, given their text, switch this guard off. */
-  disarmedBy?: (text: string | undefined) => boolean;
+  switchedOffBy?: (text: string | undefined) => boolean;
   /** Values that stand in for fields, in examples. */
   given?: Record<string, Scalar | Scalar[]>;
 }

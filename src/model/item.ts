@@ -9,7 +9,7 @@ export type Reach = 'broad' | 'narrow';
 
 export type Remote = 'ssh' | 'container';
 
-/** Where an item happens. Any text in an item may hold unknown parts (see runtime/unknown.ts). */
+/** Where an item happens. Any text in an item may hold unknown parts (see runtime/values/unknown.ts). */
 export interface Site {
   cwd: string;
   remote?: Remote;
@@ -37,8 +37,6 @@ export interface CommandItem extends Site {
   repository?: string;
   /** Another name for the command before it, as `tsc` is for `npx tsc`. */
   derived: boolean;
-  /** `<` and the program, then its input and every spelling of its words, as one text to search. */
-  spellings(): string;
   readonly tests: CommandTests;
 }
 

@@ -8,6 +8,11 @@ export interface Policy {
 export const HOSTS = ['claude', 'codex'] as const;
 export type HostName = (typeof HOSTS)[number];
 
+/** These load Claude Code's settings, and so start its guard. Nothing is built for them. */
+export const GUEST_HOSTS = ['copilot', 'cursor'] as const;
+/** A host that a guard can find itself in. */
+export type RunningHost = HostName | (typeof GUEST_HOSTS)[number];
+
 export type Verdict = 'deny' | 'ask' | 'defer' | 'allow';
 export type Decision = Verdict | 'warn';
 export type Verb = Decision | 'before' | 'after' | 'on';
@@ -69,10 +74,10 @@ export type Action =
 
 export const isDecision = (verb: Verb): verb is Decision => verb !== 'before' && verb !== 'after' && verb !== 'on';
 
-const STRICTNESS: (Verdict | undefined)[] = ['allow', undefined, 'defer', 'ask', 'deny'];
+/** A warning is no verdict. It stands where a call on which no rule has an opinion does. */
+export const STRICTEST_FIRST: Decision[] = ['deny', 'ask', 'defer', 'warn', 'allow'];
 
-/** `undefined` is "no opinion", which is stricter than `allow`. */
-export const strictness = (verdict: Verdict | undefined): number => STRICTNESS.indexOf(verdict);
+export const strictness = (verdict: Verdict | undefined): number => -STRICTEST_FIRST.indexOf(verdict ?? 'warn');
 
 export const stricter = (a: Verdict | undefined, b: Verdict | undefined): Verdict | undefined =>
   strictness(a) >= strictness(b) ? a : b;

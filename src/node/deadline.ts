@@ -1,6 +1,6 @@
 import { Script } from 'node:vm';
-import { LIMITS, LimitError } from '../runtime/limits.ts';
-import type { World } from '../runtime/world.ts';
+import type { World } from '../runtime/machine/world.ts';
+import { LIMITS, LimitError } from '../runtime/values/limits.ts';
 
 const STEP = Symbol.for('hookrules.step');
 let caller: Script | undefined;

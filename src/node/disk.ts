@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-import { LIMITS } from '../runtime/limits.ts';
-import type { Entry } from '../runtime/world.ts';
+import type { Entry } from '../runtime/machine/world.ts';
+import { LIMITS } from '../runtime/values/limits.ts';
 
 /** The runtime's `/C:/a` as Windows spells it. */
 export const native = (path: string): string => (process.platform === 'win32' ? path.replace(/^\/(?=\w:)/, '') : path);

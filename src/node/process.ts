@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import type { Exit, Process } from '../runtime/world.ts';
+import type { Exit, Process } from '../runtime/machine/world.ts';
 import { native } from './disk.ts';
 
 /** Of a command's output, this much of the end is kept. */

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { reasonsFor } from '../hosts/messages.ts';
 import type { HookEvent, Outcome } from '../model/event.ts';
+import { reasonsFor } from '../runtime/judge/messages.ts';
 
 const MOST_RETURNS = 3;
 

@@ -1,5 +1,5 @@
-import { normalised, portable } from '../runtime/paths.ts';
-import type { World } from '../runtime/world.ts';
+import type { World } from '../runtime/machine/world.ts';
+import { normalised, portable } from '../runtime/paths/paths.ts';
 import { deadline } from './deadline.ts';
 import { entry, ignoresCase, list, read } from './disk.ts';
 

@@ -1,22 +1,22 @@
 import type { Call } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
 import { deadline } from '../node/deadline.ts';
-import { mapTexts } from '../runtime/json.ts';
-import { LimitError } from '../runtime/limits.ts';
-import { patchedFiles } from '../runtime/patch.ts';
-import { nameOf } from '../runtime/paths.ts';
+import { patchedFiles } from '../runtime/items/patch.ts';
+import { nameOf } from '../runtime/paths/paths.ts';
+import { mapTexts } from '../runtime/values/json.ts';
+import { LimitError } from '../runtime/values/limits.ts';
 
 const LONGEST = 500;
 /** A line of the report shows about this much. */
 const IN_VIEW = 100;
 
 /** A call as a report quotes it: its command, paths, address or input, never a file's contents. */
-export function quoteOf({ deed, input }: Call, mask: (text: string) => string): string {
+export function quoteOf({ use, input }: Call, mask: (text: string) => string): string {
   const quote = (): string => {
-    if (!deed) return JSON.stringify(mapTexts(input, mask));
-    if (deed.kind !== 'patch') return mask(deed.kind === 'shell' ? deed.script : 'url' in deed ? deed.url : deed.path);
+    if (!use) return JSON.stringify(mapTexts(input, mask));
+    if (use.kind !== 'patch') return mask(use.kind === 'shell' ? use.script : 'url' in use ? use.url : use.path);
     return mask(
-      patchedFiles(deed.text)
+      patchedFiles(use.text)
         .map(({ path }) => path)
         .join(', '),
     );

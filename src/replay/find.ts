@@ -1,14 +1,14 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { Problem } from '../build/problem.ts';
 import { transcripts as claude } from '../hosts/claude/transcripts.ts';
 import { transcripts as codex } from '../hosts/codex/transcripts.ts';
 import { hosts } from '../hosts/index.ts';
 import type { TranscriptFormat } from '../hosts/transcript.ts';
 import type { HostName } from '../model/policy.ts';
 import { list, native, read } from '../node/disk.ts';
-import { repositoryOf } from './past.ts';
+import { Problem } from '../project/problem.ts';
+import { repositoryOf } from './session-world.ts';
 
 export const FORMATS: Record<HostName, TranscriptFormat> = { claude, codex };
 

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import type { PastCall, Session, TranscriptReader } from '../hosts/transcript.ts';
 import { isJson, type Json } from '../model/event.ts';
 import { HOSTS, type HostName } from '../model/policy.ts';
-import { LIMITS } from '../runtime/limits.ts';
+import { LIMITS } from '../runtime/values/limits.ts';
 import { FORMATS } from './find.ts';
 
 /** A row holds a call's payload and its result. */

@@ -1,18 +1,18 @@
 import type { CheckedRule } from '../compiler/check/rules.ts';
 import type { Compilation } from '../compiler/compile.ts';
+import { describeTest } from '../explain/describe.ts';
 import { hosts } from '../hosts/index.ts';
 import type { Call } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
 import { HOSTS, type HostName, type Rule, strictness, type Verb, type Verdict } from '../model/policy.ts';
 import { testsIn } from '../model/walk.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
-import { isInside } from '../runtime/paths.ts';
-import { describeTest } from '../trust/describe.ts';
+import { isInside } from '../runtime/paths/paths.ts';
 import { excerptOf, quoteOf } from './excerpt.ts';
 import type { TranscriptFile } from './find.ts';
-import { Guard, type Heard, isCallEvent, payloadOf } from './hear.ts';
-import { Past, realFolder } from './past.ts';
+import { isCallEvent, payloadOf, type Replayed, Replayer } from './judge-call.ts';
 import { Archive, type Found, type Skipped } from './read.ts';
+import { realFolder, SessionWorld } from './session-world.ts';
 import { type Affected, type Listing, Tally } from './tally.ts';
 
 type Rules = Pick<Compilation, 'options' | 'rules'>;
@@ -73,13 +73,13 @@ function summaryOf({ rule, place }: CheckedRule): RuleSummary {
 
 const isReplayed = ({ acts, tools, events = [] }: Rule): boolean => Boolean(acts ?? tools) || events.some(isCallEvent);
 
-const stops = ({ verdict }: Heard): boolean => strictness(verdict) > strictness(undefined);
+const stops = ({ verdict }: Replayed): boolean => strictness(verdict) > strictness(undefined);
 
-const directionOf = (old: Heard, now: Heard): Direction =>
+const directionOf = (old: Replayed, now: Replayed): Direction =>
   stops(old) === stops(now) ? 'changed' : stops(now) ? 'stopped' : 'letThrough';
 
-const guardsOf = (rules: Rules): Record<HostName, Guard> =>
-  Object.fromEntries(HOSTS.map((host) => [host, new Guard(rules, host)])) as Record<HostName, Guard>;
+const guardsOf = (rules: Rules): Record<HostName, Replayer> =>
+  Object.fromEntries(HOSTS.map((host) => [host, new Replayer(rules, host)])) as Record<HostName, Replayer>;
 
 function decoded({ host, call }: Found): Call | undefined {
   try {
@@ -99,8 +99,8 @@ class Ledger {
     letThrough: new Tally<Change>(),
     changed: new Tally<Change>(),
   };
-  private readonly guards: Record<HostName, Guard>;
-  private readonly formerGuards?: Record<HostName, Guard>;
+  private readonly guards: Record<HostName, Replayer>;
+  private readonly formerGuards?: Record<HostName, Replayer>;
   private readonly mask: (text: string) => string;
 
   constructor(
@@ -113,7 +113,7 @@ class Ledger {
     this.mask = maskerOf({ failure: 'deny', rules: all });
   }
 
-  async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: Past): Promise<void> {
+  async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: SessionWorld): Promise<void> {
     past.reach(call);
     const now = await this.guards[host].before(call, past);
     const old = await this.formerGuards?.[host].before(call, past);
@@ -182,10 +182,10 @@ export async function replay({
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
   for (const { path, bytes } of files) {
-    let past: Past | undefined;
+    let past: SessionWorld | undefined;
     const onRead = (read: number): void => onProgress?.(ledger.calls, Math.min((done + read) / total, 1));
     for await (const found of archive.callsIn(path, onRead)) {
-      past ??= new Past(found.session, own);
+      past ??= new SessionWorld(found.session, own);
       const call = decoded(found);
       if (call) await ledger.enter(found, call, path, past);
       else archive.skipRow(path, found.call.line);

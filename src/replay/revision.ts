@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { dirname, resolve } from 'node:path';
 import { backtracks } from '../build/backtracking.ts';
-import { Problem } from '../build/problem.ts';
-import { diskLoader, shownPath } from '../build/sources.ts';
+import { diskLoader } from '../build/sources.ts';
 import { type Compilation, compile } from '../compiler/compile.ts';
 import type { Loaded, Loader } from '../compiler/files.ts';
+import { shownPath } from '../project/paths.ts';
+import { Problem } from '../project/problem.ts';
 
 /** What git printed, or nothing if it failed. */
 function git(root: string, args: string[], input?: string): string | undefined {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkSettings, mergeSettings } from '../../src/build/settings.ts';
+import { mergeSettings } from '../../src/build/settings.ts';
 import { hosts } from '../../src/hosts/index.ts';
+import { checkSettings } from '../../src/hosts/settings-file.ts';
 import { seeded } from '../fuzz/seed.ts';
 
 const handler = (event) => hosts.claude.handler(event, { scope: 'project', offset: '' }, false);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hosts } from '../../src/hosts/index.ts';
 import { ACTS, AFTER_FIELDS, COMMON_FIELDS, FIELDS } from '../../src/model/subjects.ts';
-import { LIMITS } from '../../src/runtime/limits.ts';
+import { LIMITS } from '../../src/runtime/values/limits.ts';
 import { CHECKOUT } from '../support/project.ts';
 
 const HOSTS = Object.values(hosts);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isUnknown } from '../../src/runtime/unknown.ts';
+import { isUnknown } from '../../src/runtime/values/unknown.ts';
 import { itemsIn } from '../support/judging.ts';
 import { project } from '../support/project.ts';
 import { seeded } from './seed.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { entriesIn } from '../../src/doctor/entries.ts';
 import { trustHash, trustKey } from '../../src/hosts/codex/trust.ts';
+import { entriesIn } from '../../src/hosts/entries.ts';
 import { hosts } from '../../src/hosts/index.ts';
 import { doctorOn, errorsOf } from '../support/machine.ts';
 import { guarded, project } from '../support/project.ts';

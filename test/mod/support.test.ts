@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { modNotes, modRules } from '../../src/build/mod-support.ts';
 import { hasErrors } from '../../src/compiler/diagnostic.ts';
-import { modNotes, modRules } from '../../src/mod/support.ts';
 import { compiled } from '../support/rules.ts';
 
 test.each([

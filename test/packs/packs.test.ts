@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compileProject, packNames } from '../../src/build/sources.ts';
-import { failuresOf, runExamples } from '../../src/trust/examples.ts';
-import { findWeaknesses } from '../../src/trust/sidesteps.ts';
+import { failuresOf, runExamples } from '../../src/examples/examples.ts';
+import { findWeaknesses } from '../../src/examples/sidesteps.ts';
 import { CHECKOUT } from '../support/project.ts';
 import { complaints, rendered } from '../support/rules.ts';
 

@@ -3,8 +3,8 @@ import { wire } from '../../src/hosts/claude/wire.ts';
 import { compile } from '../../src/index.ts';
 import { runProcess } from '../../src/node/process.ts';
 import { nodeWorld } from '../../src/node/world.ts';
-import { judge } from '../../src/runtime/judge.ts';
-import { ALL_FEATURES } from '../../src/trust/features.ts';
+import { ALL_FEATURES } from '../../src/runtime/features.ts';
+import { judge } from '../../src/runtime/judge/judge.ts';
 import { bash, project } from '../support/project.ts';
 
 const { rules } = compile(`

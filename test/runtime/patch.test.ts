@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { patchedFiles } from '../../src/runtime/patch.ts';
+import { patchedFiles } from '../../src/runtime/items/patch.ts';
 
 const put = (path, content = '') => ({ path, change: 'put', content });
 const modify = (path, content = '') => ({ path, change: 'modify', content });

@@ -4,7 +4,7 @@ import { diskLoader } from '../../src/build/sources.ts';
 import { compile } from '../../src/compiler/compile.ts';
 import { hasErrors } from '../../src/compiler/diagnostic.ts';
 import { render } from '../../src/compiler/render.ts';
-import { failuresOf, runExamples } from '../../src/trust/examples.ts';
+import { failuresOf, runExamples } from '../../src/examples/examples.ts';
 
 const ROOT = '/nowhere';
 

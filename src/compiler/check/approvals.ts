@@ -1,8 +1,8 @@
 import { ALL_HOSTS } from '../../hosts/index.ts';
 import type { Act, Condition, Rule } from '../../model/policy.ts';
+import { namesTool } from '../../runtime/judge/subjects.ts';
 import type { Role } from '../../runtime/programs/program.ts';
-import { namesTool } from '../../runtime/subjects.ts';
-import { hasWildcard } from '../../runtime/wildcard.ts';
+import { hasWildcard } from '../../runtime/values/wildcard.ts';
 import { branchesOf, conjuncts, implies, invocationOf } from './logic.ts';
 import { type CheckedRule, warnAbout } from './rules.ts';
 

@@ -1,8 +1,8 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import type { Command } from '../../model/policy.ts';
-import { nameOf } from '../../runtime/paths.ts';
+import { readArguments, valuesWith } from '../../runtime/commands/arguments.ts';
+import { nameOf } from '../../runtime/paths/paths.ts';
 import { programNamed } from '../../runtime/programs/index.ts';
-import { readArguments, valuesWith } from '../../runtime/shell/arguments.ts';
 import { templateOf } from './fields.ts';
 import type { Placed } from './values.ts';
 

@@ -1,5 +1,5 @@
 import type { Condition, Scalar, Test } from '../../model/policy.ts';
-import { matchWildcard } from '../../runtime/wildcard.ts';
+import { matchWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
 import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';

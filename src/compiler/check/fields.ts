@@ -1,17 +1,17 @@
 import { abilitiesOf, EVENT_NAMES } from '../../hosts/index.ts';
+import type { FieldInfo } from '../../model/fields/info.ts';
 import type { FieldName, Scalar, Template } from '../../model/policy.ts';
 import {
   ACTS,
   AFTER_FIELDS,
   COMMON_FIELDS,
   FIELDS,
-  type FieldInfo,
   fieldInfo,
   isAct,
   type KnownField,
   knownField,
 } from '../../model/subjects.ts';
-import { keysOf } from '../../runtime/json.ts';
+import { keysOf } from '../../runtime/values/json.ts';
 import type * as ast from '../ast.ts';
 import type { Span } from '../diagnostic.ts';
 import { didYouMean, listed, nearest } from '../suggest.ts';

@@ -1,6 +1,6 @@
 import type { Act, Condition, Pattern, Rule, Test } from '../../model/policy.ts';
 import { testsIn, testsOf } from '../../model/walk.ts';
-import { matchWildcard } from '../../runtime/wildcard.ts';
+import { matchWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
 import type { Unit } from '../files.ts';
 import { printable } from '../printable.ts';

@@ -1,8 +1,8 @@
 import type { Condition, Test } from '../../model/policy.ts';
 import { fieldInfo, knownField } from '../../model/subjects.ts';
+import { Invocation } from '../../runtime/commands/invocation.ts';
 import { unversioned } from '../../runtime/programs/index.ts';
-import { Invocation } from '../../runtime/shell/invocation.ts';
-import { hasWildcard, matchSegments, matchWildcard } from '../../runtime/wildcard.ts';
+import { hasWildcard, matchSegments, matchWildcard } from '../../runtime/values/wildcard.ts';
 
 // Reasoning about conditions. Both questions answer "yes" only when it is certain.
 

@@ -1,7 +1,7 @@
 import { knownField } from '../../model/subjects.ts';
-import { LimitError } from '../../runtime/limits.ts';
-import { normalised } from '../../runtime/paths.ts';
-import { expandBraces } from '../../runtime/shell/braces.ts';
+import { expandBraces } from '../../runtime/bash/braces.ts';
+import { normalised } from '../../runtime/paths/paths.ts';
+import { LimitError } from '../../runtime/values/limits.ts';
 import { checkNoName } from './fields.ts';
 import type { Placed } from './values.ts';
 

@@ -1,6 +1,6 @@
 import { watchedBy } from '../../hosts/registration.ts';
 import { type Condition, isDecision, type Rule, type Test, type Verb } from '../../model/policy.ts';
-import { hasWildcard } from '../../runtime/wildcard.ts';
+import { hasWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
 import { positionOf } from '../diagnostic.ts';
 import type { Unit } from '../files.ts';

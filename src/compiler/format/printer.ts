@@ -1,4 +1,4 @@
-import { widthOf } from '../width.ts';
+import widthOf from 'string-width';
 import { type Between, hasComments } from './comments.ts';
 
 const LINE_WIDTH = 120;

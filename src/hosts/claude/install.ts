@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Rule } from '../../model/policy.ts';
-import { namesTool } from '../../runtime/subjects.ts';
+import { namesTool } from '../../runtime/judge/subjects.ts';
 import { type Host, hasAction } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
 import { handler } from './handler.ts';

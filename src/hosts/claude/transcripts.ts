@@ -1,9 +1,9 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { isJson, type Json } from '../../model/event.ts';
-import { list } from '../../node/disk.ts';
-import { textOf } from '../../runtime/json.ts';
-import { absolute, portable } from '../../runtime/paths.ts';
+import { absolute, portable } from '../../runtime/paths/paths.ts';
+import { textOf } from '../../runtime/values/json.ts';
 import { optionalText } from '../payload.ts';
 import { type PastCall, type Session, type TranscriptFormat, type TranscriptReader, Waiting } from '../transcript.ts';
 
@@ -105,7 +105,9 @@ export const transcripts: TranscriptFormat = {
   foldersIn(own, projects) {
     const folder = join(own, 'projects');
     const slugs = projects.flatMap((project) => [slugOf(project), slugOf(project.normalize())]);
-    return list(folder).flatMap((name) => (slugs.some((slug) => name.startsWith(slug)) ? join(folder, name) : []));
+    return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) =>
+      slugs.some((slug) => name.startsWith(slug)) ? join(folder, name) : [],
+    );
   },
   recognises: (row) => typeof row.type === 'string' && ('sessionId' in row || 'leafUuid' in row || isJson(row.message)),
   reader: () => new Reader(),

@@ -1,8 +1,8 @@
-import { type Call, type Deed, isJson, type Json, type Wire } from '../../model/event.ts';
-import { answerOf, messagesOf } from '../messages.ts';
+import { type Call, isJson, type Json, type ToolUse, type Wire } from '../../model/event.ts';
+import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
 import { commonEvent, inputOf, optionalText, textIn } from '../payload.ts';
-import { disarms } from './disarming.ts';
 import { EVENTS } from './events.ts';
+import { switchesGuardOff } from './hooks-off.ts';
 
 /** A search for one name reads files of that name, as `find` would. `.env*` also finds `.env` itself. */
 function searchedBy({ path, glob }: Json): string {
@@ -24,11 +24,11 @@ function addedBy(input: Json): string {
   return textIn(input, 'new_string').split('\n').filter(isNew).join('\n');
 }
 
-function deedOf(tool: string, input: Json, response: unknown): Deed | undefined {
+function useOf(tool: string, input: Json, response: unknown): ToolUse | undefined {
   switch (tool) {
     case 'Monitor':
       if (input.command === undefined && isJson(input.ws)) return { kind: 'fetch', url: textIn(input.ws, 'url') };
-      return deedOf('Bash', input, response);
+      return useOf('Bash', input, response);
     case 'Bash':
     case 'PowerShell':
       return { kind: 'shell', script: textIn(input, 'command'), dialect: tool === 'Bash' ? 'bash' : 'powershell' };
@@ -76,7 +76,7 @@ function callOf(name: string, payload: Json): Call | undefined {
     tool,
     alias: tool === 'Task' ? 'Agent' : undefined,
     input,
-    deed: deedOf(tool, input, result),
+    use: useOf(tool, input, result),
     result,
     failed,
   };
@@ -87,7 +87,8 @@ export const wire: Wire = {
     const event = commonEvent('claude', payload);
     event.call = callOf(event.name, payload);
     event.path = optionalText(payload.file_path);
-    if (event.name === 'ConfigChange') event.disarmedBy = (text) => disarms(text, payload.source, registration);
+    if (event.name === 'ConfigChange')
+      event.switchedOffBy = (text) => switchesGuardOff(text, payload.source, registration);
     return event;
   },
 

@@ -1,5 +1,5 @@
 import { fieldsIn } from '../../model/walk.ts';
-import { shellQuoted } from '../../runtime/quote.ts';
+import { shellQuoted } from '../../runtime/values/quote.ts';
 import { CANNOT_RUN, HANDLER_SECONDS, type Host, hasAction, inDoubleQuotes, type Location } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
 import { SETTINGS } from './settings.ts';

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { displayPath, userFolderOf } from '../../build/plan.ts';
-import { ancestorsOf, gitTopOf } from '../../build/sources.ts';
-import { parse } from '../../compiler/parse.ts';
-import { error, type Finding, type Visit } from '../../doctor/checkup.ts';
+import { gitTopOf } from '../../project/checkout.ts';
+import { ancestorsOf, displayPath } from '../../project/paths.ts';
+import { error, type Finding, type SessionSetup } from '../checks.ts';
+import { userFolderOf } from '../installation.ts';
 
 /** The `.codex` folders that a session reads, from the top of the repository down to where it starts. */
 export const projectFolders = (cwd: string): string[] =>
@@ -13,17 +13,15 @@ export const projectFolders = (cwd: string): string[] =>
     .reverse();
 
 /** Codex has `.rules` files of its own, in which no statement is one of ours. */
-const isOurs = (path: string): boolean =>
-  path.endsWith('.rules') &&
-  existsSync(path) &&
-  parse({ name: path, text: readFileSync(path, 'utf8') }).file.statements.length > 0;
+const isOurs = (path: string, isRules: (text: string) => boolean): boolean =>
+  path.endsWith('.rules') && existsSync(path) && isRules(readFileSync(path, 'utf8'));
 
-export function strayRules({ site, root, cwd }: Visit): Finding[] {
-  return [...new Set([userFolderOf(site.host), ...projectFolders(cwd)])]
+export function strayRules({ installation, root, cwd }: SessionSetup, isRules: (text: string) => boolean): Finding[] {
+  return [...new Set([userFolderOf(installation.host), ...projectFolders(cwd)])]
     .map((folder) => join(folder, 'rules'))
     .filter(existsSync)
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
-    .filter(isOurs)
+    .filter((path) => isOurs(path, isRules))
     .map((path) =>
       error(
         'codex-rules',

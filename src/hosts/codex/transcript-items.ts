@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../model/event.ts';
-import { shellQuoted } from '../../runtime/quote.ts';
-import { toolKey } from '../../runtime/subjects.ts';
+import { toolKey } from '../../runtime/judge/subjects.ts';
+import { shellQuoted } from '../../runtime/values/quote.ts';
 import { inputOf } from '../payload.ts';
 import type { PastCall } from '../transcript.ts';
 

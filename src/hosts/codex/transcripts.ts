@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { isJson, type Json } from '../../model/event.ts';
-import { textOf } from '../../runtime/json.ts';
-import { absolute, portable } from '../../runtime/paths.ts';
+import { absolute, portable } from '../../runtime/paths/paths.ts';
+import { textOf } from '../../runtime/values/json.ts';
 import { inputOf, optionalText } from '../payload.ts';
 import { type PastCall, type Session, type TranscriptFormat, type TranscriptReader, Waiting } from '../transcript.ts';
 import { actOfItem, scriptOf } from './transcript-items.ts';

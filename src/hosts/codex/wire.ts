@@ -1,6 +1,6 @@
-import type { Call, Deed, Json, Wire } from '../../model/event.ts';
-import { textOf } from '../../runtime/json.ts';
-import { answerOf, messagesOf } from '../messages.ts';
+import type { Call, Json, ToolUse, Wire } from '../../model/event.ts';
+import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
+import { textOf } from '../../runtime/values/json.ts';
 import { commonEvent, inputOf, textIn } from '../payload.ts';
 import { EVENTS } from './events.ts';
 
@@ -10,7 +10,7 @@ const CANNOT_ASK =
 /** Code mode throws a masked result as an error, which would invite the model to run the call again. */
 const DID_RUN = 'The call did run. A rule masked its result, which may make it look like an error.';
 
-function deedOf(tool: string, input: Json): Deed | undefined {
+function useOf(tool: string, input: Json): ToolUse | undefined {
   if (tool === 'Bash') return { kind: 'shell', script: textIn(input, 'command'), dialect: 'bash' };
   if (tool === 'apply_patch') return { kind: 'patch', text: textIn(input, 'command') };
   return tool === 'view_image' ? { kind: 'read', path: textIn(input, 'path') } : undefined;
@@ -24,7 +24,7 @@ function callOf(name: string, payload: Json): Call | undefined {
     tool,
     alias: tool.endsWith('spawn_agent') && !tool.startsWith('mcp__') ? 'Agent' : undefined,
     input,
-    deed: deedOf(tool, input),
+    use: useOf(tool, input),
     result: payload.tool_response,
     // Codex reports other tools only when they succeed, and gives no exit code for a command.
     failed: tool === 'Bash' ? undefined : false,

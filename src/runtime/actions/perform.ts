@@ -1,11 +1,11 @@
 import { emptyOutcome, type Outcome } from '../../model/event.ts';
 import type { Action, Command, Rule } from '../../model/policy.ts';
-import type { Case } from '../decide.ts';
-import type { Scope } from '../fields.ts';
-import { mapTexts, textOf } from '../json.ts';
-import { absolute } from '../paths.ts';
-import { message, runCommand } from '../templates.ts';
-import { literal } from '../unknown.ts';
+import type { Situation } from '../judge/decide.ts';
+import type { Scope } from '../judge/scope.ts';
+import { message, runRuleCommand } from '../judge/templates.ts';
+import { absolute } from '../paths/paths.ts';
+import { mapTexts, textOf } from '../values/json.ts';
+import { literal } from '../values/unknown.ts';
 import { masked, type Redaction } from './redact.ts';
 import { Rewrite } from './rewrite.ts';
 
@@ -16,9 +16,9 @@ export class Performer {
   readonly logFiles = new Set<string>();
   private readonly redactions = new Set<Redaction>();
 
-  constructor(private readonly situation: Case) {
-    const { input = {}, deed } = situation.event.call ?? {};
-    this.rewrite = new Rewrite(input, deed?.kind === 'shell' ? deed.script : undefined);
+  constructor(private readonly situation: Situation) {
+    const { input = {}, use } = situation.event.call ?? {};
+    this.rewrite = new Rewrite(input, use?.kind === 'shell' ? use.script : undefined);
   }
 
   perform(rule: Rule, action: Action, scope: Scope): void {
@@ -59,7 +59,7 @@ export class Performer {
 
   private run(rule: Rule, action: Extract<Action, Command>, scope: Scope): string | undefined {
     const { context, notices } = this.outcome;
-    const { ok, output, trouble, text } = runCommand(action, scope);
+    const { ok, output, trouble, text } = runRuleCommand(action, scope);
     if (trouble) return undefined;
     scope.output = literal(output);
     if (action.do === 'run') scope.places.facts.forgetDisk();

@@ -1,7 +1,7 @@
 import type { HookEvent, Json, Outcome } from '../../model/event.ts';
 import { type Action, isDecision, type Rule, stricter } from '../../model/policy.ts';
-import { type Case, type Decided, hasSeen, type Match, matcher, rulingsOf } from '../decide.ts';
-import type { Reactor } from '../judge.ts';
+import { type Decided, hasSeen, type Match, matcher, rulingsOf, type Situation } from '../judge/decide.ts';
+import type { Reactor } from '../judge/judge.ts';
 import { auditRecord } from './audit.ts';
 import { Performer } from './perform.ts';
 import { maskerOf } from './redact.ts';
@@ -16,7 +16,7 @@ function actionsOf(rule: Rule, { verdict }: Decided, event: HookEvent): Action[]
 }
 
 /** Takes the rules in source order, asking each reaction's condition at its turn. */
-function performAll(rules: Rule[], situation: Case, decided: Decided, performer: Performer): Promise<void> {
+function performAll(rules: Rule[], situation: Situation, decided: Decided, performer: Performer): Promise<void> {
   const due = rules.filter((rule) => rule.actions && actionsOf(rule, decided, situation.event).length > 0);
   let turn = 0;
   let find: (() => Match[]) | undefined;
@@ -68,8 +68,7 @@ export const react: Reactor = async (policy, situation, first, retry) => {
     if (decided.verdict !== 'deny') performer.outcome.input = input;
     // Otherwise the model would read the denial of a call that it never made.
     else performer.outcome.context.push(`A rule rewrote this call, and the new form was denied: ${callText(input)}`);
-    // By name, since a script reads its rules anew for the second judging.
-    const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule.name === rule.name));
+    const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule === rule));
     const decisions = [...new Set(fresh.map(({ rule }) => rule))];
     await performAll(decisions, situation, { ...second, matches: fresh }, performer);
   }

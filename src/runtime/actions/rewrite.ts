@@ -1,11 +1,11 @@
 import type { Json } from '../../model/event.ts';
 import type { CommandItem, ShellWord } from '../../model/item.ts';
 import type { Action, FieldName, Setting, Template } from '../../model/policy.ts';
-import type { Scope } from '../fields.ts';
-import { keysOf, withValueAt } from '../json.ts';
-import { shellQuoted } from '../quote.ts';
-import { fill, valuesOf } from '../templates.ts';
-import { HOLE, isUnknown, literal } from '../unknown.ts';
+import type { Scope } from '../judge/scope.ts';
+import { fill, valuesOf } from '../judge/templates.ts';
+import { keysOf, withValueAt } from '../values/json.ts';
+import { shellQuoted } from '../values/quote.ts';
+import { HOLE, isUnknown, literal } from '../values/unknown.ts';
 
 /** `skipped` says why a rewrite that was due could not be made. */
 export type Attempt = 'done' | 'no match' | { skipped: string };

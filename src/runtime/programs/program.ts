@@ -106,9 +106,9 @@ export interface Program {
   commandSettings?: string[];
   /** Environment variables that hold a shell command which it runs. */
   commandVariables?: string[];
-  /** How to work out what it prints (shell/printers.ts). By default that is unknown. */
+  /** How to work out what it prints (effects/output.ts). By default that is unknown. */
   prints?: Printer | false;
-  /** Logic that roles cannot express (shell/behaviours.ts). */
+  /** Logic that roles cannot express (effects/behaviours.ts). */
   does?: Behaviour | false;
 }
 

@@ -18,5 +18,4 @@ export const PROGRAMS: Programs = {
   ...{ ...NETWORK, ...ARCHIVERS, ...CONTAINERS, ...DATABASES, ...CLOUD },
 };
 
-/** In a script this is replaced by a search of the same data as text (build/parts.ts). */
 export const search = (name: string): Program | undefined => entryFor(PROGRAMS, name)?.[1];

@@ -1,0 +1,102 @@
+import type { Example, Scenario } from '../compiler/check/examples.ts';
+import type { Compilation } from '../compiler/compile.ts';
+import type { Diagnostic } from '../compiler/diagnostic.ts';
+import { listed } from '../compiler/suggest.ts';
+import { hosts } from '../hosts/index.ts';
+import { isMeantFor } from '../hosts/support.ts';
+import type { Outcome } from '../model/event.ts';
+import { HOSTS, type HostName, type Policy, type Rule } from '../model/policy.ts';
+import { ALL_FEATURES } from '../runtime/features.ts';
+import { failureOutcome } from '../runtime/judge/failure.ts';
+import { judge } from '../runtime/judge/judge.ts';
+import { LimitError } from '../runtime/values/limits.ts';
+import { asIfRun, decoderOf, isOn, payloadOf, worldOf } from './scenario.ts';
+
+/** What happens before a made-up call and, with `andAfter`, once it has run. An event has only the first. */
+export async function play(scenario: Scenario, policy: Policy, host: HostName, andAfter = false): Promise<Outcome[]> {
+  const input = { policy, payload: payloadOf(scenario), features: ALL_FEATURES };
+  try {
+    const before = await judge({ ...input, decode: decoderOf(scenario, host, 'before'), world: worldOf(scenario) });
+    if (!andAfter || scenario.kind === 'events' || before.outcome.verdict === 'deny') return [before.outcome];
+    const after = await judge({
+      ...input,
+      decode: decoderOf(scenario, host, 'after'),
+      world: asIfRun(worldOf(scenario), before.analysis.items),
+    });
+    return [before.outcome, after.outcome];
+  } catch (error) {
+    if (error instanceof LimitError) return [failureOutcome(error, true)];
+    throw error;
+  }
+}
+
+const DECISIONS = ['deny', 'ask', 'defer', 'allow', 'warn', 'pass'];
+
+export interface ExampleResult {
+  example: Example;
+  host: HostName;
+  /** The rules that gave the expected outcome. */
+  rules: string[];
+  /** What happened instead, if the example failed. */
+  failure?: string;
+}
+
+async function runExample(example: Example, policy: Policy, host: HostName): Promise<ExampleResult> {
+  const { outcome: expected, by, gives } = example.node;
+  const isDecision = DECISIONS.includes(expected);
+  const outcomes = await play(example, policy, host, !isDecision);
+  const [{ verdict, rulings }] = outcomes as [Outcome];
+  const hits = isDecision
+    ? rulings.flatMap(({ rule, decision, reason }) => (decision === expected ? { rule, text: reason } : []))
+    : outcomes.flatMap(({ effects }) => effects).filter(({ action }) => action === expected);
+  const named = hits.filter(({ rule }) => !by || rule === by.text);
+
+  let failure: string | undefined;
+  if (expected === 'pass' ? verdict : hits.length === 0) {
+    const deciders = listed(rulings.flatMap(({ rule, decision }) => (decision === verdict ? rule : [])));
+    if (verdict && (isDecision || verdict === 'deny')) failure = `it gets \`${verdict}\` from ${deciders}`;
+    else failure = isDecision ? 'it passes' : 'no rule does that';
+  } else if (by && named.length === 0)
+    failure = `that comes from ${listed(hits.map(({ rule }) => rule))}, not \`${by.text}\``;
+  else if (gives && !named.some(({ text }) => text.includes(gives.value)))
+    failure = `it gives \`${named[0]?.text.slice(0, 200)}\``;
+  return { example, host, rules: named.map(({ rule }) => rule), failure };
+}
+
+/** The hosts that an example speaks of: the one that it gives, or all that have its subject and its rule. */
+function hostsOf(example: Example, named: Rule | undefined, enabled: HostName[]): HostName[] {
+  if (example.given.host) return [example.given.host as HostName].flat();
+  const fits = (host: HostName): boolean => isOn(example, host) && (!named || isMeantFor(named, host));
+  return [enabled.filter(fits), HOSTS.filter(fits)].find((meant) => meant.length > 0) ?? enabled;
+}
+
+export async function runExamples({ examples, options }: Compilation): Promise<ExampleResult[]> {
+  const results: ExampleResult[] = [];
+  for (const { example, policy } of examples) {
+    const { by } = example.node;
+    const named = by && policy.rules.find(({ name }) => name === by.text);
+    for (const host of hostsOf(example, named, options.hosts)) results.push(await runExample(example, policy, host));
+  }
+  return results;
+}
+
+/** One error for each example that fails on some host. */
+export function failuresOf(results: ExampleResult[]): Diagnostic[] {
+  const passes = new Map(results.flatMap(({ example, host, failure }) => (failure ? [] : [[example, host]])));
+  const failures = new Map<Example, Diagnostic>();
+  for (const { example, host, failure } of results) {
+    if (!failure || failures.has(example)) continue;
+    const elsewhere = passes.get(example);
+    failures.set(example, {
+      severity: 'error',
+      code: 'failed-example',
+      message: `This example expects \`${example.node.outcome}\`, but ${elsewhere ? `on ${hosts[host].title} ` : ''}${failure}`,
+      help: elsewhere
+        ? `If it is about one host, add \`given host = "${elsewhere}"\`.`
+        : '`hookrules explain` shows how a call is judged. An example knows only the facts after its `given`.',
+      source: example.unit.source,
+      span: example.node.span,
+    });
+  }
+  return [...failures.values()];
+}

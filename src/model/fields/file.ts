@@ -1,0 +1,24 @@
+import type { FieldInfo } from './info.ts';
+import { FILE_ACTS, WRITE_ACTS } from './info.ts';
+
+/** The fields of one file or URL. */
+export const FILE_FIELDS = {
+  path: { type: 'path', on: FILE_ACTS, about: 'The absolute path' },
+  'path.name': { type: 'text', on: FILE_ACTS, about: 'Its last part' },
+  'path.stem': { type: 'text', on: FILE_ACTS, about: 'Its last part without the extension' },
+  'path.dir': { type: 'path', on: FILE_ACTS, about: 'Its folder' },
+  'path.relative': { type: 'relative path', on: FILE_ACTS, about: 'The path from the project root' },
+  'path.known': { type: 'path', on: FILE_ACTS, about: 'The path up to its first unknown part: `/srv` for `/srv/$X`' },
+  'path.temporary': { type: 'boolean', on: FILE_ACTS, about: 'Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`' },
+  content: { type: 'text', on: WRITE_ACTS, about: 'The added text; in an event, the text of the file' },
+  lines: { type: 'number', on: WRITE_ACTS, about: 'The number of lines in `content`' },
+  change: {
+    type: 'text',
+    on: WRITE_ACTS,
+    values: ['create', 'modify', 'delete', 'move'],
+    about: '`create`, `modify`, `delete` or `move`',
+  },
+  recursive: { type: 'boolean', on: FILE_ACTS, about: 'Whether it reaches into folders' },
+  url: { type: 'text', on: ['Fetch'], about: 'The address' },
+  domain: { type: 'text', on: ['Fetch'], about: 'Its host name, in lower case' },
+} satisfies Record<string, FieldInfo>;

@@ -1,0 +1,43 @@
+import type { Answer, HookEvent, Json, Registration, Wire } from '../model/event.ts';
+import type { Policy } from '../model/policy.ts';
+import { ALL_FEATURES } from '../runtime/features.ts';
+import { judge } from '../runtime/judge/judge.ts';
+import { absolute } from '../runtime/paths/paths.ts';
+import { appendLogs } from './audit-log.ts';
+import { runProcess } from './process.ts';
+import { limitReturns } from './stop-count.ts';
+import { nodeWorld } from './world.ts';
+
+/** One installed guard, as one host has started it. */
+export interface Guard {
+  policy: Policy;
+  wire: Wire;
+  /** The entry script, which tells this guard from others in the same session. */
+  script: string;
+  /** The project. Personal rules and plugins have none. */
+  root?: string;
+  /** Where this guard may keep things: `hookrules` in the host's user folder. It may not exist yet. */
+  stateFolder: string;
+  /** The settings entries that start it. Few events need them, so they are worked out on demand. */
+  registration(): Registration;
+}
+
+/** Judges one payload on the real machine, carries out what is left to do, and words the answer. */
+export async function answer(guard: Guard, payload: Json): Promise<Answer> {
+  const { policy, wire, script } = guard;
+  const world = nodeWorld(guard.root, runProcess);
+  const decode = (raw: Json): HookEvent =>
+    wire.decode(raw, raw.hook_event_name === 'ConfigChange' ? guard.registration() : undefined);
+  const { event, places, outcome } = await judge({ policy, payload, decode, world, features: ALL_FEATURES });
+  if (
+    policy.rules.some(({ verb, events }) => verb === 'deny' && events?.includes(event.name)) &&
+    /Stop$/.test(event.name)
+  )
+    limitReturns(event, outcome, script);
+  if (event.name === 'SessionStart') {
+    const fromHome = (path: string): string => path.replace(/^~/, () => world.home);
+    outcome.watch = guard.registration().watch?.map((path) => absolute(places.rootFor(event.cwd), fromHome(path)));
+  }
+  if (outcome.logs.length > 0) appendLogs(outcome);
+  return wire.encode(event, outcome);
+}

@@ -1,0 +1,84 @@
+import type { Assignment, Command } from 'unbash';
+import type { ShellWord } from '../../model/item.ts';
+import { invoke } from '../effects/invoke.ts';
+import type { Shell } from '../effects/shell.ts';
+import { shellQuoted } from '../values/quote.ts';
+import { HOLE } from '../values/unknown.ts';
+import type { DefinedFunction } from './definitions.ts';
+import { definitionsOf } from './definitions.ts';
+import { expandText } from './expansion.ts';
+import { withRedirects } from './redirects.ts';
+import { run, runScript } from './walk.ts';
+import { expandWord } from './words.ts';
+
+/** Performs an assignment, and returns the value as one text. */
+function assign(shell: Shell, { name, value, append, index }: Assignment, exported: boolean): string {
+  shell.collector.plain = false;
+  const isArray = value.type === 'ArrayValue';
+  let words = isArray
+    ? value.elements.flatMap((word) => expandWord(shell, word)).map(({ text }) => text)
+    : [expandText(shell, value)];
+  const text = words.join(' ');
+  if (index) expandText(shell, index);
+  // Which member an index names is not worked out; the array is taken to hold the old members and the new.
+  if (index || (append && isArray)) words = [...(shell.knows(name) ? shell.words(name) : []), ...words];
+  else if (append) words = [(shell.knows(name) ? shell.value(name) : HOLE) + text];
+  shell.set(name, words, exported);
+  return text;
+}
+
+export function callFunction(shell: Shell, definition: DefinedFunction, args: string[]): string {
+  if (definition.state === 'running') return HOLE;
+  const { source } = shell;
+  const outer = shell.variables.get('@');
+  definition.state = 'running';
+  shell.source = definition.source;
+  shell.set('@', args);
+  try {
+    return run(shell, definition.body);
+  } finally {
+    definition.state = 'used';
+    shell.source = source;
+    shell.variables = shell.variables.with('@', outer);
+  }
+}
+
+/** A name may be an alias or a function, but whether it is depends on options and branches, so it is also a program. */
+function start(shell: Shell, words: ShellWord[]): string {
+  const [name = '', ...args] = words.map(({ text }) => text);
+  const { aliases, functions } = definitionsOf(shell);
+  for (const arg of name === 'alias' ? args : []) {
+    const [defined = '', ...text] = arg.split('=');
+    if (text.length > 0) aliases.set(defined, text.join('='));
+  }
+  const [alias, definition] = [aliases.get(name), functions.get(name)];
+  if (alias === undefined && !definition) return invoke(shell, words).output;
+  invoke(shell.subshell(), words);
+  if (alias === undefined) return callFunction(shell, definition as DefinedFunction, args);
+  aliases.delete(name);
+  try {
+    return runScript(shell, [alias, ...args.map(shellQuoted)].join(' '));
+  } finally {
+    aliases.set(name, alias);
+  }
+}
+
+export function runCommand(shell: Shell, { name, prefix, args, redirects }: Command): string {
+  const words = name ? expandWord(shell, name) : [];
+  const exports = name?.value === 'export' || args.some(({ text }) => /^-\w*x/.test(text) && name?.value === 'declare');
+  for (const arg of args) {
+    if (arg.type === 'Assignment') words.push({ text: `${arg.name}=${assign(shell, arg, exports)}` });
+    else for (const word of expandWord(shell, arg)) words.push(word);
+  }
+  const assignments = prefix.filter((part) => part.type === 'Assignment');
+  return withRedirects(shell, redirects, () => {
+    const before = shell.variables;
+    for (const assignment of assignments) assign(shell, assignment, words.length > 0);
+    // `$(<file)` is the one command without a name that prints.
+    if (words.length === 0)
+      return assignments.length === 0 && redirects.some((it) => it.operator === '<') ? (shell.stdin ?? '') : '';
+    const output = start(shell, words);
+    for (const { name } of assignments) shell.variables = shell.variables.with(name, before.get(name));
+    return output;
+  });
+}

@@ -1,0 +1,55 @@
+import type { Redirect, Redirection } from 'unbash';
+import { Files } from '../effects/files.ts';
+import type { Shell } from '../effects/shell.ts';
+import { HOLE } from '../values/unknown.ts';
+import { expandDocument, expandText } from './expansion.ts';
+import { expandWord } from './words.ts';
+
+const descriptorOf = ({ descriptor }: Redirection): number | undefined =>
+  descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : -1);
+
+const isDuplication = ({ operator }: Redirect, target: string): boolean =>
+  (operator === '>&' || operator === '<&') && /^(\d+-?|-)$/.test(target);
+
+/** Runs `body` with its input and output connected, and returns what it still prints. */
+export function withRedirects(shell: Shell, redirects: readonly Redirection[], body: () => string): string {
+  if (redirects.length === 0) return body();
+  const files = new Files(shell, shell.site());
+  const { stdin, piped } = shell;
+  let input: string | undefined;
+  const writes: { path: string; append: boolean; isOutput: boolean }[] = [];
+  let isDiverted = false;
+
+  const connect = (redirect: Redirection, text: string): void => {
+    const descriptor = descriptorOf(redirect) ?? 0;
+    if (descriptor === 0) input = text;
+    else shell.collector.contents.set(`/dev/fd/${descriptor}`, text);
+  };
+  for (const redirect of redirects) {
+    if (redirect.type === 'HereDoc') connect(redirect, expandDocument(shell, redirect));
+    else if (!redirect.target) continue;
+    else if (redirect.type === 'HereString') connect(redirect, `${expandText(shell, redirect.target)}\n`);
+    else {
+      const { operator } = redirect;
+      const isOutput = operator !== '<>' && operator.includes('>') && (descriptorOf(redirect) ?? 1) === 1;
+      for (const { text: path } of expandWord(shell, redirect.target)) {
+        isDiverted ||= isOutput && path !== '/dev/stdout';
+        if (isDuplication(redirect, path)) continue;
+        if (operator.includes('>'))
+          writes.push({ path, append: operator.endsWith('>>') || operator === '<>', isOutput });
+        if (!operator.startsWith('<')) continue;
+        files.read(path);
+        connect(redirect, files.contentOf(path) ?? HOLE);
+      }
+    }
+  }
+
+  if (input !== undefined) Object.assign(shell, { stdin: input, piped: false });
+  try {
+    const output = body();
+    for (const { path, append, isOutput } of writes) files.write(path, isOutput ? output : HOLE, append);
+    return isDiverted ? '' : output;
+  } finally {
+    Object.assign(shell, { stdin, piped });
+  }
+}

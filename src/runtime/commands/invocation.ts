@@ -1,0 +1,63 @@
+import type { CommandItem, Remote, ShellWord, Site } from '../../model/item.ts';
+import { nameOf } from '../paths/paths.ts';
+import { programNamed } from '../programs/index.ts';
+import type { Program } from '../programs/program.ts';
+import { HOLE, isUnknown, leadingUnknowns, originsOf, untagged } from '../values/unknown.ts';
+import { type Arguments, readArguments } from './arguments.ts';
+import { InvocationTests } from './invocation-tests.ts';
+
+/** One simple command. */
+export class Invocation implements CommandItem {
+  readonly kind = 'command';
+  cwd: string;
+  remote?: Remote;
+  env?: Site['env'];
+  repository?: string;
+  readonly program: string;
+  readonly args: Arguments;
+  readonly code: string[] = [];
+  readonly codeFrom: string[] = [];
+  /** SQL that its inline program hands to a database. */
+  readonly queries: string[] = [];
+  derived = false;
+  /** The command that this one wraps. */
+  inner?: Invocation;
+  /** Its input is run as shell text or handed to another command, and judged there. */
+  handsOnInput = false;
+  readonly known: Program;
+  private asked?: InvocationTests;
+
+  constructor(
+    site: Site,
+    readonly words: ShellWord[],
+    readonly stdin: string | undefined,
+    readonly piped: boolean,
+  ) {
+    this.cwd = site.cwd;
+    this.remote = site.remote;
+    this.env = site.env;
+    const [first = HOLE, ...rest] = words.map(({ text }) => text);
+    const name = nameOf(untagged(first));
+    this.program = name.endsWith('.exe') ? name.slice(0, -'.exe'.length) : name;
+    this.known = programNamed(this.program) ?? {};
+    this.args = readArguments(rest, this.known);
+    if (isUnknown(name)) this.codeFrom.push(...originsOf(leadingUnknowns(first)));
+  }
+
+  addCode(code: string): void {
+    this.code.push(untagged(code));
+    // Output that is only spliced into a statement, as in `print("$VERSION")`, is a value and not the program.
+    this.codeFrom.push(...originsOf(leadingUnknowns(code)));
+  }
+
+  actingInput(): string | undefined {
+    return this.handsOnInput || this.args.program.stdin === 'data' || this.stdin === undefined
+      ? undefined
+      : untagged(this.stdin);
+  }
+
+  get tests(): InvocationTests {
+    this.asked ??= new InvocationTests(this);
+    return this.asked;
+  }
+}

@@ -1,0 +1,101 @@
+import { flagNamed, valuesWith } from '../commands/arguments.ts';
+import { patchedFiles } from '../items/patch.ts';
+import { childOf, nameOf } from '../paths/paths.ts';
+import { programNamed } from '../programs/index.ts';
+import type { Behaviour } from '../programs/program.ts';
+import { HOLE, isUnknown, outputOf } from '../values/unknown.ts';
+import { alsoKnownAs } from './code.ts';
+import { diffedFiles } from './diffs.ts';
+import { Files } from './files.ts';
+import { fd, find } from './find.ts';
+import { gitAlias, gitCheckout, gitConfig, gitRestore } from './git.ts';
+import type { Running } from './running.ts';
+import { mirror, sendAway } from './transfers.ts';
+import { parallel, xargs } from './xargs.ts';
+
+function dd({ item, files, shell }: Running): string {
+  const named = (key: string): string | undefined =>
+    item.args.operands.findLast(({ text }) => text.startsWith(key))?.text.slice(key.length);
+  const [from, to] = [named('if='), named('of=')];
+  if (from) files.read(from);
+  const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ''}${HOLE}`;
+  if (to) files.write(to, content);
+  return to ? '' : content;
+}
+
+/** With `-i`, sed edits the files that it would read. On macOS an empty suffix comes before the script. */
+function sed({ item: { args } }: Running): undefined {
+  if (!flagNamed(args, '--in-place')) return;
+  for (const operand of args.operands) if (operand.role === 'read') operand.role = 'edit';
+  const [first, second] = args.operands;
+  if (first?.text === '' && first.role === 'data' && second) second.role = 'data';
+}
+
+/** The archive is written or read by the mode, and is named from where tar starts, whatever `-C` says. */
+function tar({ item: { args, program }, shell, files: members }: Running): undefined {
+  if (flagNamed(args, '--remove-files')) for (const path of valuesWith(args, 'read')) members.delete(path, true);
+  const archive = flagNamed(args, '--file')?.value;
+  const files = new Files(shell, shell.site());
+  if (archive && args.program.recursive) files.write(archive, outputOf([program]));
+  else if (archive) files.read(archive);
+}
+
+/** All that follows zip's `-x` is left out. */
+function zip({ item: { args } }: Running): undefined {
+  const exclude = flagNamed(args, '--exclude');
+  for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = 'data';
+}
+
+/** The operands are one Redis command. */
+function redis({ item }: Running): undefined {
+  if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(' '));
+}
+
+function patch({ item, files, shell }: Running): undefined {
+  const text = item.args.operands[0]?.text ?? shell.stdin ?? HOLE;
+  const patched = patchedFiles(text);
+  if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
+  for (const { path, change, content } of patched) files.add(path, { kind: 'write', change, content });
+}
+
+/** `patch` and `git apply`, when the diff is written out in the call. */
+function diff({ item: { args, program }, files, shell }: Running): undefined {
+  if (valuesWith(args, 'edit').length > 0) return;
+  const sources = valuesWith(args, 'read');
+  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? '').join('') : (shell.stdin ?? '');
+  const strip = flagNamed(args, '--strip')?.value ?? (program === 'git' ? '1' : undefined);
+  for (const { path, change, content } of diffedFiles(text, strip === undefined ? undefined : Number(strip)))
+    files.add(path, { kind: 'write', change, content });
+}
+
+/** A download that is saved under the name in its URL. */
+function download({ item, files }: Running): undefined {
+  const folder =
+    flagNamed(item.args, '--directory-prefix')?.value ?? flagNamed(item.args, '--output-dir')?.value ?? '.';
+  for (const url of valuesWith(item.args, 'url')) {
+    const path = url.replace(/^[\w+.-]+:\/\/|[?#].*$/g, '');
+    const name = (path.includes('/') || isUnknown(path) ? nameOf(path) : '') || 'index.html';
+    files.write(childOf(folder, name), outputOf([item.program]));
+  }
+}
+
+/** An image named after a tool usually starts that tool, with the words that follow. */
+function image(running: Running): undefined {
+  const { item } = running;
+  const named = item.args.operands.find(({ key }) => !key);
+  const tool = nameOf(named?.text ?? '').replace(/(-cli)?([:@].*)?$/, '');
+  if (!named || !programNamed(tool)?.subcommands) return;
+  alsoKnownAs(running, [tool, ...item.words.slice(named.at + 2).map(({ text }) => text)]);
+}
+
+const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
+  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, diff, download, image },
+  'send away': sendAway,
+  'git alias': gitAlias,
+  'git config': gitConfig,
+  'git restore': gitRestore,
+  'git checkout': gitCheckout,
+};
+
+/** Logic that roles cannot express. Returns what the program prints, if that is known. */
+export const behave = (behaviour: Behaviour, running: Running): string | undefined => BEHAVIOURS[behaviour](running);

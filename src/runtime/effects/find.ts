@@ -1,0 +1,72 @@
+import { flagNamed } from '../commands/arguments.ts';
+import { nameOf } from '../paths/paths.ts';
+import { HOLE } from '../values/unknown.ts';
+import type { Running } from './running.ts';
+
+/** Parts of a `find` expression that leave no file out. */
+const UNSELECTIVE = /^-([HLP]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+
+/** Runs each `-exec` on what was found, and returns what the finder prints. */
+function actOn({ item, inside, shell, run }: Running, found: string[], appends: boolean): string {
+  const actions = item.args.flags.filter(({ role }) => role === 'exec');
+  for (const { at, end } of actions) {
+    shell.collector.plain = false;
+    const words = item.words.slice(at + 2, end);
+    if (appends && !words.some(({ text }) => text.includes('{}'))) words.push({ text: '{}' });
+    for (const path of words.length > 0 ? found : []) {
+      const filled = words.map((word) =>
+        word.text.includes('{}') ? { text: word.text.split('{}').join(path) } : word,
+      );
+      run(Object.assign(inside.subshell(), { stdin: undefined }), filled);
+    }
+  }
+  return actions.length > 0 ? HOLE : found.map((path) => `${path}\n`).join('');
+}
+
+const under = (roots: string[], names: string[]): string[] =>
+  (roots.length > 0 ? roots : ['.']).flatMap((root) => names.map((name) => `${root.replace(/\/$/, '')}/${name}`));
+
+/** What `find` yields: `ROOT/**` for everything, else `ROOT`, any folders, and the name that it looks for. */
+export function find(running: Running): string {
+  const { item, files } = running;
+  const { flags, operands } = item.args;
+  const words = item.words.slice(1).map(({ text }) => text);
+  const start = flags.find(({ name }) => !/^-[HLPEOD]/.test(name))?.at ?? Infinity;
+  const roots = operands.flatMap(({ text, at }) => (at < start && text !== '(' && text !== '!' ? [text] : []));
+  const isNegated = (at: number): boolean => {
+    let depth = 0;
+    for (let before = at - 1; before >= 0; before--) {
+      const word = words[before];
+      if (word === ')') depth++;
+      else if (word === '(' && depth > 0) depth--;
+      else if ((word === '!' || word === '-not') && depth === 0 && (before === at - 1 || words[before + 1] === '('))
+        return true;
+    }
+    return false;
+  };
+  // In `-name a -prune -o …`, what comes before the `-o` is what is left out.
+  const prune = flags.find(({ name, end }) => name === '-prune' && (words[end] === '-o' || words[end] === '-or'));
+  const tests = flags.filter(({ at }) => at > (prune?.end ?? -1) && !isNegated(at));
+  const valuesOf = (...names: string[]): string[] =>
+    tests.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
+  const byName = valuesOf('-name', '-iname').filter((name) => name !== '*');
+  const names = byName.length > 0 ? byName : valuesOf('-path', '-ipath').map(nameOf);
+  const isSelective = flags.some(
+    ({ name, value }) => !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*',
+  );
+  const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? '**/*' : '**']);
+  if (flagNamed(item.args, '-delete')) for (const path of found) files.delete(path, true);
+  return actOn(running, found, false);
+}
+
+export function fd(running: Running): string {
+  const { args } = running.item;
+  const [pattern = '.', ...roots] = args.operands.map(({ text }) => text);
+  const extension = flagNamed(args, '--extension')?.value;
+  const exact = flagNamed(args, '--glob')
+    ? pattern
+    : /^\^?((?:[\w-]|\\?\.)+)\$?$/.exec(pattern)?.[1]?.replaceAll('\\', '');
+  let name = `**/${exact ?? '*'}`;
+  if (pattern === '.' || pattern === '') name = extension ? `**/*.${extension}` : '**';
+  return actOn(running, under(roots, [name]), true);
+}

@@ -1,0 +1,55 @@
+import type { ShellWord } from '../../model/item.ts';
+import { valuesWith } from '../commands/arguments.ts';
+import { Invocation } from '../commands/invocation.ts';
+import { absolute, normalised } from '../paths/paths.ts';
+import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
+import { behave } from './behaviours.ts';
+import { applyBuiltin } from './builtins.ts';
+import { runInner } from './code.ts';
+import { applyFileRoles } from './file-roles.ts';
+import { Files } from './files.ts';
+import { printed } from './output.ts';
+import type { Shell } from './shell.ts';
+
+function insideOf(shell: Shell, item: Invocation): Shell {
+  const { args } = item;
+  const { remote } = args.program;
+  const inside = remote ? shell.elsewhere(remote) : shell.subshell();
+  for (const folder of valuesWith(args, 'chdir')) inside.cwd = absolute(inside.cwd, folder);
+  for (const assignment of valuesWith(args, 'env')) {
+    const [name = '', ...value] = assignment.split('=');
+    inside.set(name, [value.length > 0 ? value.join('=') : HOLE], true);
+  }
+  for (const mount of shell.remote ? [] : valuesWith(args, 'mount')) {
+    // Anything else is the name of a volume.
+    const [, here, there] = /^([/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
+    if (here && there) inside.mounts.push({ here: absolute(shell.cwd, here), there: normalised(there) });
+  }
+  for (const name of valuesWith(args, 'unset')) inside.set(name, [], true);
+  return inside;
+}
+
+/** Adds a command and, with `follow`, all that it does. */
+export function invoke(shell: Shell, words: ShellWord[], follow = true): { item: Invocation; output: string } {
+  const { collector } = shell;
+  const item = new Invocation(shell.site(), words, shell.stdin, shell.piped);
+  collector.add(item);
+  if (words.some(({ text }) => isUnknown(text))) collector.plain = false;
+  if (!follow) return { item, output: HOLE };
+  return collector.nested(() => {
+    const inside = insideOf(shell, item);
+    const { remote, does } = item.args.program;
+    if (!remote) item.cwd = inside.cwd;
+    const repository = valuesWith(item.args, 'repository').at(-1);
+    if (repository) item.repository = absolute(item.cwd, repository);
+    const files = new Files(shell, { cwd: item.cwd, remote: item.remote, env: item.env });
+    const running = { item, shell, inside, files, run: invoke };
+    const special = does ? behave(does, running) : undefined;
+    applyFileRoles(running);
+    const inner = runInner(running);
+    applyBuiltin(shell, item.program, item.args);
+    // What another machine prints is never a fact about this one.
+    const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? inner);
+    return { item, output: output ?? printed(running) };
+  });
+}

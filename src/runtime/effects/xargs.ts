@@ -1,0 +1,77 @@
+import type { ShellWord } from '../../model/item.ts';
+import { flagNamed } from '../commands/arguments.ts';
+import { within } from '../values/limits.ts';
+import { shellQuoted } from '../values/quote.ts';
+import { HOLE } from '../values/unknown.ts';
+import { runNested } from './code.ts';
+import type { Running } from './running.ts';
+
+function inputOf({ item, shell, files }: Running): string {
+  const file = flagNamed(item.args, '--arg-file')?.value;
+  return (file === undefined ? shell.stdin : files.contentOf(file)) ?? HOLE;
+}
+
+const linesOf = (text: string): string[] => text.split(/[\0\n]/).filter(Boolean);
+
+/** The command that `xargs` or `parallel` repeats. */
+function templateOf({ item }: Running): ShellWord[] {
+  const start = item.args.operands.find(({ role }) => role === 'args')?.at;
+  return start === undefined ? [] : item.words.slice(start + 1);
+}
+
+export function xargs(running: Running): string {
+  const { item, inside, shell } = running;
+  const { args } = item;
+  const template = templateOf(running);
+  const input = inputOf(running);
+  const replace = flagNamed(args, '-I') ?? flagNamed(args, '--replace');
+  const marker = replace && (replace.value ?? '{}');
+  const values =
+    marker || flagNamed(args, '--null') || flagNamed(args, '--delimiter')
+      ? linesOf(input)
+      : (input.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ''));
+  if (template.length === 0) return `${values.join(' ')}\n`;
+  shell.collector.plain = false;
+  item.handsOnInput = true;
+  const size = marker ? 1 : Math.max(Number(flagNamed(args, '--max-args')?.value) || values.length, 1);
+  let output = '';
+  for (let at = 0; at === 0 || at < values.length; at += size) {
+    const batch = values.slice(at, at + size);
+    const words = marker
+      ? template.map((word) =>
+          word.text.includes(marker) ? { text: word.text.split(marker).join(batch[0] ?? HOLE) } : word,
+        )
+      : [...template, ...batch.map((text) => ({ text }))];
+    const started = running.run(Object.assign(inside.subshell(), { stdin: undefined }), words);
+    item.inner ??= started.item;
+    output += started.output;
+  }
+  return output;
+}
+
+export function parallel(running: Running): string {
+  const groups: string[][] = [[]];
+  for (const { text } of templateOf(running)) {
+    if (/^:::+\+?$/.test(text)) groups.push(text.startsWith('::::') ? [HOLE] : []);
+    else groups.at(-1)?.push(text);
+  }
+  const [template = [], ...sources] = groups;
+  const command = template.join(' ');
+  let jobs: string[][] = [[]];
+  for (const source of sources.length > 0 ? sources : [linesOf(inputOf(running))]) {
+    within('items', jobs.length * source.length);
+    jobs = jobs.flatMap((job) => source.map((value) => [...job, value]));
+  }
+  const inside = Object.assign(running.inside.subshell(), { stdin: undefined });
+  for (const job of jobs) {
+    // Without a command, each value is one.
+    const quoted = command ? job.map(shellQuoted) : job;
+    const filled = command.replace(/\{(\d*)\}/g, (_, number) =>
+      number ? (quoted[number - 1] ?? '') : quoted.join(' '),
+    );
+    const script = filled === command ? `${command} ${quoted.join(' ')}` : filled;
+    running.item.addCode(script);
+    runNested({ ...running, inside }, script);
+  }
+  return HOLE;
+}

@@ -1,0 +1,9 @@
+import { react } from './actions/react.ts';
+import type { Features } from './judge/judge.ts';
+import type { World } from './machine/world.ts';
+import { analyseShell } from './shells.ts';
+
+export const ALL_FEATURES: Features = { shell: analyseShell, react };
+
+/** For a world that looks, but starts no process: what a command would answer stays unknown. */
+export const runNothing: World['run'] = async () => ({ output: '', trouble: 'was not run' });

@@ -1,0 +1,42 @@
+import type { Item } from '../../model/item.ts';
+import type { Places } from '../machine/places.ts';
+import { Budget, within } from '../values/limits.ts';
+
+/** What one call's analysis has found and remembered so far, in whichever shells it runs. */
+export class ItemCollector {
+  readonly items: Item[] = [];
+  readonly documents: string[] = [];
+  plain = true;
+  readonly budget = new Budget();
+  /** What the call itself has written, by place and path. */
+  readonly contents = new Map<string, string>();
+  /** Where the call's own links and moved files came from. */
+  readonly origins = new Map<string, string>();
+  /** The `>(…)` commands, by the path that feeds them. */
+  readonly sinks = new Map<string, (input: string) => void>();
+  /** What `git config` has set, as `name=value`. */
+  readonly gitSettings: string[] = [];
+  private depth = 0;
+  private serial = 0;
+
+  constructor(readonly places: Places) {}
+
+  add(item: Item): void {
+    this.budget.spend('items', 1);
+    this.items.push(item);
+  }
+
+  nested<T>(body: () => T): T {
+    within('nesting', ++this.depth);
+    try {
+      return body();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** A number not used before, for the names that a shell makes up. */
+  fresh(): number {
+    return ++this.serial;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Dialect, HookEvent } from '../../model/event.ts';
+import type { Analysis, FileItem, Item, Site } from '../../model/item.ts';
+import type { Places } from '../machine/places.ts';
+import { isPseudoFile, normalised, spelledFrom } from '../paths/paths.ts';
+import { within } from '../values/limits.ts';
+import { literal } from '../values/unknown.ts';
+import { patchedFiles } from './patch.ts';
+
+export type ShellAnalyser = (script: string, dialect: Dialect, cwd: string, places: Places) => Analysis;
+
+export type FileDetails = Pick<FileItem, 'kind' | 'change' | 'content'> & { recursive?: boolean };
+
+export function fileItem({ cwd, remote, env }: Site, path: string, details: FileDetails): FileItem {
+  const spelled = spelledFrom(cwd, path);
+  return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
+}
+
+function useItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser | undefined): Partial<Analysis> {
+  const use = call?.use;
+  const file = (path: string, details: FileDetails): FileItem =>
+    fileItem({ cwd }, literal(path), { ...details, content: details.content && literal(details.content) });
+  const fromHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => places.facts.world.home);
+  switch (use?.kind) {
+    case undefined:
+      return {};
+    case 'shell':
+      return shell?.(use.script, use.dialect, cwd, places) ?? {};
+    case 'patch':
+      return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest })) };
+    case 'read':
+      return { items: [file(fromHome(use.path), { kind: 'read', recursive: use.search })] };
+    case 'write': {
+      const { path, change = 'put', content, recursive } = use;
+      return { items: [file(fromHome(path), { kind: 'write', change, content, recursive })] };
+    }
+    case 'fetch':
+      return { items: [{ kind: 'fetch', cwd, url: literal(use.url) }] };
+  }
+}
+
+/** Everything in an event that a rule can be about. Without `shell`, the policy has no rule that could need it. */
+export function analyse(event: HookEvent, places: Places, shell: ShellAnalyser | undefined): Analysis {
+  const { items = [], plain = false, documents = [] } = useItems(event, places, shell);
+  within('items', items.length);
+  const wholes: Item[] = [{ kind: 'event', cwd: event.cwd }];
+  if (event.call) wholes.push({ kind: 'call', cwd: event.cwd });
+  const real = items.filter((item) => !('path' in item && isPseudoFile(item.path)));
+  return { items: [...wholes, ...real], plain, documents };
+}

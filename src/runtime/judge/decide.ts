@@ -1,0 +1,103 @@
+import type { HookEvent, Ruling } from '../../model/event.ts';
+import type { Analysis, Item } from '../../model/item.ts';
+import { type Decision, isDecision, type Rule, STRICTEST_FIRST, type Verdict } from '../../model/policy.ts';
+import type { Places } from '../machine/places.ts';
+import { applies } from './conditions.ts';
+import type { Scope } from './scope.ts';
+import { isSubject, namesTool } from './subjects.ts';
+import { message } from './templates.ts';
+
+/** An event with its items found. */
+export interface Situation {
+  event: HookEvent;
+  places: Places;
+  analysis: Analysis;
+}
+
+export interface Match {
+  rule: Rule;
+  scope: Scope;
+  reason: string;
+}
+
+export interface Decided {
+  verdict?: Verdict;
+  /** Every decision that was found to apply, whether or not it won. */
+  matches: Match[];
+}
+
+/** A step for `Facts.settle` that, when taken again, goes on from the rule and item that waited for a fact. */
+export function matcher(rules: Rule[], { event, places, analysis: { items } }: Situation): () => Match[] {
+  const matches: Match[] = [];
+  let [r, i] = [0, 0];
+  return () => {
+    for (; r < rules.length; r++, i = 0) {
+      const rule = rules[r] as Rule;
+      for (; i < items.length; i++) {
+        const scope: Scope = { event, places, item: items[i] as Item };
+        if (!isSubject(rule, scope) || !applies(rule, scope)) continue;
+        matches.push({ rule, scope, reason: rule.reason ? message(rule.reason, scope) : '' });
+      }
+    }
+    return matches;
+  };
+}
+
+/** A rule that saw this call the first time that the host reported it. */
+export const hasSeen = (rule: Rule, { call }: HookEvent): boolean =>
+  call?.phase === 'before' &&
+  call.repeats !== undefined &&
+  (rule.acts !== undefined || rule.events !== undefined || namesTool(rule, call.repeats));
+
+/** Whether any rules could approve this call. */
+const isApprovable = ({ event, analysis: { plain, items } }: Situation): boolean =>
+  event.call?.use?.kind !== 'shell' || (plain && !items.some(({ kind }) => kind === 'write' || kind === 'fetch'));
+
+/** An approval is of the whole call: each command of a plain script, or each file of a file tool. */
+function isApproved({ event, analysis }: Situation, approvals: Match[]): boolean {
+  const approved = new Set(approvals.map(({ scope }) => scope.item));
+  const acts = analysis.items.filter(({ kind }) => kind !== 'event' && kind !== 'call');
+  if (event.call?.use?.kind !== 'shell') {
+    const whole = approvals.some(({ scope }) => scope.item.kind === 'call');
+    return whole || (acts.length > 0 && acts.every((item) => approved.has(item)));
+  }
+  const commands = acts.filter((item) => item.kind === 'command');
+  return commands.length > 0 && commands.every((item) => item.derived || approved.has(item));
+}
+
+export async function decide(rules: Rule[], situation: Situation): Promise<Decided> {
+  const decided: Decided = { matches: [] };
+  const groups: Partial<Record<Decision, Rule[]>> = {};
+  for (const rule of rules) {
+    if (!isDecision(rule.verb) || (rule.verb === 'warn' && hasSeen(rule, situation.event))) continue;
+    groups[rule.verb] ??= [];
+    groups[rule.verb]?.push(rule);
+  }
+  let [turn, step]: [number, (() => Match[])?] = [0];
+  return situation.places.facts.settle(() => {
+    for (; turn < STRICTEST_FIRST.length; turn++, step = undefined) {
+      const decision = STRICTEST_FIRST[turn] as Decision;
+      // A rule that can no longer change the verdict is asked only for the sake of its actions.
+      const isBeaten =
+        decision === 'warn'
+          ? decided.verdict === 'deny'
+          : decided.verdict !== undefined || (decision === 'allow' && !isApprovable(situation));
+      step ??= matcher(groups[decision]?.filter((rule) => !isBeaten || rule.actions) ?? [], situation);
+      const matches = step();
+      decided.matches = decided.matches.concat(matches);
+      if (isBeaten || matches.length === 0 || decision === 'warn') continue;
+      if (decision !== 'allow' || isApproved(situation, matches)) decided.verdict = decision;
+    }
+    return decided;
+  });
+}
+
+/** One entry for each rule and reason behind the verdict, and for each warning on a call that goes on. */
+export function rulingsOf({ verdict, matches }: Decided): Ruling[] {
+  const rulings = new Map<string, Ruling>();
+  for (const { rule, reason } of matches) {
+    if (rule.verb !== verdict && (rule.verb !== 'warn' || verdict === 'deny')) continue;
+    rulings.set(`${rule.name}\0${reason}`, { rule: rule.name, decision: rule.verb, reason });
+  }
+  return [...rulings.values()];
+}

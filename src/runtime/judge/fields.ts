@@ -1,0 +1,32 @@
+import type { FieldName, Scalar } from '../../model/policy.ts';
+import { type FIELDS, knownField } from '../../model/subjects.ts';
+import { COMMAND_READERS } from './fields/command.ts';
+import { EVENT_READERS } from './fields/event.ts';
+import { FILE_READERS } from './fields/file.ts';
+import { GIT_READERS } from './fields/git.ts';
+import { SITE_READERS } from './fields/site.ts';
+import type { FieldValue, Readers, Scope } from './scope.ts';
+
+const READERS: Readers<typeof FIELDS> = {
+  ...COMMAND_READERS,
+  ...FILE_READERS,
+  ...SITE_READERS,
+  ...GIT_READERS,
+  ...EVENT_READERS,
+};
+
+function fieldValue(field: FieldName, scope: Scope): FieldValue {
+  const known = knownField(field);
+  if (!known) throw new Error(`the policy has a field \`${field}\` that this version does not know`);
+  return READERS[known](scope, field);
+}
+
+export const isPathField = (field: FieldName): boolean => field === 'path' || field.startsWith('path.');
+
+/** A field's values: none when absent, several for a list. A path field has one for each name of a link. */
+export function readField(field: FieldName, scope: Scope): Scalar[] {
+  const { given } = scope.event;
+  const value = given && Object.hasOwn(given, field) ? given[field] : fieldValue(field, scope);
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}

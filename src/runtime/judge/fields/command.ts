@@ -1,0 +1,25 @@
+import type { COMMAND_FIELDS } from '../../../model/fields/command.ts';
+import type { CommandItem } from '../../../model/item.ts';
+import type { FieldName } from '../../../model/policy.ts';
+import { literal, untagged } from '../../values/unknown.ts';
+import type { FieldValue, Readers, Scope } from '../scope.ts';
+
+const ofCommand =
+  (read: (item: CommandItem, field: FieldName) => FieldValue) =>
+  ({ item }: Scope, field: FieldName): FieldValue =>
+    item.kind === 'command' ? read(item, field) : undefined;
+
+const argsOf = ({ words }: CommandItem): string[] => words.slice(1).map(({ text }) => untagged(text));
+
+export const COMMAND_READERS: Readers<typeof COMMAND_FIELDS> = {
+  command: ofCommand((item) => [item.program, ...argsOf(item)].join(' ')),
+  program: ofCommand(({ program }) => program),
+  args: ofCommand(argsOf),
+  flag: ofCommand(({ tests }, field) => tests.flag(field.slice('flag '.length))),
+  stdin: ofCommand(({ stdin }) => stdin && untagged(stdin)),
+  piped: ofCommand(({ piped }) => piped),
+  code: ofCommand(({ code }) => code),
+  'code.from': ofCommand(({ codeFrom }) => codeFrom),
+  sql: ofCommand(({ tests }) => tests.sql()),
+  script: ({ event: { call } }) => (call?.use?.kind === 'shell' ? literal(call.use.script) : undefined),
+};

@@ -1,0 +1,32 @@
+import type { EVENT_FIELDS } from '../../../model/fields/event.ts';
+import type { Scalar } from '../../../model/policy.ts';
+import { Pending } from '../../machine/facts.ts';
+import { keysOf, textOf, valueAt } from '../../values/json.ts';
+import { HOLE, literal } from '../../values/unknown.ts';
+import type { Readers } from '../scope.ts';
+import { contentOf } from './file.ts';
+
+function fromJson(value: unknown): Scalar[] {
+  if (value === undefined || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap(fromJson);
+  if (typeof value === 'number' || typeof value === 'boolean') return [value];
+  return [literal(typeof value === 'string' ? value : JSON.stringify(value))];
+}
+
+export const EVENT_READERS: Readers<typeof EVENT_FIELDS> = {
+  prompt: ({ event }) => fromJson(event.prompt),
+  message: ({ event }) => fromJson(event.message),
+  'hooks.off': (scope) => scope.event.switchedOffBy?.(contentOf(scope)),
+  result: ({ event: { call } }) => (call?.phase === 'after' ? literal(textOf(call.result)) : undefined),
+  failed: ({ event: { call } }) => (call?.phase === 'after' ? (call.failed ?? HOLE) : undefined),
+  output({ output }) {
+    if (output instanceof Pending) throw output;
+    return output;
+  },
+  tool: ({ event }) => fromJson(event.call?.tool ?? event.payload.tool_name),
+  host: ({ event }) => event.host,
+  mode: ({ event }) => fromJson(event.mode),
+  agent: ({ event }) => fromJson(event.agent),
+  input: ({ event }, field) => fromJson(valueAt(event.call?.input ?? event.payload.tool_input, keysOf(field))),
+  event: ({ event }, field) => fromJson(valueAt(event.payload, keysOf(field))),
+};

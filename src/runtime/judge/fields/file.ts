@@ -1,0 +1,73 @@
+import type { FILE_FIELDS } from '../../../model/fields/file.ts';
+import type { FileItem } from '../../../model/item.ts';
+import type { Scalar } from '../../../model/policy.ts';
+import { fileItem } from '../../items/items.ts';
+import type { Places } from '../../machine/places.ts';
+import { folderOf, knownPart, nameOf, relative } from '../../paths/paths.ts';
+import { HOLE, isUnknown, literal } from '../../values/unknown.ts';
+import type { FieldValue, Readers, Scope } from '../scope.ts';
+
+export function fileOf({ item, event }: Scope): FileItem | undefined {
+  if (item.kind === 'read' || item.kind === 'write') return item;
+  return event.path === undefined ? undefined : fileItem(item, literal(event.path), { kind: 'read' });
+}
+
+export function changeOf(item: FileItem, { event, places }: Pick<Scope, 'event' | 'places'>): string | undefined {
+  if (item.change !== 'put') return item.change;
+  if (item.remote || isUnknown(item.path) || event.call?.phase === 'after') return HOLE;
+  return places.kindOf(item.spelled) ? 'modify' : 'create';
+}
+
+function domainOf(url: string): string | undefined {
+  const [, authority = ''] = /^(?:[a-z][\w+.-]*:\/\/)?([^/?#]*)/i.exec(url) ?? [];
+  if (isUnknown(authority)) return authority.replace(/^.*@|:\d*$/g, '').toLowerCase();
+  try {
+    return new URL(/^[a-z][\w+.-]*:\/\//i.test(url) ? url : `http://${url}`).hostname.toLowerCase().replace(/\.$/, '');
+  } catch {
+    return HOLE;
+  }
+}
+
+export function contentOf(scope: Scope): string | undefined {
+  const file = fileOf(scope);
+  if (scope.item.kind !== 'event') return file?.content;
+  const text = file && scope.places.facts.read(file.path);
+  return text && literal(text);
+}
+
+function lineCount(content: string): number | string {
+  if (isUnknown(content)) return HOLE;
+  return content === '' ? 0 : content.split('\n').length - Number(content.endsWith('\n'));
+}
+
+/** A path field has one value for each name of a link. */
+const ofPath =
+  (part: (path: string, places: Places) => Scalar) =>
+  (scope: Scope): FieldValue => {
+    const file = fileOf(scope);
+    return file && scope.places.namesOf(file).map((name) => part(name, scope.places));
+  };
+
+function stemOf(path: string): string {
+  const name = nameOf(path);
+  return name.lastIndexOf('.') > 0 ? name.slice(0, name.lastIndexOf('.')) : name;
+}
+
+export const FILE_READERS: Readers<typeof FILE_FIELDS> = {
+  path: ofPath((path) => path),
+  'path.name': ofPath(nameOf),
+  'path.stem': ofPath(stemOf),
+  'path.dir': ofPath((path) => (path.includes('/') ? folderOf(path) : HOLE)),
+  'path.relative': ofPath((path, places) => (path.startsWith('/') ? relative(places.rootFor(path), path) : path)),
+  'path.known': ofPath(knownPart),
+  'path.temporary': ofPath((path, places) => (path.startsWith('/') ? places.isTemporary(path) : HOLE)),
+  content: contentOf,
+  lines(scope) {
+    const content = contentOf(scope);
+    return content === undefined ? undefined : lineCount(content);
+  },
+  change: (scope) => (scope.item.kind === 'write' ? changeOf(scope.item, scope) : undefined),
+  recursive: (scope) => fileOf(scope)?.recursive,
+  url: ({ item }) => (item.kind === 'fetch' ? item.url : undefined),
+  domain: ({ item }) => (item.kind === 'fetch' ? domainOf(item.url) : undefined),
+};

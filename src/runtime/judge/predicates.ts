@@ -1,0 +1,140 @@
+import type { Item, Reach, Truth } from '../../model/item.ts';
+import type { FieldName, Pattern, Scalar, Test } from '../../model/policy.ts';
+import { Pending } from '../machine/facts.ts';
+import { PathMatcher } from '../paths/path-match.ts';
+import { absolute, segmentsOf } from '../paths/paths.ts';
+import { every, onText, some } from '../values/truth.ts';
+import { HOLE, isUnknown, literal } from '../values/unknown.ts';
+import { matchSegments, matchWildcard } from '../values/wildcard.ts';
+import { fileOf } from './fields/file.ts';
+import { isPathField, readField } from './fields.ts';
+import type { Scope } from './scope.ts';
+import { fill, fromRoot, runRuleCommand, workRoot } from './templates.ts';
+
+const regexes = new WeakMap<Pattern, RegExp>();
+
+function regexOf(pattern: Pattern): RegExp {
+  const regex = regexes.get(pattern) ?? new RegExp(pattern.source, pattern.flags);
+  regexes.set(pattern, regex);
+  return regex;
+}
+
+/** Deleting, moving or editing a whole folder reaches what it holds. So does reading one outside the project. */
+function coversContents(scope: Scope): boolean {
+  const file = fileOf(scope);
+  if (!file) return false;
+  const { places } = scope;
+  if (!file.remote && places.kindOf(file.path) === 'file') return false;
+  if (file.kind === 'read') return file.recursive && (file.remote !== undefined || !places.isInProject(file.path));
+  if (file.change === 'modify') return file.recursive && !file.path.includes('/**');
+  return file.change === 'move' || (file.change === 'delete' && file.recursive);
+}
+
+const matchers = new WeakMap<Item, Record<FieldName, PathMatcher[]>>();
+
+function matchersOf(field: FieldName, scope: Scope): PathMatcher[] {
+  const { item, places } = scope;
+  // A rule's `run` can change what git reports.
+  const known = field === 'git.changed' ? {} : (matchers.get(item) ?? {});
+  if (field !== 'git.changed') matchers.set(item, known);
+  known[field] ??= readField(field, scope).map(
+    (name) =>
+      new PathMatcher(places, String(name), item.remote !== undefined, field === 'path' && coversContents(scope)),
+  );
+  return known[field];
+}
+
+/** A link is restricted when either of its names matches, and excused only when both do. */
+const across = <T>(field: FieldName, values: T[], reach: Reach, test: (value: T) => Truth): Truth =>
+  reach === 'narrow' && values.length > 0 && isPathField(field) ? every(values, test) : some(values, test);
+
+function compare(op: '==' | '<' | '<=' | '>' | '>=', value: Scalar, wanted: Scalar): Truth {
+  if (isUnknown(String(value))) return undefined;
+  if (op === '==') return String(value) === String(wanted);
+  const [a, b] = [value === '' || typeof value === 'boolean' ? Number.NaN : Number(value), Number(wanted)];
+  if (op === '<') return a < b;
+  if (op === '>') return a > b;
+  return op === '<=' ? a <= b : a >= b;
+}
+
+function testValue(test: Extract<Test, { field: FieldName }>, value: Scalar, reach: Reach): Truth {
+  const text = String(value);
+  switch (test.op) {
+    case 'unknown':
+      return isUnknown(text);
+    case 'present':
+      return text.replaceAll(HOLE, '') === '' && text !== '' ? undefined : value !== false && value !== '';
+    case 'contains': {
+      const fold = (it: string): string => (test.field === 'sql' ? it.toLowerCase() : it);
+      return test.any.some((wanted) => fold(text).includes(fold(wanted))) || onText(text, false, reach);
+    }
+    case 'regex':
+      return some(test.any, (pattern) => onText(text, regexOf(pattern).test(text), reach));
+    case 'glob':
+      return some(test.any, (glob) => onText(text, matchWildcard(glob, text), reach));
+    case 'segments':
+    case 'path':
+      return some(test.any, (glob) => onText(text, matchSegments(segmentsOf(glob), segmentsOf(text)), reach));
+    default:
+      return some(test.any, (wanted) => compare(test.op, value, wanted));
+  }
+}
+
+function testField(test: Extract<Test, { field: FieldName }>, scope: Scope, reach: Reach): Truth {
+  const { field } = test;
+  const { item, places } = scope;
+  if (test.op === 'path') {
+    return across(field, matchersOf(field, scope), reach, (name) => some(test.any, (it) => name.matches(it, reach)));
+  }
+  if (test.op === 'regex' && field === 'command' && item.kind === 'command') {
+    return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
+  }
+  let values = readField(field, scope);
+  if (field === 'git.changed') values = values.map((path) => fromRoot(String(path), scope));
+  if ((test.op === 'glob' || test.op === 'segments') && isPathField(field) && places.facts.ignoresCase()) {
+    const folded = { ...test, any: test.any.map((glob) => glob.toLowerCase()) };
+    return across(field, values, reach, (value) => testValue(folded, String(value).toLowerCase(), reach));
+  }
+  return across(field, values, reach, (value) => testValue(test, value, reach));
+}
+
+function testExists(written: string, scope: Scope): Truth {
+  if (isUnknown(written)) return undefined;
+  const { places, event } = scope;
+  if (event.given?.exists !== undefined) return event.given.exists === true;
+  const path = written.startsWith('~/') ? places.facts.world.home + written.slice(1) : written;
+  return written !== '' && places.kindOf(absolute(workRoot(scope), path)) !== undefined;
+}
+
+function testCommand(test: Extract<Test, { op: 'fails' | 'succeeds' }>, scope: Scope): Truth {
+  try {
+    const { ok, output, trouble } = runRuleCommand(test, scope);
+    const truth = trouble ? undefined : ok === (test.op === 'succeeds');
+    // Of several commands, the one that made its test true is the one to quote.
+    if (truth || scope.output === undefined) scope.output = literal(output);
+    return truth;
+  } catch (thrown) {
+    if (thrown instanceof Pending) scope.output = thrown;
+    throw thrown;
+  }
+}
+
+/** Throws `Pending` when it needs a fact that is not at hand. */
+export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
+  const { item } = scope;
+  switch (test.op) {
+    case 'runs':
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.runs(pattern, reach));
+    case 'mentions':
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.mentions(pattern, reach));
+    case 'has':
+      return item.kind === 'command' && some(test.any, (pattern) => item.tests.has(pattern, reach));
+    case 'exists':
+      return testExists(fill(test.path, scope), scope);
+    case 'fails':
+    case 'succeeds':
+      return testCommand(test, scope);
+    default:
+      return testField(test, scope, reach);
+  }
+}

@@ -1,0 +1,19 @@
+import type { HookEvent } from '../../model/event.ts';
+import type { Item } from '../../model/item.ts';
+import type { FieldName, Scalar } from '../../model/policy.ts';
+import type { Pending } from '../machine/facts.ts';
+import type { Places } from '../machine/places.ts';
+
+/** One rule looking at one item. */
+export interface Scope {
+  event: HookEvent;
+  places: Places;
+  item: Item;
+  /** What the rule's own command printed, or the fact that it has yet to run. */
+  output?: string | Pending;
+}
+
+export type FieldValue = Scalar | Scalar[] | undefined;
+
+/** One for each field of a table. `field` is the name as written, with its key. */
+export type Readers<Fields> = Record<keyof Fields, (scope: Scope, field: FieldName) => FieldValue>;

@@ -1,0 +1,110 @@
+import type { FileItem } from '../../model/item.ts';
+import {
+  absolute,
+  childOf,
+  folderOf,
+  isInside,
+  knownPart,
+  nameOf,
+  normalised,
+  relative,
+  spelledFrom,
+} from '../paths/paths.ts';
+import { HOLE, isUnknown } from '../values/unknown.ts';
+import type { Facts } from './facts.ts';
+
+/** As many links in a row as Linux follows. */
+const MOST_LINKS = 40;
+
+const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
+
+export interface Repository {
+  top: string;
+  /** Holds this worktree's `HEAD`. */
+  gitDir: string;
+  /** The same for all worktrees of one repository. */
+  commonDir: string;
+}
+
+/** Where paths really lead: through links, into repositories, into the project. */
+export class Places {
+  constructor(
+    readonly facts: Facts,
+    private readonly cwd: string,
+  ) {}
+
+  /** The path with every link resolved, as far as it exists. */
+  real(path: string, hops = 0): string {
+    if (!path.startsWith('/')) return path;
+    let real = '/';
+    for (const segment of path.split('/')) {
+      if (segment === '' || segment === '.') continue;
+      const next = segment === '..' && !isUnknown(real) ? folderOf(real) : childOf(real, segment);
+      const entry = isUnknown(next) ? undefined : this.facts.entry(next);
+      if (entry?.kind !== 'link' || hops >= MOST_LINKS) real = next;
+      else real = this.facts.remember(`real ${next}`, () => this.real(spelledFrom(real, entry.target), hops + 1));
+    }
+    return real;
+  }
+
+  kindOf(path: string): 'file' | 'folder' | 'link' | undefined {
+    return isUnknown(path) ? undefined : this.facts.entry(this.real(path))?.kind;
+  }
+
+  /** The name that was used, then the real one if it differs. Removing a link does not touch its target. */
+  namesOf({ path, spelled, change, remote }: FileItem): string[] {
+    if (remote) return [path];
+    const removesLink = (change === 'delete' || change === 'move') && !['', '.', '..'].includes(nameOf(spelled));
+    const real = removesLink ? childOf(this.real(folderOf(spelled)), nameOf(spelled)) : this.real(spelled);
+    return real === path || !path.startsWith('/') ? [path] : [path, real];
+  }
+
+  /** The repository whose top is exactly this folder. */
+  private repositoryAt(top: string): Repository | undefined {
+    const marker = childOf(top, '.git');
+    const kind = this.kindOf(marker);
+    if (!kind) return undefined;
+    const pointer = kind === 'file' ? this.facts.read(marker)?.replace('gitdir:', '').trim() : '.git';
+    const gitDir = this.real(spelledFrom(top, pointer ?? '.git'));
+    const common = kind === 'file' ? this.facts.read(childOf(gitDir, 'commondir'))?.trim() : undefined;
+    return { top, gitDir, commonDir: absolute(gitDir, common ?? '.') };
+  }
+
+  /** The nearest repository at or above a real path. */
+  repositoryOf(path: string): Repository | undefined {
+    return this.repositoryAt(path) ?? (path === '/' ? undefined : this.repositoryOf(folderOf(path)));
+  }
+
+  /** The project in the checkout that holds the rules. */
+  get root(): string {
+    return this.facts.remember('root', () => {
+      const { root } = this.facts.world;
+      const start = this.real(root ?? this.cwd);
+      return root ? start : (this.repositoryOf(start)?.top ?? start);
+    });
+  }
+
+  /** The project's root as seen from a path: in that path's worktree, and by the name that the path uses for it. */
+  rootFor(path: string): string {
+    const known = knownPart(path);
+    if (known === HOLE) return this.root;
+    return this.facts.remember(`root ${known}`, () => {
+      if (known === this.root || this.real(known) === this.root) return known;
+      const here = this.repositoryAt(known);
+      const ours = here && this.repositoryOf(this.root);
+      if (ours && ours.commonDir === here.commonDir) return absolute(known, relative(ours.top, this.root));
+      return known === '/' ? this.root : this.rootFor(folderOf(known));
+    });
+  }
+
+  /** Below a folder for temporary files, and not that folder itself. */
+  isTemporary(path: string): boolean {
+    const own = this.facts.env('TMPDIR');
+    const folders = own?.startsWith('/') ? [...TEMPORARY, normalised(own)] : TEMPORARY;
+    return folders.some((folder) => path.startsWith(`${folder}/`) || path.startsWith(`${this.real(folder)}/`));
+  }
+
+  isInProject(path: string): boolean {
+    return isInside(path, this.rootFor(path));
+  }
+}

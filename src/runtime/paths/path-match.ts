@@ -1,0 +1,145 @@
+import type { Reach, Truth } from '../../model/item.ts';
+import { isUnknown } from '../values/unknown.ts';
+import { hasWildcard, matchSegments, matchWildcard } from '../values/wildcard.ts';
+import { absolute, childOf, isInside, normalised, portable, segmentsOf } from './paths.ts';
+
+/** How many entries under a folder are compared with a rule's pattern. */
+const MOST_SEARCHED = 5000;
+
+/** What matching has to know of the machine. `Places` provides it. */
+interface Surroundings {
+  rootFor(path: string): string;
+  real(path: string): string;
+  kindOf(path: string): string | undefined;
+  facts: {
+    world: { home: string };
+    ignoresCase(): boolean;
+    remember<T>(key: string, ask: () => T): T;
+    entry(path: string): { kind: string } | undefined;
+    list(folder: string): string[];
+  };
+}
+
+/** One name of a path, ready to be tried against many patterns. */
+export class PathMatcher {
+  private readonly fold: (text: string) => string;
+  private readonly path: string;
+  private readonly segments: string[];
+  /** Where the `**` of a `find` result stands, or -1. */
+  private readonly search: number;
+  private readonly depths = new Map<string, number | undefined>();
+
+  constructor(
+    private readonly places: Surroundings,
+    private readonly name: string,
+    private readonly remote: boolean,
+    /** Whether the act reaches everything under the path. */
+    private readonly covers: boolean,
+  ) {
+    // File systems that ignore case also ignore how an accent is composed.
+    this.fold = !remote && places.facts.ignoresCase() ? (text) => text.normalize().toLowerCase() : (text) => text;
+    this.path = this.fold(name);
+    this.segments = segmentsOf(this.path);
+    this.search = this.segments.indexOf('**');
+  }
+
+  matches(written: string, reach: Reach): Truth {
+    const pattern = segmentsOf(this.fold(written));
+    const anchor = written.startsWith('/') ? '/' : (pattern.shift() as string);
+    const hit = anchor === '**' ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach);
+    if (!isUnknown(this.path)) return hit;
+    if (reach === 'broad') return hit || undefined;
+    // An unknown part could hold `..`, so only a known last name is certain.
+    const last = this.segments.at(-1) as string;
+    return (anchor === '**' && !isUnknown(last) && matchSegments(pattern, [last])) || undefined;
+  }
+
+  /** Folders above the project do not count, or a project kept under `build/` would match that name everywhere. */
+  private matchesName([name = '*']: string[], reach: Reach): boolean {
+    const last = this.segments.findLastIndex((segment) => matchWildcard(name, segment));
+    if (last >= 0) {
+      const depth = this.remote ? 0 : this.depthOf(this.places.rootFor(this.name));
+      if (depth !== undefined) return last >= depth;
+      // `unless path is "src"` is not meant to excuse all of `~/src`.
+      return reach === 'broad' || (last === this.segments.length - 1 && this.places.kindOf(this.name) !== 'folder');
+    }
+    if (reach === 'narrow' || this.search < 0) return false;
+    return this.finds(name, `/${[...this.segments.slice(0, this.search), name].join('/')}`);
+  }
+
+  private matchesAnchored(anchor: string, pattern: string[], reach: Reach): boolean {
+    if (anchor === '/') return this.matchesUnder('/', pattern, reach);
+    if (anchor === '~') {
+      const { home } = this.places.facts.world;
+      const real = this.places.facts.remember('home', () => this.places.real(normalised(portable(home))));
+      return this.matchesUnder(home, pattern, reach) || (real !== home && this.matchesUnder(real, pattern, reach));
+    }
+    if (this.remote) return false;
+    let base = this.places.rootFor(this.name);
+    for (; pattern[0] === '..'; pattern.shift()) base = absolute(base, '..');
+    return this.matchesUnder(base, pattern, reach);
+  }
+
+  /** How many of the path's segments belong to a folder that holds it. */
+  private depthOf(folder: string): number | undefined {
+    if (!this.depths.has(folder)) {
+      const holds = folder === '/' || isInside(this.path, this.fold(folder));
+      this.depths.set(folder, holds ? segmentsOf(folder).length : undefined);
+    }
+    return this.depths.get(folder);
+  }
+
+  private matchesUnder(base: string, pattern: string[], reach: Reach): boolean {
+    const depth = this.depthOf(base);
+    if (depth !== undefined) {
+      const below = this.segments.slice(depth);
+      const [first = '**'] = pattern;
+      const mayMatch = first === '**' || matchWildcard(first, below[0] ?? '');
+      if (mayMatch && matchSegments([...pattern, '**'], below)) return true;
+    }
+    if (reach === 'narrow' || (!this.covers && this.search < 0) || !this.path.startsWith('/')) return false;
+    const whole = [...segmentsOf(this.fold(base)), ...pattern];
+    const folder = this.search < 0 ? this.segments : this.segments.slice(0, this.search);
+    const anyDepth = whole.indexOf('**');
+    const fixed = anyDepth < 0 ? whole : whole.slice(0, anyDepth);
+    if (fixed.length === 0) return false;
+    if (matchSegments(fixed.slice(0, folder.length), folder))
+      return this.search < 0 || this.findsUnder(whole, folder.length);
+    // Below a pattern's `**`, only the disk tells whether the folder holds a match.
+    const isBelow = anyDepth > 0 && this.search < 0 && matchSegments([...fixed, '**'], folder);
+    return isBelow && this.holds(this.name, whole, () => true);
+  }
+
+  /** Whether `find` spells out this name, or has a wider pattern for it and the file is there, at `path`. */
+  private finds(name: string, path: string): boolean {
+    const sought = this.segments.at(-1) as string;
+    if (sought === '*' || hasWildcard(name) || !matchWildcard(sought, name)) return false;
+    return (
+      sought.replaceAll('*', '').length === name.length || (!this.remote && this.places.kindOf(path) !== undefined)
+    );
+  }
+
+  /** Whether `find`, started above what a pattern names, reaches a file that the pattern matches. */
+  private findsUnder(pattern: string[], start: number): boolean {
+    const first = this.covers ? start : pattern.length - 1;
+    if (pattern.some((name, at) => at >= first && this.finds(name, `/${pattern.slice(0, at + 1).join('/')}`)))
+      return true;
+    const wild = pattern.findIndex(hasWildcard);
+    const top = `/${(wild < 0 ? pattern : pattern.slice(0, wild)).join('/')}`;
+    return this.holds(top, pattern, (name, path) => this.finds(this.fold(name), path));
+  }
+
+  /** Whether a wanted entry under `top` matches the pattern. */
+  private holds(top: string, pattern: string[], isWanted: (name: string, path: string) => boolean): boolean {
+    const queue = [top];
+    for (const folder of queue) {
+      if (this.remote || queue.length > MOST_SEARCHED || this.places.facts.entry(folder)?.kind !== 'folder') continue;
+      for (const name of this.places.facts.list(folder)) {
+        const path = childOf(folder, name);
+        if (isWanted(name, path) && matchSegments([...pattern, '**'], segmentsOf(this.fold(path)))) return true;
+        queue.push(path);
+      }
+    }
+    return false;
+  }
+}
