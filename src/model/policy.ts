@@ -3,6 +3,21 @@ export interface Policy {
   /** What a broken guard does to a tool call. */
   failure: 'deny' | 'pass';
   rules: Rule[];
+  /** What the `program` statements teach, in source order. Left out when there are none. */
+  programs?: ProgramDeclaration[];
+}
+
+/** One `program` statement. */
+export interface ProgramDeclaration {
+  /** The program, then any subcommands: `["acme", "exec"]`. */
+  words: string[];
+  /** The command that it is another name for: `["docker", "compose"]`. */
+  like?: string[];
+  /** It runs the command that follows its own options and `operands`. */
+  wraps?: true;
+  /** In the notation of the built-in tables. */
+  options?: string;
+  operands?: string;
 }
 
 export const HOSTS = ['claude', 'codex'] as const;
@@ -28,7 +43,20 @@ export interface Rule {
   events?: string[];
   when?: Condition;
   unless?: Condition[];
+  /** The name of the command that the person types, without its `/`. Its rule is an `on` with no other subject. */
+  slash?: string;
+  /** Of the times that the rule matches in a session, it applies only at the first, or at each `every`th. */
+  once?: true;
+  every?: number;
+  /** `once` and `every` count apart for each value of this. */
+  per?: Template;
+  /** How often a denial of `Stop` or `SubagentStop` sends the agent back for one prompt. */
+  limit?: number;
+  /** What a failure of this rule's commands or hooks does, in place of the policy's `failure`. */
+  failure?: 'deny' | 'pass';
   reason?: Template;
+  /** What it prints is the reason. `reason` then stands in when it prints nothing or cannot run. */
+  reasonCommand?: Command;
   actions?: Action[];
 }
 
@@ -60,17 +88,39 @@ export type Test =
   | { op: 'exists'; path: Template }
   | ({ op: 'fails' | 'succeeds' } & Command);
 
+export type Marked = { op: 'marked'; name: Template };
+
 export type Condition = Test | { op: 'and' | 'or'; of: Condition[] } | { op: 'not'; of: Condition };
 
 export type Setting = Exclude<Scalar, string> | { text: Template } | Setting[];
 
+/** A header's value. Variables are read when the request is made. */
+export type HeaderValue = (string | { env: string })[];
+
+/** A hook in Claude Code's form: a command or a URL that the guard calls, or an MCP tool that the host does. */
+export type Hook =
+  | Command
+  | { url: string; headers?: Record<string, HeaderValue>; seconds: number }
+  | { server: string; tool: string; seconds: number };
+
 export type Action =
   | { do: 'say' | 'notify'; text: Template }
-  | ({ do: 'say' | 'notify' | 'run' } & Command)
+  | ({ do: 'say' | 'notify' | 'run'; background?: true } & Command)
   | { do: 'replace'; words: string[]; with: Template[] }
   | { do: 'set'; field: FieldName; value: Setting }
   | { do: 'redact'; any: Pattern[]; mask: string }
-  | { do: 'log'; file: string };
+  /** With `fields`, a record holds those in place of the call's input. */
+  | { do: 'log'; file: string; fields?: { field: FieldName }[] };
+
+export type FurtherAction =
+  /** `replace /re/ with "…"`, where `text` may hold the regex's groups. */
+  | { do: 'substitute'; pattern: Pattern; text: Template }
+  | { do: 'save' }
+  | { do: 'mark' | 'unmark'; name: Template }
+  | ({ do: 'hook'; background?: true } & Hook)
+  | { do: 'review'; question: string; agent?: true; seconds: number }
+  /** Each line that the command prints, or each of `choices`, is the field `choice` in `prompt`. */
+  | ({ do: 'offer'; prompt: Template } & (Command | { choices: Template[] }));
 
 export const isDecision = (verb: Verb): verb is Decision => verb !== 'before' && verb !== 'after' && verb !== 'on';
 
