@@ -1,5 +1,5 @@
 import type { Item } from '../model/item.ts';
-import type { Template, Test } from '../model/policy.ts';
+import type { Marked, Template, Test } from '../model/policy.ts';
 import { shellQuoted } from '../runtime/values/quote.ts';
 import { isUnknown, shown } from '../runtime/values/unknown.ts';
 
@@ -16,7 +16,7 @@ function valueText(members: string[]): string {
 const texts = (members: unknown[]): string => valueText(members.map((member) => JSON.stringify(member)));
 
 /** A test in the words of the language. */
-export function describeTest(test: Test): string {
+export function describeTest(test: Test | Marked): string {
   const field = 'field' in test ? test.field.replace(/^flag (.*)/, 'flag "$1"') : '';
   switch (test.op) {
     case 'runs':
@@ -39,6 +39,8 @@ export function describeTest(test: Test): string {
       return `${field} is unknown`;
     case 'exists':
       return `exists "${templateText(test.path)}"`;
+    case 'marked':
+      return `marked "${templateText(test.name)}"`;
     case 'fails':
     case 'succeeds':
       return `${test.op} \`${templateText(test.command)}\``;

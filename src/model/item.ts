@@ -9,12 +9,30 @@ export type Reach = 'broad' | 'narrow';
 
 export type Remote = 'ssh' | 'container';
 
+/** One step on the way from a call to text that it does not spell out, such as a package script. */
+export interface Via {
+  /** For people: `package.json (build)`. */
+  label: string;
+  /** The name of the task or script, which tells what it is for. */
+  task?: string;
+  /** Where the text is kept. Without this, it is judged as if it were typed. */
+  file?: {
+    path: string;
+    /** Whether another version of the file holds the same text. */
+    isSameIn(version: string): boolean;
+  };
+  /** The step before, unless that is the call itself. */
+  outer?: Via;
+}
+
 /** Where an item happens. Any text in an item may hold unknown parts (see runtime/values/unknown.ts). */
 export interface Site {
   cwd: string;
   remote?: Remote;
   /** Variables that the call itself sets for this item. */
   env?: (name: string) => string | undefined;
+  /** The script that it was found in. */
+  via?: Via;
 }
 
 export interface ShellWord {
@@ -37,6 +55,8 @@ export interface CommandItem extends Site {
   repository?: string;
   /** Another name for the command before it, as `tsc` is for `npx tsc`. */
   derived: boolean;
+  /** The command that this one repeats, with the code of the file that it runs. */
+  repeats?: CommandItem;
   readonly tests: CommandTests;
 }
 
@@ -62,6 +82,8 @@ export interface FileItem extends Site {
   change?: 'put' | 'create' | 'modify' | 'delete' | 'move';
   content?: string;
   recursive: boolean;
+  /** What a delete would take if a variable were empty or a `cd` failed, in words. */
+  overreach?: string;
 }
 
 export interface FetchItem extends Site {

@@ -1,5 +1,5 @@
 import type { FieldInfo } from './info.ts';
-import { FILE_ACTS } from './info.ts';
+import { FILE_ACTS, WRITE_ACTS } from './info.ts';
 
 /** Where an item happens. */
 export const SITE_FIELDS = {
@@ -8,6 +8,23 @@ export const SITE_FIELDS = {
     on: [...FILE_ACTS, 'Bash', 'Fetch'],
     values: ['ssh', 'container'],
     about: '`ssh` or `container` when it happens elsewhere',
+  },
+  via: {
+    type: 'text',
+    on: [...FILE_ACTS, 'Bash', 'Fetch'],
+    list: true,
+    about: 'The scripts that it is reached through, outermost first: `package.json (build)`, `scripts/pack.sh`',
+  },
+  routine: {
+    type: 'boolean',
+    on: [...FILE_ACTS, 'Bash', 'Fetch'],
+    about: 'Whether it is in committed text that a test, build, lint or dev task runs',
+  },
+  overreach: {
+    type: 'text',
+    on: WRITE_ACTS,
+    about:
+      'The root, system folder, home or project that a delete would take if a variable were empty or a `cd` failed',
   },
   cwd: { type: 'path', on: 'all', about: 'The working folder, after `cd`' },
   env: { type: 'text', on: 'all', keyed: true, about: 'An environment variable, as `env.NAME`; sees `NAME=x cmd`' },

@@ -2,7 +2,8 @@ import type { Dialect } from '../../model/event.ts';
 import type { Remote, Site } from '../../model/item.ts';
 import type { ItemCollector } from '../items/collector.ts';
 import { nameOf } from '../paths/paths.ts';
-import { HOLE } from '../values/unknown.ts';
+import { mayBeSecret } from '../values/secret-variables.ts';
+import { HOLE, literal } from '../values/unknown.ts';
 import { type Binding, type Choices, Variables } from './variables.ts';
 
 /** Finds the commands in a script, and returns what it prints. It is passed in, since it lies a layer above. */
@@ -18,6 +19,9 @@ export class Fork {
 
 /** Kept among the variables, under a name that no script can spell, so that branches treat it alike. */
 const CWD = '.';
+
+/** Parameters that are no variables, and variables that each shell sets for itself. */
+const NOT_INHERITED = /^(?:[^A-Za-z_].*|_|OLDPWD|SHLVL|RANDOM|SECONDS|LINENO|PPID|REPLY|OPT(?:ARG|IND)|BASH\w*)$/;
 
 /** One shell process, as far as it can be known without running it. */
 export class Shell {
@@ -68,7 +72,7 @@ export class Shell {
     return binding?.level === undefined || binding.level === this.level ? binding : undefined;
   }
 
-  /** The hook's environment is not the tool's, so only what both must share is taken from it. */
+  /** The host gives its hooks and its shell the same environment. A secret in it stays unknown, so it is never shown. */
   private inherited(name: string): string {
     const { facts } = this.collector.places;
     if (name === 'PWD') return this.cwd;
@@ -77,7 +81,9 @@ export class Shell {
     if (name === 'HOME') return facts.world.home;
     if (this.remote) return HOLE;
     if (name === 'USER') return facts.env(name) ?? nameOf(facts.world.home);
-    return (name === 'TMPDIR' && facts.env(name)) || HOLE;
+    if (name === 'TMPDIR') return facts.env(name) || HOLE;
+    const value = NOT_INHERITED.test(name) ? undefined : facts.env(name);
+    return value === undefined || mayBeSecret(name, value) ? HOLE : literal(value);
   }
 
   /** Whether the script has given this variable a value, or unset it. */

@@ -1,4 +1,4 @@
-import type { Item } from '../../model/item.ts';
+import type { Item, Via } from '../../model/item.ts';
 import type { Places } from '../machine/places.ts';
 import { Budget, within } from '../values/limits.ts';
 
@@ -16,6 +16,8 @@ export class ItemCollector {
   readonly sinks = new Map<string, (input: string) => void>();
   /** What `git config` has set, as `name=value`. */
   readonly gitSettings: string[] = [];
+  /** The script whose text is being read. */
+  via: Via | undefined;
   private depth = 0;
   private serial = 0;
 
@@ -23,7 +25,29 @@ export class ItemCollector {
 
   add(item: Item): void {
     this.budget.spend('items', 1);
+    if (this.via) item.via = this.via;
     this.items.push(item);
+  }
+
+  /** Reads text that the call does not spell out. Whether the call is plain depends on its own text alone. */
+  through<T>(step: Via, body: () => T): T {
+    const { plain } = this;
+    try {
+      return this.within({ ...step, outer: this.via }, body);
+    } finally {
+      this.plain = plain;
+    }
+  }
+
+  /** Reads text that was found earlier, such as a function's body, as part of the script that held it. */
+  within<T>(via: Via | undefined, body: () => T): T {
+    const outer = this.via;
+    this.via = via;
+    try {
+      return body();
+    } finally {
+      this.via = outer;
+    }
   }
 
   nested<T>(body: () => T): T {

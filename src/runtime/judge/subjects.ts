@@ -1,6 +1,9 @@
-import type { FileItem } from '../../model/item.ts';
-import type { Act, Rule } from '../../model/policy.ts';
+import type { FileItem, Via } from '../../model/item.ts';
+import { type Act, isDecision, type Rule } from '../../model/policy.ts';
+import { Pending } from '../machine/facts.ts';
+import { isCommitted } from '../scripts/committed.ts';
 import { matchWildcard } from '../values/wildcard.ts';
+import { applies } from './conditions.ts';
 import { changeOf } from './fields/file.ts';
 import type { Scope } from './scope.ts';
 
@@ -21,8 +24,7 @@ function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   return acts.includes('Edit') && (removes || changeOf(item, scope) === 'modify');
 }
 
-/** Whether an item is one of a rule's subjects. */
-export function isSubject(rule: Rule, scope: Scope): boolean {
+function isOfKind(rule: Rule, scope: Scope): boolean {
   const { event, item } = scope;
   const { call } = event;
   if (item.kind === 'event') return rule.events?.includes(event.name) ?? false;
@@ -39,4 +41,36 @@ export function isSubject(rule: Rule, scope: Scope): boolean {
     case 'write':
       return rule.acts !== undefined && coversWrite(rule.acts, item, scope);
   }
+}
+
+/** Actions on the call as a whole, for which a script's text has nothing to add. */
+const ON_THE_CALL = ['replace', 'set', 'log', 'redact'];
+
+/** False when a rule surely does not apply. Nothing is started to find out. */
+function mayApply(rule: Rule, scope: Scope): boolean {
+  try {
+    return applies(rule, { ...scope });
+  } catch (thrown) {
+    if (thrown instanceof Pending && thrown.cost > 0) return true;
+    throw thrown;
+  }
+}
+
+function seesThrough(rule: Rule, via: Via, scope: Scope): boolean {
+  const { item, places } = scope;
+  if (rule.verb === 'allow') return false;
+  if (!isDecision(rule.verb) && rule.actions?.every((action) => ON_THE_CALL.includes(action.do))) return false;
+  // A rule that holds for the command itself has nothing more to say of it.
+  if (item.kind === 'command' && item.repeats) {
+    const original = { ...scope, item: item.repeats };
+    if (isSubject(rule, original) && applies(rule, original)) return false;
+  }
+  // Asking git comes last, since most scripts hold nothing that any rule is about.
+  return ('scripts' in rule && rule.scripts === true) || (mayApply(rule, scope) && !isCommitted(via, places));
+}
+
+/** Whether an item is one of a rule's subjects. */
+export function isSubject(rule: Rule, scope: Scope): boolean {
+  const { via } = scope.item;
+  return isOfKind(rule, scope) && (!via || seesThrough(rule, via, scope));
 }

@@ -1,9 +1,15 @@
 import type { SITE_FIELDS } from '../../../model/fields/site.ts';
+import { chainOf } from '../../items/via.ts';
+import { isCommitted } from '../../scripts/committed.ts';
+import { isRoutine } from '../../scripts/routine.ts';
 import { HOLE } from '../../values/unknown.ts';
 import type { Readers } from '../scope.ts';
 
 export const SITE_READERS: Readers<typeof SITE_FIELDS> = {
   remote: ({ item }) => item.remote,
+  via: ({ item }) => chainOf(item),
+  routine: ({ item: { via }, places }) => via !== undefined && isRoutine(via) && isCommitted(via, places),
+  overreach: ({ item }) => (item.kind === 'write' ? item.overreach : undefined),
   cwd: ({ item }) => item.cwd,
   env({ item, places }, field) {
     const name = field.slice('env.'.length);
