@@ -1,16 +1,8 @@
 import { type Call, isJson, type Json, type ToolUse, type Wire } from '../../model/event.ts';
 import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
-import { commonEvent, inputOf, optionalText, textIn } from '../payload.ts';
+import { commonEvent, inputOf, optionalText, readUse, searchUse, textIn, textsOf } from '../payload.ts';
 import { EVENTS } from './events.ts';
 import { switchesGuardOff } from './hooks-off.ts';
-
-/** A search for one name reads files of that name, as `find` would. `.env*` also finds `.env` itself. */
-function searchedBy({ path, glob }: Json): string {
-  const folder = optionalText(path) || '.';
-  const name = /^(?:\*\*\/)?([^!{]*[^!{*/])\*?$/.exec(optionalText(glob) ?? '')?.[1];
-  if (!name) return folder;
-  return name.includes('/') ? `${folder}/${name}` : `${folder}/**/${name}`;
-}
 
 /** An edit repeats lines around its change. As in a Codex patch, those are not added text. */
 function addedBy(input: Json): string {
@@ -35,7 +27,12 @@ function useOf(tool: string, input: Json, response: unknown): ToolUse | undefine
     case 'Read':
       return { kind: 'read', path: textIn(input, 'file_path') };
     case 'Grep':
-      return { kind: 'read', path: searchedBy(input), search: true };
+      return searchUse(textsOf(input.path), textsOf(input.glob));
+    // These send local files elsewhere.
+    case 'Artifact':
+    case 'SendFile':
+    case 'SendUserFile':
+      return readUse([input.file_path, input.files].flatMap(textsOf));
     case 'Write': {
       const change = isJson(response) ? (response.type === 'create' ? 'create' : 'modify') : undefined;
       return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'content'), change };

@@ -1,7 +1,8 @@
 import type { Call, Json, ToolUse, Wire } from '../../model/event.ts';
+import { codexPath } from '../../runtime/items/patch.ts';
 import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
 import { textOf } from '../../runtime/values/json.ts';
-import { commonEvent, inputOf, textIn } from '../payload.ts';
+import { commonEvent, inputOf, shellUse, textIn } from '../payload.ts';
 import { EVENTS } from './events.ts';
 
 const CANNOT_ASK =
@@ -10,10 +11,10 @@ const CANNOT_ASK =
 /** Code mode throws a masked result as an error, which would invite the model to run the call again. */
 const DID_RUN = 'The call did run. A rule masked its result, which may make it look like an error.';
 
-function useOf(tool: string, input: Json): ToolUse | undefined {
-  if (tool === 'Bash') return { kind: 'shell', script: textIn(input, 'command'), dialect: 'bash' };
+function useOf(tool: string, input: Json, payload: Json): ToolUse | undefined {
+  if (tool === 'Bash') return shellUse(textIn(input, 'command'), payload);
   if (tool === 'apply_patch') return { kind: 'patch', text: textIn(input, 'command') };
-  return tool === 'view_image' ? { kind: 'read', path: textIn(input, 'path') } : undefined;
+  return tool === 'view_image' ? { kind: 'read', path: codexPath(textIn(input, 'path')) } : undefined;
 }
 
 function callOf(name: string, payload: Json): Call | undefined {
@@ -24,7 +25,7 @@ function callOf(name: string, payload: Json): Call | undefined {
     tool,
     alias: tool.endsWith('spawn_agent') && !tool.startsWith('mcp__') ? 'Agent' : undefined,
     input,
-    use: useOf(tool, input),
+    use: useOf(tool, input, payload),
     result: payload.tool_response,
     // Codex reports other tools only when they succeed, and gives no exit code for a command.
     failed: tool === 'Bash' ? undefined : false,

@@ -30,6 +30,16 @@ function pathOf(written: string): string {
   }
 }
 
+/** Codex reads a path as a URL: tabs and line ends are dropped, and `..` is resolved before any link is followed. */
+export function codexPath(written: string): string {
+  const kept: string[] = [];
+  for (const name of pathOf(written.replace(/[\t\n\r]/g, '')).split('/')) {
+    if (name === '..' && /^(?!\.\.?$)[^\\:\uFFFF]+$/.test(kept.at(-1) ?? '')) kept.pop();
+    else if (kept.length < 2 && !kept[0] ? true : name !== '.' && name !== '') kept.push(name);
+  }
+  return kept.join('/') || '.';
+}
+
 /** Every file that an `apply_patch` text touches, with both ends of a move. */
 export function patchedFiles(patch: string): PatchedFile[] {
   const files: PatchedFile[] = [];
@@ -44,7 +54,7 @@ export function patchedFiles(patch: string): PatchedFile[] {
     const text: string = trimEnd(updating ? line : trimStart(line));
     const [, header, written = ''] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s.exec(text) ?? [];
     if (!header) continue;
-    const path = pathOf(written);
+    const path = codexPath(written);
     updating = header === 'Update File' || header === 'Move to';
     if (header === 'Move to' && current?.change === 'modify')
       files[files.length - 1] = { path: current.path, change: 'move' };

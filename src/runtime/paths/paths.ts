@@ -1,4 +1,7 @@
 import { HOLE, startsUnknown, untagged } from '../values/unknown.ts';
+import { onWindows, portable, volumeOf } from './windows.ts';
+
+export { portable };
 
 export const segmentsOf = (path: string): string[] => path.split('/').filter(Boolean);
 
@@ -11,13 +14,10 @@ export const childOf = (folder: string, name: string): string => (folder === '/'
 export const isInside = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
 
-/** A Windows path `C:\a` becomes `/C:/a`, so that the runtime has one kind of path. */
-export const portable = (path: string): string =>
-  path[1] === ':' && (path[2] === '\\' || path[2] === '/') ? `/${path.replaceAll('\\', '/')}` : path;
-
 /** Joins without resolving `..`. A path that starts with an unknown part may be absolute, so it stays as it is. */
 export function spelledFrom(cwd: string, path: string): string {
-  const given = portable(untagged(path));
+  const volume = volumeOf(cwd);
+  const given = volume ? onWindows(volume, untagged(path)) : portable(untagged(path));
   return given.startsWith('/') || startsUnknown(given) ? given : childOf(cwd, given);
 }
 
@@ -25,8 +25,9 @@ export function normalised(path: string): string {
   const kept: string[] = [];
   for (const segment of segmentsOf(path)) {
     // An unknown part may be several folders deep, so `..` does not undo it.
-    if (segment === '..' && !kept.at(-1)?.includes(HOLE)) kept.pop();
-    else if (segment !== '.') kept.push(segment);
+    if (segment === '..' && !kept.at(-1)?.includes(HOLE)) {
+      if (kept.length > 1 || !volumeOf(path)) kept.pop();
+    } else if (segment !== '.') kept.push(segment);
   }
   return (path.startsWith('/') ? '/' : '') + kept.join('/');
 }
