@@ -1,10 +1,11 @@
 import type { Case, CompoundList, For, If, Select } from 'unbash';
+import { perhaps } from '../effects/forking.ts';
 import type { Shell } from '../effects/shell.ts';
 import { HOLE } from '../values/unknown.ts';
 import { definitionsOf } from './definitions.ts';
 import { runSubstitutions } from './expansion.ts';
 import { withRedirects } from './redirects.ts';
-import { type Node, perhaps, run, runList } from './walk.ts';
+import { type Node, run, runList } from './walk.ts';
 import { expandWord } from './words.ts';
 
 /** Counting loops longer than this are analysed once, with an unknown number. */

@@ -1,8 +1,8 @@
 import type { AndOr, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
-import { Invocation } from '../commands/invocation.ts';
-import { Fork, type Shell } from '../effects/shell.ts';
+import { forking, perhaps } from '../effects/forking.ts';
+import type { Shell } from '../effects/shell.ts';
+import { addUnreadable } from '../effects/unreadable.ts';
 import { LimitError } from '../values/limits.ts';
-import { HOLE } from '../values/unknown.ts';
 import { runCommand } from './command.ts';
 import { runCompound } from './compound.ts';
 import { parseScript } from './parse.ts';
@@ -29,13 +29,6 @@ const RELIABLE = [
   ':',
 ];
 
-/** Records text that we cannot read as one unknown command, which `~` can still search. */
-export function addUnreadable(shell: Shell, text: string): string {
-  shell.collector.plain = false;
-  shell.collector.add(new Invocation(shell.site(), [{ text: HOLE }, { text }], undefined, false));
-  return HOLE;
-}
-
 export function runParsed(shell: Shell, script: ParsedScript): string {
   const outer = shell.source;
   shell.source = script.source ?? outer;
@@ -60,32 +53,6 @@ export function runScript(shell: Shell, text: string): string {
 }
 
 export const runList = (shell: Shell, nodes: readonly Node[]): string => nodes.map((node) => run(shell, node)).join('');
-
-/** What is printed when only some of these outputs really are. */
-export const perhaps = (outputs: string[]): string => (outputs.some(Boolean) ? outputs.join('') + HOLE : '');
-
-/** Takes `body` once for each value that a variable it reads may have. */
-function forking(shell: Shell, body: () => string): string {
-  const before = shell.variables;
-  try {
-    return body();
-  } catch (fork) {
-    if (!(fork instanceof Fork)) throw fork;
-    const outputs = new Set<string>();
-    const branches = fork.choices.map((choice) => {
-      const pinned = [choice];
-      shell.collector.budget.spend('items', 1);
-      shell.variables = before.with(fork.name, pinned);
-      shell.exited = false;
-      outputs.add(forking(shell, body));
-      if (shell.variables.get(fork.name) === pinned)
-        shell.variables = shell.variables.with(fork.name, before.get(fork.name));
-      return shell.subshell();
-    });
-    shell.join(branches);
-    return outputs.size === 1 ? [...outputs].join('') : perhaps([...outputs]);
-  }
-}
 
 function runPipeline(shell: Shell, { commands }: Pipeline): string {
   if (commands.length === 1) return runList(shell, commands);

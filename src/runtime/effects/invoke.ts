@@ -11,6 +11,10 @@ import { Files } from './files.ts';
 import { printed } from './output.ts';
 import type { Shell } from './shell.ts';
 
+/** The PowerShell front end reads the words of these. */
+const WINDOWS_PROGRAMS =
+  /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
+
 function insideOf(shell: Shell, item: Invocation): Shell {
   const { args } = item;
   const { remote } = args.program;
@@ -46,7 +50,8 @@ export function invoke(shell: Shell, words: ShellWord[], follow = true): { item:
     const running = { item, shell, inside, files, run: invoke };
     const special = does ? behave(does, running) : undefined;
     applyFileRoles(running);
-    const inner = runInner(running);
+    const inner =
+      (WINDOWS_PROGRAMS.test(item.program) ? shell.runWindowsProgram(running) : undefined) ?? runInner(running);
     applyBuiltin(shell, item.program, item.args);
     // What another machine prints is never a fact about this one.
     const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? inner);

@@ -4,6 +4,7 @@ import type { ItemCollector } from '../items/collector.ts';
 import { nameOf } from '../paths/paths.ts';
 import { mayBeSecret } from '../values/secret-variables.ts';
 import { HOLE, literal } from '../values/unknown.ts';
+import type { Running } from './running.ts';
 import { type Binding, type Choices, Variables } from './variables.ts';
 
 /** Finds the commands in a script, and returns what it prints. It is passed in, since it lies a layer above. */
@@ -40,6 +41,7 @@ export class Shell {
   constructor(
     readonly collector: ItemCollector,
     readonly runScript: ScriptRunner,
+    readonly runWindowsProgram: (running: Running) => string | undefined,
     cwd: string,
   ) {
     this.cwd = cwd;

@@ -1,0 +1,28 @@
+import { HOLE } from '../values/unknown.ts';
+import { Fork, type Shell } from './shell.ts';
+
+/** What is printed when only some of these outputs really are. */
+export const perhaps = (outputs: string[]): string => (outputs.some(Boolean) ? outputs.join('') + HOLE : '');
+
+/** Takes `body` once for each value that a variable it reads may have. */
+export function forking(shell: Shell, body: () => string): string {
+  const before = shell.variables;
+  try {
+    return body();
+  } catch (fork) {
+    if (!(fork instanceof Fork)) throw fork;
+    const outputs = new Set<string>();
+    const branches = fork.choices.map((choice) => {
+      const pinned = [choice];
+      shell.collector.budget.spend('items', 1);
+      shell.variables = before.with(fork.name, pinned);
+      shell.exited = false;
+      outputs.add(forking(shell, body));
+      if (shell.variables.get(fork.name) === pinned)
+        shell.variables = shell.variables.with(fork.name, before.get(fork.name));
+      return shell.subshell();
+    });
+    shell.join(branches);
+    return outputs.size === 1 ? [...outputs].join('') : perhaps([...outputs]);
+  }
+}
