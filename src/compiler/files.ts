@@ -8,6 +8,8 @@ export interface Loaded {
   source: Source;
   /** Part of a standard pack or an installed package. */
   packaged: boolean;
+  /** Where a rule's command finds the file's folder: from the project root, or absolute. */
+  folder?: string;
 }
 
 /** Finds what a `use` names. A failure says why, and perhaps what to do. */

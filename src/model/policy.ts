@@ -41,6 +41,8 @@ export interface Rule {
   /** Tool names, where `*` is a wildcard. */
   tools?: string[];
   events?: string[];
+  /** It also sees the committed text of the scripts that a call runs. */
+  scripts?: true;
   when?: Condition;
   unless?: Condition[];
   /** The name of the command that the person types, without its `/`. Its rule is an `on` with no other subject. */
@@ -94,14 +96,14 @@ export type Condition = Test | { op: 'and' | 'or'; of: Condition[] } | { op: 'no
 
 export type Setting = Exclude<Scalar, string> | { text: Template } | Setting[];
 
-/** A header's value. Variables are read when the request is made. */
+/** A URL or a header's value. Variables are read when the request is made. */
 export type HeaderValue = (string | { env: string })[];
 
 /** A hook in Claude Code's form: a command or a URL that the guard calls, or an MCP tool that the host does. */
 export type Hook =
   | Command
-  | { url: string; headers?: Record<string, HeaderValue>; seconds: number }
-  | { server: string; tool: string; seconds: number };
+  | { url: HeaderValue; headers?: Record<string, HeaderValue>; seconds: number }
+  | { server: string; tool: string; input?: Record<string, Template>; seconds: number };
 
 export type Action =
   | { do: 'say' | 'notify'; text: Template }

@@ -37,6 +37,6 @@ export const isAct = (name: string): name is Act => Object.hasOwn(ACTS, name);
 /** The table's entry for a field as written: `env` for `env.HOME`, `flag` for `flag -m`. */
 export function knownField(name: string): KnownField | undefined {
   if (Object.hasOwn(FIELDS, name)) return name as KnownField;
-  const head = /^(flag(?= )|env(?=\.[^.[]+$)|(?:input|event)(?=[.[]))/.exec(name)?.[0];
+  const head = /^(flag(?= )|(?:env|match)(?=\.[^.[]+$)|(?:input|event)(?=[.[]))/.exec(name)?.[0];
   return head as KnownField | undefined;
 }
