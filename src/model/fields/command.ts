@@ -4,6 +4,13 @@ import type { FieldInfo } from './info.ts';
 export const COMMAND_FIELDS = {
   command: { type: 'text', on: ['Bash'], about: 'One simple command, with quotes and known variables worked out' },
   program: { type: 'text', on: ['Bash'], about: 'The program, without its folder' },
+  family: { type: 'text', on: ['Bash'], about: 'The program, or the one that it stands in for: `docker` for `podman`' },
+  rehearsal: {
+    type: 'boolean',
+    on: ['Bash'],
+    about:
+      "Whether it only shows help or what it would do: `--help`, `--dry-run`, or the program's own option for that",
+  },
   args: { type: 'text', on: ['Bash'], list: true, about: 'The arguments after the program' },
   flag: { type: 'raw', on: ['Bash'], about: 'The value of an option, in any known spelling: `flag "-m"`' },
   stdin: { type: 'text', on: ['Bash'], about: 'What the command gets as input' },

@@ -1,13 +1,7 @@
+import { type Option, optionsIn } from '../programs/notation.ts';
 import { entryFor, type Program, type Role } from '../programs/program.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
-
-interface Option {
-  name: string;
-  role?: Role;
-  takes?: 'one' | 'two' | 'attached';
-  standsFor?: string[];
-}
 
 export interface Flag {
   /** The last spelling in the program's entry, or as written. */
@@ -41,28 +35,6 @@ export interface Arguments {
   operands: Operand[];
   /** What holds for this subcommand with these flags. */
   program: Program;
-}
-
-const tables = new Map<string, Map<string, Option>>();
-
-function tableOf(declared: string): Map<string, Option> {
-  let table = tables.get(declared);
-  if (table) return table;
-  table = new Map();
-  for (const entry of declared.split(' ')) {
-    const [declaration = '', standsFor] = entry.split('>');
-    const [spellings = '', ...value] = declaration.split('=');
-    const names = spellings.split('|');
-    const option: Option = { name: names.at(-1) as string, standsFor: standsFor?.split(',') };
-    const role = value.at(-1);
-    if (role !== undefined) {
-      option.takes = role.startsWith('?') ? 'attached' : value.length > 1 ? 'two' : 'one';
-      option.role = (role.replace('?', '') || 'text') as Role;
-    }
-    for (const name of names) table.set(name, option);
-  }
-  tables.set(declared, table);
-  return table;
 }
 
 const OFF = ['false', 'no', '0', 'none'];
@@ -111,8 +83,8 @@ class Reader {
   }
 
   private enter(program: Program): void {
-    const { style, commandSettings, commandVariables, stdin } = this.base;
-    this.base = { style, commandSettings, commandVariables, stdin, ...program };
+    const { style, commandSettings, commandVariables, stdin, rehearsals } = this.base;
+    this.base = { style, commandSettings, commandVariables, stdin, rehearsals, ...program };
     if (program.globals) this.globals = [program.globals, ...this.globals];
     this.applyFlags();
   }
@@ -131,7 +103,7 @@ class Reader {
 
   private option(spelled: string): Option | undefined {
     for (const declared of this.declared) {
-      const option = tableOf(declared).get(spelled);
+      const option = optionsIn(declared).get(spelled);
       if (option) return option;
     }
     return undefined;
@@ -139,7 +111,7 @@ class Reader {
 
   private abbreviated(spelled: string): Option | undefined {
     if (this.base.style !== 'gnu' || spelled.length < 3) return undefined;
-    const options = this.declared.flatMap((declared) => [...tableOf(declared)]);
+    const options = this.declared.flatMap((declared) => [...optionsIn(declared)]);
     const candidates = new Set(options.flatMap(([name, option]) => (name.startsWith(spelled) ? [option] : [])));
     return candidates.size === 1 ? [...candidates][0] : undefined;
   }

@@ -1,6 +1,6 @@
 import type { CommandTests, Reach, ShellWord, Truth } from '../../model/item.ts';
 import { nameOf } from '../paths/paths.ts';
-import { unversioned } from '../programs/index.ts';
+import { unversioned } from '../programs/catalog.ts';
 import type { Role } from '../programs/program.ts';
 import { both, either, onText, some } from '../values/truth.ts';
 import { HOLE, isUnknown, untagged } from '../values/unknown.ts';
@@ -8,6 +8,7 @@ import { hasFlags, hasOperand, mayHideFlags, sameFlag, startsWithOperands, value
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Invocation } from './invocation.ts';
 import { ActingText } from './mentions.ts';
+import { isRehearsal } from './rehearsal.ts';
 import { statementsOf } from './sql.ts';
 
 /** Words that are judged as a command of their own. */
@@ -22,6 +23,10 @@ export class InvocationTests implements CommandTests {
 
   sql(): string[] {
     return (this.item.args.program.language === 'sql' ? this.item.code : this.item.queries).flatMap(statementsOf);
+  }
+
+  isRehearsal(): boolean {
+    return isRehearsal(this.item.args);
   }
 
   /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */
@@ -49,7 +54,9 @@ export class InvocationTests implements CommandTests {
   }
 
   runs(pattern: string[], reach: Reach): Truth {
-    const named = this.isProgram(pattern[0] as string, reach);
+    // A rule on the bare `docker` may well be there to ask for `podman`.
+    const isFamily = reach === 'broad' && pattern.length > 1 && pattern[0] === this.item.known.family;
+    const named = isFamily || this.isProgram(pattern[0] as string, reach);
     if (!named || pattern.length === 1) return named;
     // Most patterns name another subcommand, and reading them would be most of a call's work.
     const [subcommand] = this.item.args.operands;

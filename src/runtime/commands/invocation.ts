@@ -1,6 +1,6 @@
 import type { CommandItem, Remote, ShellWord, Site } from '../../model/item.ts';
 import { nameOf } from '../paths/paths.ts';
-import { programNamed } from '../programs/index.ts';
+import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
 import type { Program } from '../programs/program.ts';
 import { HOLE, isUnknown, leadingUnknowns, originsOf, untagged } from '../values/unknown.ts';
 import { type Arguments, readArguments } from './arguments.ts';
@@ -32,6 +32,7 @@ export class Invocation implements CommandItem {
     readonly words: ShellWord[],
     readonly stdin: string | undefined,
     readonly piped: boolean,
+    catalog: Catalog = BUILT_IN,
   ) {
     this.cwd = site.cwd;
     this.remote = site.remote;
@@ -39,7 +40,7 @@ export class Invocation implements CommandItem {
     const [first = HOLE, ...rest] = words.map(({ text }) => text);
     const name = nameOf(untagged(first));
     this.program = name.endsWith('.exe') ? name.slice(0, -'.exe'.length) : name;
-    this.known = programNamed(this.program) ?? {};
+    this.known = catalog.named(this.program) ?? {};
     this.args = readArguments(rest, this.known);
     if (isUnknown(name)) this.codeFrom.push(...originsOf(leadingUnknowns(first)));
   }

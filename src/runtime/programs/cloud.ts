@@ -18,6 +18,7 @@ const RCLONE_DELETE: Program = { operands: 'delete*', endpoints: true, when: DRY
 
 export const CLOUD: Programs = {
   'terraform|tofu|terragrunt': {
+    family: 'terraform',
     style: 'go',
     globals:
       '-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -no-color -working-dir=chdir',
@@ -77,6 +78,7 @@ export const CLOUD: Programs = {
     },
   },
   'fly|flyctl': {
+    family: 'fly',
     globals: '-a|--app= -c|--config= -y|--yes',
     subcommands: { ssh: { subcommands: { console: { options: '-C|--command=script', remote: 'ssh' } } } },
   },

@@ -47,7 +47,8 @@ const alsoShort = (table: Programs): Programs =>
   Object.fromEntries(Object.entries(table).map(([key, program]) => [key, { ...program, omissible: 1 }]));
 
 export const CONTAINERS: Programs = {
-  'docker|podman|nerdctl': {
+  'docker|podman|nerdctl|finch': {
+    family: 'docker',
     options: '-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tls --tlsverify',
     subcommands: {
       ...CONTAINER,
@@ -60,7 +61,8 @@ export const CONTAINERS: Programs = {
   },
   'docker-compose': { sameAs: 'docker compose' },
   'podman-compose': { sameAs: 'podman compose' },
-  'kubectl|oc': {
+  'kubectl|oc|kubecolor': {
+    family: 'kubectl',
     globals:
       '-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v|--v= ' +
       '--as-group= --as-uid= --cache-dir= --certificate-authority= --client-certificate= --client-key= --kuberc= --vmodule= ' +

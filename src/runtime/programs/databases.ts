@@ -6,6 +6,7 @@ const MYSQL = '-h|--host= -P|--port= -u|--user= -p|--password=?data -S|--socket=
 
 export const DATABASES: Programs = {
   'psql|pgcli': {
+    family: 'psql',
     ...SQL,
     options: `${POSTGRES} -d|--dbname= -c|--command=code -f|--file=source -o|--output=write -v|--set|--variable= -F|--field-separator= -P|--pset= -L|--log-file=write`,
     style: 'gnu',
@@ -14,6 +15,7 @@ export const DATABASES: Programs = {
   'pg_dump|pg_dumpall': { options: `${POSTGRES} -d|--dbname= -f|--file=write -F|--format= -t|--table= -n|--schema=` },
   pg_restore: { options: `${POSTGRES} -d|--dbname= -c|--clean -j|--jobs=` },
   'mysql|mariadb|mycli': {
+    family: 'mysql',
     ...SQL,
     options: `${MYSQL} -D|--database= -e|--execute=code --init-command=code`,
     style: 'gnu',
@@ -30,11 +32,13 @@ export const DATABASES: Programs = {
   'clickhouse-client|clickhouse|snowsql': { ...SQL, options: '-q|--query=code -h|--host= -d|--database=' },
   cockroach: { subcommands: { sql: { ...SQL, options: '-e|--execute=code -f|--file=source --url= --host=' } } },
   'mongosh|mongo': {
+    family: 'mongosh',
     options: '--eval=code -f|--file=source --host= --port= -u|--username= -p|--password=data',
     language: 'opaque',
     stdin: 'code',
   },
   'redis-cli|valkey-cli|keydb-cli': {
+    family: 'redis-cli',
     options:
       '-h= -p= -s= -a|--pass=data --user= -u= -n= -r= -i= -d= --eval= --pattern=data --cacert= --cert= --key= --tls --raw --no-raw --scan -c',
     language: 'opaque',

@@ -1,56 +1,66 @@
 /** What a program does with one of its words. */
-export type Role =
+export const ROLES = [
   /** Could act, in a way that we do not model. */
-  | 'text'
+  'text',
   /** Only printed, stored or searched for. */
-  | 'data'
-  | 'read'
+  'data',
+  'read',
   /** Replaces the file. */
-  | 'write'
-  | 'append'
+  'write',
+  'append',
   /** Changes a file that exists. */
-  | 'edit'
+  'edit',
   /** Changes only times, owner or mode. */
-  | 'touch'
-  | 'delete'
+  'touch',
+  'delete',
   /** Where `copy` and `move` put things: a file, or a folder to put them in. */
-  | 'target'
-  | 'copy'
-  | 'move'
-  | 'link'
-  | 'chdir'
-  | 'repository'
-  | 'url'
+  'target',
+  'copy',
+  'move',
+  'link',
+  'chdir',
+  'repository',
+  'url',
   /** Data, or a file to send: `@file`, `name=@file`, `name=<file`. */
-  | 'upload'
+  'upload',
   /** git's `path` or `revision:path`, whose content is shown. */
-  | 'revision'
+  'revision',
   /** A glob for the files to search. */
-  | 'filter'
+  'filter',
   /** `here:there`, a folder that a container shares with this machine. */
-  | 'mount'
+  'mount',
   /** `NAME=value` for the command that it runs. */
-  | 'env'
-  | 'unset'
+  'env',
+  'unset',
   /** `key=value`, which is a shell command when the key is one of `commandSettings`. */
-  | 'setting'
+  'setting',
   /** Shell text. Several operands are joined with spaces. */
-  | 'script'
+  'script',
   /** A program text in `language`. */
-  | 'code'
+  'code',
   /** A file of such code. */
-  | 'source'
+  'source',
   /** Starts another command, which takes the rest of the words. */
-  | 'command'
+  'command',
   /** Like `command`, but ends at `;` or `+`, and gets the files that were found. */
-  | 'exec'
+  'exec',
   /** Belongs to the script or command before it. */
-  | 'args';
+  'args',
+] as const;
+
+export type Role = (typeof ROLES)[number];
 
 /**
  * What we know of a program. Everything is optional; of an unknown program we assume only that it acts on its words.
  */
 export interface Program {
+  /** The program whose name stands for this one too, as `docker` does for `podman`. */
+  family?: string;
+  /**
+   * Space-separated options with which it only shows what it would do, besides `--help` and `--dry-run`. They hold for
+   * its subcommands too.
+   */
+  rehearsals?: string;
   /**
    * Space-separated, each as `-s|--spelling|--name`, then:
    * `=role` takes a value (`=` alone is `text`), `=?role` only an attached one, `==role` two values, the last with
@@ -100,6 +110,8 @@ export interface Program {
   runner?: true;
   /** It is another name for this command, which gets all its words. */
   sameAs?: string;
+  /** As declared by a policy: the command that gets all the words after this name or subcommand. */
+  like?: string[];
   /** `NAME=value` words may come before its `command`. */
   assigns?: true;
   /** Wildcards for the keys of `setting` values that hold a shell command, in lower case. */

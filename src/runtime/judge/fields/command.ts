@@ -1,19 +1,21 @@
 import type { COMMAND_FIELDS } from '../../../model/fields/command.ts';
-import type { CommandItem } from '../../../model/item.ts';
 import type { FieldName } from '../../../model/policy.ts';
+import type { Invocation } from '../../commands/invocation.ts';
 import { literal, untagged } from '../../values/unknown.ts';
 import type { FieldValue, Readers, Scope } from '../scope.ts';
 
 const ofCommand =
-  (read: (item: CommandItem, field: FieldName) => FieldValue) =>
+  (read: (item: Invocation, field: FieldName) => FieldValue) =>
   ({ item }: Scope, field: FieldName): FieldValue =>
-    item.kind === 'command' ? read(item, field) : undefined;
+    item.kind === 'command' ? read(item as Invocation, field) : undefined;
 
-const argsOf = ({ words }: CommandItem): string[] => words.slice(1).map(({ text }) => untagged(text));
+const argsOf = ({ words }: Invocation): string[] => words.slice(1).map(({ text }) => untagged(text));
 
 export const COMMAND_READERS: Readers<typeof COMMAND_FIELDS> = {
   command: ofCommand((item) => [item.program, ...argsOf(item)].join(' ')),
   program: ofCommand(({ program }) => program),
+  family: ofCommand(({ known, program }) => known.family ?? program),
+  rehearsal: ofCommand(({ tests }) => tests.isRehearsal()),
   args: ofCommand(argsOf),
   flag: ofCommand(({ tests }, field) => tests.flag(field.slice('flag '.length))),
   stdin: ofCommand(({ stdin }) => stdin && untagged(stdin)),
