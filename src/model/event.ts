@@ -11,8 +11,15 @@ export type Dialect = 'bash' | 'powershell';
 export type ToolUse =
   | { kind: 'shell'; script: string; dialect: Dialect }
   | { kind: 'patch'; text: string }
-  | { kind: 'read'; path: string; search?: boolean }
-  | { kind: 'write'; path: string; content?: string; change?: 'create' | 'modify' | 'delete'; recursive?: boolean }
+  | { kind: 'read'; path: string; others?: string[]; search?: boolean }
+  | {
+      kind: 'write';
+      path: string;
+      content?: string;
+      removed?: string;
+      change?: 'create' | 'modify' | 'delete';
+      recursive?: boolean;
+    }
   | { kind: 'fetch'; url: string };
 
 export interface Call {
@@ -43,6 +50,8 @@ export interface HookEvent {
   path?: string;
   /** Whether the settings in `path`, given their text, switch this guard off. */
   switchedOffBy?: (text: string | undefined) => boolean;
+  /** Set by a mod, which can change a prompt and draw a panel. */
+  inMod?: boolean;
   /** Values that stand in for fields, in examples. */
   given?: Record<string, Scalar | Scalar[]>;
 }
@@ -73,6 +82,14 @@ export interface Outcome {
   input?: Json;
   /** The masked tool result, in the shape of the original. */
   result?: unknown;
+  /** The masked or rewritten prompt. */
+  prompt?: string;
+  /** Choices for a mod's panel. */
+  offers?: { label: string; prompt: string }[];
+  /** Why a hook ends the turn. */
+  halt?: string;
+  /** The person was shown a line to type, which lets this call pass once on a host that cannot ask. */
+  awaitsApproval?: true;
   /** Audit records to append, without their time. */
   logs: { path: string; record: Json }[];
   /** Absolute paths for the host to watch. */

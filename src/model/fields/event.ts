@@ -8,6 +8,7 @@ export const EVENT_FIELDS = {
   result: { type: 'text', about: 'The text that the call returned' },
   failed: { type: 'boolean', about: 'Whether the call failed' },
   output: { type: 'text', on: 'all', about: "What the rule's own command printed" },
+  choice: { type: 'text', on: 'all', about: 'In `offer`: the line that was chosen' },
   tool: { type: 'text', on: 'all', about: "The host's name for the tool" },
   host: {
     type: 'text',

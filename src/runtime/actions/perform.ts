@@ -54,6 +54,8 @@ export class Performer {
         this.logFiles.add(absolute(places.rootFor(event.cwd), file));
         return action.file;
       }
+      default:
+        return undefined;
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Reach, Truth } from '../../model/item.ts';
-import type { Condition, Rule, Test } from '../../model/policy.ts';
+import type { Condition, Marked, Rule, Test } from '../../model/policy.ts';
 import { Pending } from '../machine/facts.ts';
 import { truthOf } from './predicates.ts';
 import type { Scope } from './scope.ts';
@@ -21,8 +21,9 @@ function combine(count: number, decisive: boolean, answer: (index: number) => Su
 }
 
 /** As `truthOf`, except that approval needs a `runs` pattern's words at the start of the command, exactly as they are. */
-export function truthFor(test: Test, scope: Scope, reach: Reach, approving: boolean): Truth {
+export function truthFor(test: Test | Marked, scope: Scope, reach: Reach, approving: boolean): Truth {
   const { item } = scope;
+  if (test.op === 'marked') return undefined;
   if (!approving || reach === 'broad' || test.op !== 'runs' || item.kind !== 'command')
     return truthOf(test, scope, reach);
   return test.any.some((pattern) =>

@@ -34,7 +34,7 @@ export function matcher(rules: Rule[], { event, places, analysis: { items } }: S
     for (; r < rules.length; r++, i = 0) {
       const rule = rules[r] as Rule;
       for (; i < items.length; i++) {
-        const scope: Scope = { event, places, item: items[i] as Item };
+        const scope: Scope = { event, places, item: items[i] as Item, rule };
         if (!isSubject(rule, scope) || !applies(rule, scope)) continue;
         matches.push({ rule, scope, reason: rule.reason ? message(rule.reason, scope) : '' });
       }

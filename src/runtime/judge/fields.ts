@@ -26,7 +26,8 @@ export const isPathField = (field: FieldName): boolean => field === 'path' || fi
 /** A field's values: none when absent, several for a list. A path field has one for each name of a link. */
 export function readField(field: FieldName, scope: Scope): Scalar[] {
   const { given } = scope.event;
-  const value = given && Object.hasOwn(given, field) ? given[field] : fieldValue(field, scope);
+  const value =
+    scope.values?.[field] ?? (given && Object.hasOwn(given, field) ? given[field] : fieldValue(field, scope));
   if (value === undefined) return [];
   return Array.isArray(value) ? value : [value];
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from '../../model/event.ts';
 import type { Item } from '../../model/item.ts';
-import type { FieldName, Scalar } from '../../model/policy.ts';
+import type { FieldName, Rule, Scalar } from '../../model/policy.ts';
 import type { Pending } from '../machine/facts.ts';
 import type { Places } from '../machine/places.ts';
 
@@ -9,6 +9,9 @@ export interface Scope {
   event: HookEvent;
   places: Places;
   item: Item;
+  rule?: Rule;
+  /** Values that stand in for fields, for this rule alone. */
+  values?: Record<FieldName, Scalar | Scalar[]>;
   /** What the rule's own command printed, or the fact that it has yet to run. */
   output?: string | Pending;
 }

@@ -23,6 +23,7 @@ export const EVENT_READERS: Readers<typeof EVENT_FIELDS> = {
     if (output instanceof Pending) throw output;
     return output;
   },
+  choice: () => undefined,
   tool: ({ event }) => fromJson(event.call?.tool ?? event.payload.tool_name),
   host: ({ event }) => event.host,
   mode: ({ event }) => fromJson(event.mode),
