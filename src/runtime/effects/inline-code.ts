@@ -62,7 +62,7 @@ const CALL =
  * The commands and files that a one-off program names outright, as in `os.system("…")` or `open(".env")`. This reads
  * the common idioms of scripting languages; it does not follow what the program computes.
  */
-export function effectsIn(code: string, backticksRun: boolean): CodeEffect[] {
+export function effectsIn(code: string, backticksRun: boolean, _args: string[] = []): CodeEffect[] {
   const strings: string[] = [];
   const quoted = backticksRun ? code.replace(/(?:\bqx|%x)(?:\{([^{}]*)\}|\(([^()]*)\))/g, '`$1$2`') : code;
   let outline = withJoins(outlineOf(quoted, strings), strings);
