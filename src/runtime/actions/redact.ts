@@ -1,9 +1,10 @@
 import type { Action, Policy } from '../../model/policy.ts';
+import type { Places } from '../machine/places.ts';
 
 export type Redaction = Extract<Action, { do: 'redact' }>;
 
 /** Every pattern sees the original text, so one mask neither hides a longer secret from another nor is masked again. */
-export function masked(text: string, redactions: Redaction[]): string {
+export function masked(text: string, redactions: Redaction[], _places?: Places): string {
   const spans: { start: number; end: number; mask: string }[] = [];
   for (const { any, mask } of redactions) {
     for (const { source, flags } of any) {
@@ -21,7 +22,7 @@ export function masked(text: string, redactions: Redaction[]): string {
 }
 
 /** Masks what any `redact` rule matches, whatever its condition: for messages, logs and reports. */
-export function maskerOf({ rules }: Policy): (text: string) => string {
+export function maskerOf({ rules }: Policy, places?: Places): (text: string) => string {
   const redactions = rules.flatMap(({ actions = [] }) => actions.filter((action) => action.do === 'redact'));
-  return (text) => masked(text, redactions);
+  return (text) => masked(text, redactions, places);
 }

@@ -56,6 +56,12 @@ export class Files {
     for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: 'read', recursive });
   }
 
+  /** Reads a file for the shell itself, as `< file` does, and returns its text. */
+  input(path: string): string {
+    this.read(path);
+    return this.contentOf(path) ?? HOLE;
+  }
+
   write(path: string, content: string, append = false): void {
     if (path === '-') return;
     const { contents, sinks, budget } = this.shell.collector;
