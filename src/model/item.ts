@@ -33,6 +33,8 @@ export interface Site {
   env?: (name: string) => string | undefined;
   /** The script that it was found in. */
   via?: Via;
+  /** The programs that it runs inside, outermost first. */
+  wrappers?: string[];
 }
 
 export interface ShellWord {
@@ -81,6 +83,8 @@ export interface FileItem extends Site {
   /** `put` is `create` or `modify`, whichever the disk says. */
   change?: 'put' | 'create' | 'modify' | 'delete' | 'move';
   content?: string;
+  /** The lines that an edit takes out, where the tool tells. */
+  removed?: string;
   recursive: boolean;
   /** What a delete would take if a variable were empty or a `cd` failed, in words. */
   overreach?: string;

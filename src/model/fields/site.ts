@@ -15,6 +15,12 @@ export const SITE_FIELDS = {
     list: true,
     about: 'The scripts that it is reached through, outermost first: `package.json (build)`, `scripts/pack.sh`',
   },
+  wrappers: {
+    type: 'text',
+    on: ['Bash'],
+    list: true,
+    about: 'The programs that it runs inside, outermost first, such as `tmux`, `sudo` or `ssh`',
+  },
   routine: {
     type: 'boolean',
     on: [...FILE_ACTS, 'Bash', 'Fetch'],

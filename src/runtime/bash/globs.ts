@@ -47,7 +47,7 @@ export function globSource(pattern: string): { source: string; special: boolean 
 
 /** The files that a pattern names, as the shell would list them; none if it matches nothing or cannot be told. */
 export function expandGlob(shell: Shell, pattern: string): string[] {
-  const { places, budget } = shell.collector;
+  const { places, budget, listed } = shell.collector;
   if (shell.remote || isUnknown(pattern) || (!pattern.startsWith('/') && isUnknown(shell.cwd))) return [];
   const onDisk = (path: string): string => places.real(spelledFrom(shell.cwd, path || '.'));
   const segments = pattern.split('/');
@@ -69,7 +69,10 @@ export function expandGlob(shell: Shell, pattern: string): string[] {
     const showsHidden = unescaped(segment).startsWith('.');
     found = found.flatMap((folder) => {
       const names = places.facts.list(onDisk(folder));
-      budget.spend('glob', names.length + 1);
+      // A loop that lists one folder at each turn searches nothing new.
+      const spelled = spelledFrom(shell.cwd, folder);
+      if (!listed.has(spelled)) budget.spend('glob', names.length + 1);
+      listed.add(spelled);
       const matching = names.filter((name) => (showsHidden || !name.startsWith('.')) && regex.test(name));
       return matching.map((name) => folder + name + slash);
     });

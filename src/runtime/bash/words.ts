@@ -15,6 +15,7 @@ const isLiteral = ({ parts, text }: Word): boolean =>
 export function expandWord(shell: Shell, word: Word): ShellWord[] {
   const origin = { source: shell.source, start: word.pos, end: word.end };
   const texts = isLiteral(word) ? [word.value] : expandFields(shell, word);
+  shell.collector.makeRoomFor(texts.length);
   const first = texts[0] ?? '';
   if (texts.length === 1 && (first === word.value || isUnknown(first))) return [{ text: first, origin }];
   return texts.map((text, index) => ({ text, written: index === 0 ? word.value : '' }));

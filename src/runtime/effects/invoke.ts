@@ -40,7 +40,7 @@ export function invoke(shell: Shell, words: ShellWord[], follow = true): { item:
   collector.add(item);
   if (words.some(({ text }) => isUnknown(text))) collector.plain = false;
   if (!follow) return { item, output: HOLE };
-  return collector.nested(() => {
+  return collector.inside(item.program, () => {
     const inside = insideOf(shell, item);
     const { remote, does } = item.args.program;
     if (!remote) item.cwd = inside.cwd;

@@ -1,3 +1,5 @@
+import { withoutPartialLists } from './accumulations.ts';
+
 export interface Binding {
   /** One word, or an array's members. None for a variable that was unset. */
   words: string[];
@@ -46,7 +48,7 @@ export class Variables {
         const [a, b] = [this.get(name), other.get(name)];
         if (a === b) continue;
         const choices = [...new Map([...a, ...b].map((binding) => [keyOf(binding), binding])).values()];
-        if (choices.length > a.length) merged = merged.with(name, choices);
+        if (choices.length > a.length) merged = merged.with(name, withoutPartialLists(choices));
       }
     }
     return merged;

@@ -1,6 +1,6 @@
 import type { ShellWord } from '../../model/item.ts';
 import { flagNamed } from '../commands/arguments.ts';
-import { within } from '../values/limits.ts';
+import { LONG_LIST, within } from '../values/limits.ts';
 import { shellQuoted } from '../values/quote.ts';
 import { HOLE } from '../values/unknown.ts';
 import { runNested } from './code.ts';
@@ -59,7 +59,7 @@ export function parallel(running: Running): string {
   const command = template.join(' ');
   let jobs: string[][] = [[]];
   for (const source of sources.length > 0 ? sources : [linesOf(inputOf(running))]) {
-    within('items', jobs.length * source.length);
+    within('items', jobs.length * source.length, jobs.length === 1 ? LONG_LIST.mostItems : 0);
     jobs = jobs.flatMap((job) => source.map((value) => [...job, value]));
   }
   const inside = Object.assign(running.inside.subshell(), { stdin: undefined });

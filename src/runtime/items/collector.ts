@@ -1,6 +1,7 @@
 import type { Item, Via } from '../../model/item.ts';
+import { askForMoreTime } from '../machine/more-time.ts';
 import type { Places } from '../machine/places.ts';
-import { Budget, within } from '../values/limits.ts';
+import { Budget, LONG_LIST, within } from '../values/limits.ts';
 
 /** What one call's analysis has found and remembered so far, in whichever shells it runs. */
 export class ItemCollector {
@@ -14,10 +15,14 @@ export class ItemCollector {
   readonly origins = new Map<string, string>();
   /** The `>(…)` commands, by the path that feeds them. */
   readonly sinks = new Map<string, (input: string) => void>();
+  /** The folders that globs have listed, as they were spelled. */
+  readonly listed = new Set<string>();
   /** What `git config` has set, as `name=value`. */
   readonly gitSettings: string[] = [];
   /** The script whose text is being read. */
   via: Via | undefined;
+  /** The programs that are starting whatever is found now, outermost first. */
+  private wrappers: string[] = [];
   private depth = 0;
   private serial = 0;
 
@@ -26,7 +31,25 @@ export class ItemCollector {
   add(item: Item): void {
     this.budget.spend('items', 1);
     if (this.via) item.via = this.via;
+    if (item.kind === 'command') item.wrappers = this.wrappers;
     this.items.push(item);
+  }
+
+  /** Finds what a program starts. */
+  inside<T>(program: string, body: () => T): T {
+    const outer = this.wrappers;
+    this.wrappers = [...outer, program];
+    try {
+      return this.nested(body);
+    } finally {
+      this.wrappers = outer;
+    }
+  }
+
+  /** A word has become this many, as a glob does. Each is judged in full, so the limits make room for them. */
+  makeRoomFor(count: number): void {
+    this.budget.makeRoomFor(count);
+    if (count >= LONG_LIST.words) askForMoreTime(this.places.facts);
   }
 
   /** Reads text that the call does not spell out. Whether the call is plain depends on its own text alone. */

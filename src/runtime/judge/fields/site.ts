@@ -8,6 +8,7 @@ import type { Readers } from '../scope.ts';
 export const SITE_READERS: Readers<typeof SITE_FIELDS> = {
   remote: ({ item }) => item.remote,
   via: ({ item }) => chainOf(item),
+  wrappers: ({ item }) => item.wrappers,
   routine: ({ item: { via }, places }) => via !== undefined && isRoutine(via) && isCommitted(via, places),
   overreach: ({ item }) => (item.kind === 'write' ? item.overreach : undefined),
   cwd: ({ item }) => item.cwd,
