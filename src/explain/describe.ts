@@ -1,5 +1,6 @@
 import type { Item } from '../model/item.ts';
 import type { Marked, Template, Test } from '../model/policy.ts';
+import { chainOf } from '../runtime/items/via.ts';
 import { shellQuoted } from '../runtime/values/quote.ts';
 import { isUnknown, shown } from '../runtime/values/unknown.ts';
 
@@ -49,8 +50,7 @@ export function describeTest(test: Test | Marked): string {
   }
 }
 
-/** An item's subject and what it is about. The call and the event as wholes are named by `whole`. */
-export function describeItem(item: Item, whole: string): { subject: string; text: string } {
+function describeAct(item: Item, whole: string): { subject: string; text: string } {
   const where = item.remote ? ` (${item.remote})` : '';
   switch (item.kind) {
     case 'command':
@@ -73,3 +73,16 @@ export function describeItem(item: Item, whole: string): { subject: string; text
       return { subject: whole, text: '' };
   }
 }
+
+export interface ItemDescription {
+  subject: string;
+  text: string;
+  /** The scripts that it is reached through, if any. */
+  via?: string[];
+}
+
+/** An item's subject and what it is about. The call and the event as wholes are named by `whole`. */
+export const describeItem = (item: Item, whole: string): ItemDescription => ({
+  ...describeAct(item, whole),
+  ...(item.via && { via: chainOf(item) }),
+});

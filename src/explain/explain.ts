@@ -5,6 +5,7 @@ import { hosts } from '../hosts/index.ts';
 import type { Answer, HookEvent, Json, Outcome } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
 import type { HostName, Verb, Verdict } from '../model/policy.ts';
+import { runProcess } from '../node/process.ts';
 import { nodeWorld } from '../node/world.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
 import { ALL_FEATURES, runNothing } from '../runtime/features.ts';
@@ -13,8 +14,10 @@ import { failureOutcome } from '../runtime/judge/failure.ts';
 import { judge } from '../runtime/judge/judge.ts';
 import type { Scope } from '../runtime/judge/scope.ts';
 import { isSubject } from '../runtime/judge/subjects.ts';
+import type { Places } from '../runtime/machine/places.ts';
+import type { World } from '../runtime/machine/world.ts';
 import { LimitError } from '../runtime/values/limits.ts';
-import { describeItem } from './describe.ts';
+import { describeItem, type ItemDescription } from './describe.ts';
 import { type Finding, findingsOf } from './findings.ts';
 
 export interface RuleReport {
@@ -27,7 +30,7 @@ export interface RuleReport {
 }
 
 export interface Explanation {
-  items: { subject: string; text: string }[];
+  items: ItemDescription[];
   rules: RuleReport[];
   hosts: (Pick<Outcome, 'rulings' | 'effects' | 'notices'> & {
     host: HostName;
@@ -66,7 +69,10 @@ async function analysisOf(
   return { items, rules: rules.sort((a, b) => a.status.localeCompare(b.status)) };
 }
 
-/** Judges one call or event on the real disk, for each host, without running or writing anything. */
+/** The guard's own questions to git change nothing, and the verdict may hang on them. A rule's command might. */
+const askOnly: World['run'] = (process) => (process.quiet ? runProcess(process) : runNothing(process));
+
+/** Judges one call or event on the real disk, for each host, without running it or writing anything. */
 export async function explain(
   compilation: Compilation,
   root: string,
@@ -74,14 +80,15 @@ export async function explain(
   { payload, decoderFor, imagined }: Question,
 ): Promise<Explanation> {
   const explanation: Explanation = { items: [], rules: [], hosts: [] };
+  let places: Places | undefined;
   for (const host of chosen) {
     const [policy, decode] = [policyFor(compilation, host), decoderFor(host)];
     let outcome: Outcome;
     try {
-      const input = { policy, payload, decode, world: nodeWorld(root, runNothing), features: ALL_FEATURES };
+      const input = { policy, payload, decode, world: nodeWorld(root, askOnly), features: ALL_FEATURES };
       let judged = await judge(input);
       if (imagined) judged = await judge({ ...input, world: asIfRun(input.world, judged.analysis.items) });
-      outcome = judged.outcome;
+      ({ outcome, places } = judged);
       if (host === chosen[0]) Object.assign(explanation, await analysisOf(compilation, judged));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
@@ -97,7 +104,7 @@ export async function explain(
       answer: hosts[host].wire.encode(decode(payload), outcome),
     });
   }
-  const mask = maskerOf({ failure: 'deny', rules: compilation.rules.map(({ rule }) => rule) });
+  const mask = maskerOf({ failure: 'deny', rules: compilation.rules.map(({ rule }) => rule) }, places);
   for (const item of explanation.items) item.text = mask(item.text);
   for (const rule of explanation.rules) rule.item = mask(rule.item);
   return explanation;

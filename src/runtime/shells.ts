@@ -5,6 +5,7 @@ import { type ScriptRunner, Shell } from './effects/shell.ts';
 import { ItemCollector } from './items/collector.ts';
 import type { ShellAnalyser } from './items/items.ts';
 import { runPowerShell, runWindowsProgram } from './powershell/index.ts';
+import type { Catalog } from './programs/catalog.ts';
 import { LimitError } from './values/limits.ts';
 import { HOLE, literal } from './values/unknown.ts';
 
@@ -12,8 +13,8 @@ const runScript: ScriptRunner = (shell, text, dialect) =>
   dialect === 'powershell' ? runPowerShell(shell, text) : runBash(shell, text);
 
 /** Every command that a script would run, with the files and URLs that they touch. Nothing is executed. */
-export const analyseShell: ShellAnalyser = (script, dialect, cwd, places) => {
-  const collector = new ItemCollector(places);
+export const analyseShell: ShellAnalyser = (script, dialect, cwd, places, catalog?: Catalog) => {
+  const collector = new ItemCollector(places, catalog);
   const shell = new Shell(collector, runScript, (running) => runWindowsProgram(running), cwd);
   try {
     runScript(shell, literal(script), dialect);

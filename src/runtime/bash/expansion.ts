@@ -1,5 +1,6 @@
 import { forEachChild, type HereDoc, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Shell } from '../effects/shell.ts';
+import { captured } from '../effects/trace.ts';
 import { childOf, folderOf } from '../paths/paths.ts';
 import { HOLE, SLOT } from '../values/unknown.ts';
 import { expandBraces } from './braces.ts';
@@ -21,14 +22,14 @@ function substitute(shell: Shell, part: SyntaxNode & { type: `${string}Expansion
   const script = 'script' in part ? part.script : undefined;
   if (!script) return HOLE;
   if (part.type !== 'ProcessSubstitution') {
-    const output = runParsed(shell.subshell(), script);
+    const output = captured(shell, runParsed(shell.subshell(), script));
     let end = output.length;
     while (output[end - 1] === '\n') end--;
     return output.slice(0, end);
   }
   const path = `/dev/fd/${62 + collector.fresh()}`;
   const start = shell.subshell();
-  if (part.operator === '<') collector.contents.set(path, runParsed(start, script));
+  if (part.operator === '<') collector.contents.set(path, captured(shell, runParsed(start, script)));
   else {
     const feed = (stdin: string): void =>
       void runParsed(Object.assign(start.subshell(), { stdin, piped: true }), script);

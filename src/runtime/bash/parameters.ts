@@ -1,5 +1,6 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { Fork, type Shell } from '../effects/shell.ts';
+import { valueOfVariable } from '../values/marks.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
 import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
 import { globSource } from './globs.ts';
@@ -78,7 +79,7 @@ function withDefault(shell: Shell, name: string, found: Expansion, operator: str
   const value = found.words.join(' ');
   const demands = operator.endsWith('?');
   if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell.knows(name)) {
-    throw new Fork(name, [{ words: [HOLE] }, { words: [] }]);
+    throw new Fork(name, [{ words: [valueOfVariable(name)] }, { words: [] }]);
   }
   const isMissing = operator.startsWith(':') ? value === '' : found.words.length === 0;
   if (operator.endsWith('+') ? !isMissing : isMissing && !demands) {

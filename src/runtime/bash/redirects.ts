@@ -38,8 +38,7 @@ export function withRedirects(shell: Shell, redirects: readonly Redirection[], b
         if (operator.includes('>'))
           writes.push({ path, append: operator.endsWith('>>') || operator === '<>', isOutput });
         if (!operator.startsWith('<')) continue;
-        files.read(path);
-        connect(redirect, files.contentOf(path) ?? HOLE);
+        connect(redirect, files.input(path));
       }
     }
   }

@@ -1,7 +1,6 @@
 import type { ShellWord } from '../../model/item.ts';
 import { valuesWith } from '../commands/arguments.ts';
 import { nameOf } from '../paths/paths.ts';
-import { programNamed } from '../programs/index.ts';
 import type { Program } from '../programs/program.ts';
 import { HOLE, isUnknown, outputOf, untagged } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
@@ -24,7 +23,7 @@ function runCode(running: Running, language: Program['language'], code: string, 
   item.addCode(code);
   if (language === 'shell') return runNested(running, code, args);
   if (language !== 'general' && language !== 'backticks' && language !== 'awk') return undefined;
-  for (const { kind, text } of effectsIn(code, language === 'backticks')) {
+  for (const { kind, text } of effectsIn(code, language === 'backticks', args)) {
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
     if (kind === 'script') runNested(running, text);
     else if (kind === 'sql') item.queries.push(text);
@@ -42,7 +41,7 @@ function runOwnFile(running: Running): string | undefined {
   const code = path.includes('/') ? running.files.contentOf(path) : undefined;
   if (code === undefined) return undefined;
   const interpreter = /^#!\s*(?:\S*env\s+(?:-\S+\s+)*)?(\S+)/.exec(code)?.[1] ?? 'sh';
-  return runCode(running, programNamed(nameOf(interpreter))?.language, code, args);
+  return runCode(running, running.shell.collector.catalog.named(nameOf(interpreter))?.language, code, args);
 }
 
 function runSettings(running: Running): void {

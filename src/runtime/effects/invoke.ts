@@ -8,6 +8,7 @@ import { applyBuiltin } from './builtins.ts';
 import { runInner } from './code.ts';
 import { applyFileRoles } from './file-roles.ts';
 import { Files } from './files.ts';
+import { addOtherReadings } from './other-readings.ts';
 import { printed } from './output.ts';
 import type { Shell } from './shell.ts';
 
@@ -34,9 +35,14 @@ function insideOf(shell: Shell, item: Invocation): Shell {
 }
 
 /** Adds a command and, with `follow`, all that it does. */
-export function invoke(shell: Shell, words: ShellWord[], follow = true): { item: Invocation; output: string } {
+export function invoke(
+  shell: Shell,
+  words: ShellWord[],
+  follow = true,
+  catalog = shell.collector.catalog,
+): { item: Invocation; output: string } {
   const { collector } = shell;
-  const item = new Invocation(shell.site(), words, shell.stdin, shell.piped);
+  const item = new Invocation(shell.site(), words, shell.stdin, shell.piped, catalog);
   collector.add(item);
   if (words.some(({ text }) => isUnknown(text))) collector.plain = false;
   if (!follow) return { item, output: HOLE };
@@ -52,6 +58,7 @@ export function invoke(shell: Shell, words: ShellWord[], follow = true): { item:
     applyFileRoles(running);
     const inner =
       (WINDOWS_PROGRAMS.test(item.program) ? shell.runWindowsProgram(running) : undefined) ?? runInner(running);
+    addOtherReadings(running, catalog, invoke);
     applyBuiltin(shell, item.program, item.args);
     // What another machine prints is never a fact about this one.
     const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? inner);

@@ -2,8 +2,9 @@ import type { Dialect } from '../../model/event.ts';
 import type { Remote, Site } from '../../model/item.ts';
 import type { ItemCollector } from '../items/collector.ts';
 import { nameOf } from '../paths/paths.ts';
+import { valueOfVariable } from '../values/marks.ts';
 import { mayBeSecret } from '../values/secret-variables.ts';
-import { HOLE, literal } from '../values/unknown.ts';
+import { HOLE, literal, untagged } from '../values/unknown.ts';
 import type { Running } from './running.ts';
 import { type Binding, type Choices, Variables } from './variables.ts';
 
@@ -81,16 +82,17 @@ export class Shell {
     if (name === 'IFS') return ' \t\n';
     if (name === 'SHELL') return `${HOLE}/bash`;
     if (name === 'HOME') return facts.world.home;
-    if (this.remote) return HOLE;
+    if (NOT_INHERITED.test(name)) return HOLE;
+    if (this.remote) return valueOfVariable(name);
     if (name === 'USER') return facts.env(name) ?? nameOf(facts.world.home);
     if (name === 'TMPDIR') return facts.env(name) || HOLE;
-    const value = NOT_INHERITED.test(name) ? undefined : facts.env(name);
-    return value === undefined || mayBeSecret(name, value) ? HOLE : literal(value);
+    const value = facts.env(name);
+    return value === undefined || mayBeSecret(name, value) ? valueOfVariable(name) : literal(value);
   }
 
   /** Whether the script has given this variable a value, or unset it. */
   knows(name: string): boolean {
-    return this.binding(name) !== undefined || this.inherited(name) !== HOLE;
+    return this.binding(name) !== undefined || untagged(this.inherited(name)) !== HOLE;
   }
 
   words(name: string): string[] {

@@ -24,7 +24,7 @@ export function xargs(running: Running): string {
   const { args } = item;
   const template = templateOf(running);
   const input = inputOf(running);
-  const replace = flagNamed(args, '-I') ?? flagNamed(args, '--replace');
+  const replace = flagNamed(args, '-I') ?? flagNamed(args, '-J') ?? flagNamed(args, '--replace');
   const marker = replace && (replace.value ?? '{}');
   const values =
     marker || flagNamed(args, '--null') || flagNamed(args, '--delimiter')

@@ -1,6 +1,7 @@
 import type { Item, Via } from '../../model/item.ts';
 import { askForMoreTime } from '../machine/more-time.ts';
 import type { Places } from '../machine/places.ts';
+import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
 import { Budget, LONG_LIST, within } from '../values/limits.ts';
 
 /** What one call's analysis has found and remembered so far, in whichever shells it runs. */
@@ -26,7 +27,10 @@ export class ItemCollector {
   private depth = 0;
   private serial = 0;
 
-  constructor(readonly places: Places) {}
+  constructor(
+    readonly places: Places,
+    readonly catalog: Catalog = BUILT_IN,
+  ) {}
 
   add(item: Item): void {
     this.budget.spend('items', 1);
