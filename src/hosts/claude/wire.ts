@@ -30,9 +30,12 @@ function useOf(tool: string, input: Json, response: unknown): ToolUse | undefine
       return searchUse(textsOf(input.path), textsOf(input.glob));
     // These send local files elsewhere.
     case 'Artifact':
+    case 'Projects':
     case 'SendFile':
     case 'SendUserFile':
-      return readUse([input.file_path, input.files].flatMap(textsOf));
+      return readUse([input.file_path, input.file_paths, input.files, input.local_path].flatMap(textsOf));
+    case 'Workflow':
+      return readUse(textsOf(input.scriptPath));
     case 'Write': {
       const change = isJson(response) ? (response.type === 'create' ? 'create' : 'modify') : undefined;
       return { kind: 'write', path: textIn(input, 'file_path'), content: textIn(input, 'content'), change };

@@ -1,8 +1,8 @@
 import type { Call, Json, ToolUse, Wire } from '../../model/event.ts';
-import { codexPath } from '../../runtime/items/patch.ts';
+import { codexPaths } from '../../runtime/items/patch.ts';
 import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
 import { textOf } from '../../runtime/values/json.ts';
-import { commonEvent, inputOf, shellUse, textIn } from '../payload.ts';
+import { commonEvent, inputOf, readUse, shellUse, textIn } from '../payload.ts';
 import { EVENTS } from './events.ts';
 
 const CANNOT_ASK =
@@ -14,7 +14,7 @@ const DID_RUN = 'The call did run. A rule masked its result, which may make it l
 function useOf(tool: string, input: Json, payload: Json): ToolUse | undefined {
   if (tool === 'Bash') return shellUse(textIn(input, 'command'), payload);
   if (tool === 'apply_patch') return { kind: 'patch', text: textIn(input, 'command') };
-  return tool === 'view_image' ? { kind: 'read', path: codexPath(textIn(input, 'path')) } : undefined;
+  return tool === 'view_image' ? readUse(codexPaths(textIn(input, 'path'))) : undefined;
 }
 
 function callOf(name: string, payload: Json): Call | undefined {

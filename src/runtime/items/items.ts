@@ -2,6 +2,7 @@ import type { Dialect, HookEvent } from '../../model/event.ts';
 import type { Analysis, FileItem, Item, Site } from '../../model/item.ts';
 import type { Places } from '../machine/places.ts';
 import { isPseudoFile, normalised, spelledFrom } from '../paths/paths.ts';
+import { outsideGitBash, volumeOf } from '../paths/windows.ts';
 import { within } from '../values/limits.ts';
 import { literal } from '../values/unknown.ts';
 import { patchedFiles } from './patch.ts';
@@ -18,8 +19,15 @@ export function fileItem({ cwd, remote, env }: Site, path: string, details: File
 function useItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser | undefined): Partial<Analysis> {
   const use = call?.use;
   const file = (path: string, details: FileDetails): FileItem =>
-    fileItem({ cwd }, literal(path), { ...details, content: details.content && literal(details.content) });
-  const fromHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => places.facts.world.home);
+    fileItem({ cwd }, outsideGitBash(cwd, literal(path)), {
+      ...details,
+      content: details.content && literal(details.content),
+    });
+  // Claude Code's file tools take `~`, and on Windows also Git Bash's `/c/a`.
+  const fromHome = (path: string): string => {
+    const whole = path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home);
+    return /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
+  };
   switch (use?.kind) {
     case undefined:
       return {};
@@ -28,7 +36,9 @@ function useItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser
     case 'patch':
       return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest })) };
     case 'read':
-      return { items: [file(fromHome(use.path), { kind: 'read', recursive: use.search })] };
+      return {
+        items: [use.path, ...(use.others ?? [])].map((it) => file(fromHome(it), { kind: 'read', recursive: use.search })),
+      };
     case 'write': {
       const { path, change = 'put', content, recursive } = use;
       return { items: [file(fromHome(path), { kind: 'write', change, content, recursive })] };
@@ -38,12 +48,20 @@ function useItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser
   }
 }
 
+/** After a `cd` to a folder that is unknown or Git Bash's own, a path was not seen to be one of Windows. */
+function respell(item: Item, start: string): void {
+  if (!('path' in item) || item.remote || volumeOf(item.path)) return;
+  item.spelled = spelledFrom(start, item.spelled);
+  item.path = normalised(item.spelled);
+}
+
 /** Everything in an event that a rule can be about. Without `shell`, the policy has no rule that could need it. */
 export function analyse(event: HookEvent, places: Places, shell: ShellAnalyser | undefined): Analysis {
   const { items = [], plain = false, documents = [] } = useItems(event, places, shell);
   within('items', items.length);
   const wholes: Item[] = [{ kind: 'event', cwd: event.cwd }];
   if (event.call) wholes.push({ kind: 'call', cwd: event.cwd });
+  if (volumeOf(event.cwd)) for (const item of items) respell(item, event.cwd);
   const real = items.filter((item) => !('path' in item && isPseudoFile(item.path)));
   return { items: [...wholes, ...real], plain, documents };
 }

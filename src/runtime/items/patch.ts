@@ -1,3 +1,5 @@
+import { isUnknown } from '../values/unknown.ts';
+
 export interface PatchedFile {
   path: string;
   change: 'put' | 'modify' | 'delete' | 'move';
@@ -19,25 +21,30 @@ function trimStart(line: string): string {
   return line.slice(start);
 }
 
-/** Codex takes a `file:` URL for the path that it names. */
-function pathOf(written: string): string {
-  if (!/^file:\//i.test(written)) return written;
+function pathInUrl(url: string): string {
   try {
     // A `%` that starts no escape stands for itself.
-    return decodeURIComponent(new URL(written).pathname.replace(/%(?![\da-f]{2})/gi, '%25'));
+    return decodeURIComponent(new URL(url).pathname.replace(/%(?![\da-f]{2})/gi, '%25'));
   } catch {
-    return written;
+    return url;
   }
 }
 
-/** Codex reads a path as a URL: tabs and line ends are dropped, and `..` is resolved before any link is followed. */
-export function codexPath(written: string): string {
+/**
+ * The files that Codex may mean by a path. It drops tabs and line ends from each name, and resolves `..` before it
+ * follows any link. Some releases take a `file:` URL for its path, and on Windows `\` and a drive are no plain names.
+ */
+export function codexPaths(written: string): string[] {
+  const text = written.replace(/[\t\n\r]/g, '');
   const kept: string[] = [];
-  for (const name of pathOf(written.replace(/[\t\n\r]/g, '')).split('/')) {
-    if (name === '..' && /^(?!\.\.?$)[^\\:\uFFFF]+$/.test(kept.at(-1) ?? '')) kept.pop();
-    else if (kept.length < 2 && !kept[0] ? true : name !== '.' && name !== '') kept.push(name);
+  for (const name of text.split('/')) {
+    const last = kept.at(-1) ?? '..';
+    if (name === '..' && last !== '..' && !isUnknown(last)) kept.pop();
+    else if (name !== '.' && name !== '') kept.push(name);
   }
-  return kept.join('/') || '.';
+  const plain = (/^\/{0,2}/.exec(written)?.[0] ?? '') + kept.join('/') || '.';
+  if (/^file:\//i.test(text)) return [pathInUrl(text), plain];
+  return text.includes('..') && /\\|^.:/.test(text) && text !== plain ? [plain, text] : [plain];
 }
 
 /** Every file that an `apply_patch` text touches, with both ends of a move. */
@@ -52,9 +59,8 @@ export function patchedFiles(patch: string): PatchedFile[] {
     }
     // Inside an update, an indented line is context, whatever it says.
     const text: string = trimEnd(updating ? line : trimStart(line));
-    const [, header, written = ''] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s.exec(text) ?? [];
+    const [, header, path = ''] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s.exec(text) ?? [];
     if (!header) continue;
-    const path = codexPath(written);
     updating = header === 'Update File' || header === 'Move to';
     if (header === 'Move to' && current?.change === 'modify')
       files[files.length - 1] = { path: current.path, change: 'move' };
@@ -62,5 +68,5 @@ export function patchedFiles(patch: string): PatchedFile[] {
     // `Add File` overwrites, so it does not prove that the file is new.
     else files.push({ path, change: header === 'Update File' ? 'modify' : 'put', content: '' });
   }
-  return files;
+  return files.flatMap((file) => codexPaths(file.path).map((path) => ({ ...file, path })));
 }

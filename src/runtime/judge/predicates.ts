@@ -1,4 +1,4 @@
-import type { Item, Reach, Truth } from '../../model/item.ts';
+import type { CommandItem, Item, Reach, ShellWord, Truth } from '../../model/item.ts';
 import type { FieldName, Pattern, Scalar, Test } from '../../model/policy.ts';
 import { Pending } from '../machine/facts.ts';
 import { PathMatcher } from '../paths/path-match.ts';
@@ -11,6 +11,8 @@ import { isPathField, readField } from './fields.ts';
 import type { Scope } from './scope.ts';
 import { fill, fromRoot, runRuleCommand, workRoot } from './templates.ts';
 
+type FieldTest = Extract<Test, { field: FieldName }>;
+
 const regexes = new WeakMap<Pattern, RegExp>();
 
 function regexOf(pattern: Pattern): RegExp {
@@ -19,13 +21,19 @@ function regexOf(pattern: Pattern): RegExp {
   return regex;
 }
 
+const isLinkToFolder = (path: string, { places }: Scope): boolean =>
+  places.kindOf(path) === 'folder' && places.facts.entry(path)?.kind === 'link';
+
 /** Deleting, moving or editing a whole folder reaches what it holds. So does reading one outside the project. */
-function coversContents(scope: Scope): boolean {
+function coversContents(name: string, scope: Scope): boolean {
   const file = fileOf(scope);
   if (!file) return false;
   const { places } = scope;
   if (!file.remote && places.kindOf(file.path) === 'file') return false;
   if (file.kind === 'read') return file.recursive && (file.remote !== undefined || !places.isInProject(file.path));
+  // Removing or replacing a link to a folder takes away all that was reached through it.
+  const replaces = file.change === 'delete' || (file.change === 'put' && file.content !== undefined);
+  if (replaces && name === file.path && !file.remote && isLinkToFolder(name, scope)) return true;
   if (file.change === 'modify') return file.recursive && !file.path.includes('/**');
   return file.change === 'move' || (file.change === 'delete' && file.recursive);
 }
@@ -37,10 +45,9 @@ function matchersOf(field: FieldName, scope: Scope): PathMatcher[] {
   // A rule's `run` can change what git reports.
   const known = field === 'git.changed' ? {} : (matchers.get(item) ?? {});
   if (field !== 'git.changed') matchers.set(item, known);
-  known[field] ??= readField(field, scope).map(
-    (name) =>
-      new PathMatcher(places, String(name), item.remote !== undefined, field === 'path' && coversContents(scope)),
-  );
+  known[field] ??= readField(field, scope)
+    .map(String)
+    .map((name) => new PathMatcher(places, name, !!item.remote, field === 'path' && coversContents(name, scope)));
   return known[field];
 }
 
@@ -57,7 +64,7 @@ function compare(op: '==' | '<' | '<=' | '>' | '>=', value: Scalar, wanted: Scal
   return op === '<=' ? a <= b : a >= b;
 }
 
-function testValue(test: Extract<Test, { field: FieldName }>, value: Scalar, reach: Reach): Truth {
+function testValue(test: FieldTest, value: Scalar, reach: Reach): Truth {
   const text = String(value);
   switch (test.op) {
     case 'unknown':
@@ -80,7 +87,7 @@ function testValue(test: Extract<Test, { field: FieldName }>, value: Scalar, rea
   }
 }
 
-function testField(test: Extract<Test, { field: FieldName }>, scope: Scope, reach: Reach): Truth {
+function testField(test: FieldTest, scope: Scope, reach: Reach): Truth {
   const { field } = test;
   const { item, places } = scope;
   if (test.op === 'path') {
@@ -91,11 +98,30 @@ function testField(test: Extract<Test, { field: FieldName }>, scope: Scope, reac
   }
   let values = readField(field, scope);
   if (field === 'git.changed') values = values.map((path) => fromRoot(String(path), scope));
-  if ((test.op === 'glob' || test.op === 'segments') && isPathField(field) && places.facts.ignoresCase()) {
-    const folded = { ...test, any: test.any.map((glob) => glob.toLowerCase()) };
-    return across(field, values, reach, (value) => testValue(folded, String(value).toLowerCase(), reach));
-  }
-  return across(field, values, reach, (value) => testValue(test, value, reach));
+  const exact = across(field, values, reach, (value) => testValue(test, value, reach));
+  if (exact || !isAboutNames(test, reach)) return exact;
+  const any = test.any.map((wanted) => String(wanted).toLowerCase());
+  const folded = across(field, values, reach, (it) => testValue({ ...test, any }, String(it).toLowerCase(), reach));
+  return folded && places.facts.ignoresCase() ? true : exact;
+}
+
+/** Whether a test compares names of files, whose letter case follows the file system. Programs are files too. */
+function isAboutNames(test: FieldTest, reach: Reach): test is FieldTest & { op: 'glob'; any: string[] } {
+  const { op, field } = test;
+  if (op === 'glob' || op === 'segments') {
+    if (isPathField(field)) return true;
+  } else if (op !== '==' && op !== 'contains') return false;
+  return reach === 'broad' && (isPathField(field) || field === 'program' || field === 'code.from');
+}
+
+/** An operand may be a file, so a restriction finds it in any letter case where the file system does. */
+function testHas(item: CommandItem, pattern: string, { places }: Scope, reach: Reach): Truth {
+  const exact = item.tests.has(pattern, reach);
+  if (exact || reach === 'narrow' || item.remote || pattern.startsWith('-')) return exact;
+  const lower = pattern.toLowerCase();
+  const isOtherCase = ({ text }: ShellWord): boolean =>
+    matchWildcard(lower, text.toLowerCase()) && places.facts.ignoresCase() && item.tests.has(text, reach) === true;
+  return item.words.some(isOtherCase) || exact;
 }
 
 function testExists(written: string, scope: Scope): Truth {
@@ -128,7 +154,7 @@ export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
     case 'mentions':
       return item.kind === 'command' && some(test.any, (pattern) => item.tests.mentions(pattern, reach));
     case 'has':
-      return item.kind === 'command' && some(test.any, (pattern) => item.tests.has(pattern, reach));
+      return item.kind === 'command' && some(test.any, (pattern) => testHas(item, pattern, scope, reach));
     case 'exists':
       return testExists(fill(test.path, scope), scope);
     case 'fails':

@@ -7,9 +7,11 @@ import {
   knownPart,
   nameOf,
   normalised,
+  portable,
   relative,
   spelledFrom,
 } from '../paths/paths.ts';
+import { volumeOf } from '../paths/windows.ts';
 import { HOLE, isUnknown } from '../values/unknown.ts';
 import type { Facts } from './facts.ts';
 
@@ -17,6 +19,8 @@ import type { Facts } from './facts.ts';
 const MOST_LINKS = 40;
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
+
+const isTop = (path: string): boolean => path === '/' || path === volumeOf(path);
 
 export interface Repository {
   top: string;
@@ -36,8 +40,11 @@ export class Places {
   /** The path with every link resolved, as far as it exists. */
   real(path: string, hops = 0): string {
     if (!path.startsWith('/')) return path;
-    let real = '/';
-    for (const segment of path.split('/')) {
+    const volume = volumeOf(path);
+    // Windows resolves `..` before it follows any link.
+    const rest = volume ? normalised(path).slice(volume.length) : path;
+    let real = volume ?? '/';
+    for (const segment of rest.split('/')) {
       if (segment === '' || segment === '.') continue;
       const next = segment === '..' && !isUnknown(real) ? folderOf(real) : childOf(real, segment);
       const entry = isUnknown(next) ? undefined : this.facts.entry(next);
@@ -72,7 +79,7 @@ export class Places {
 
   /** The nearest repository at or above a real path. */
   repositoryOf(path: string): Repository | undefined {
-    return this.repositoryAt(path) ?? (path === '/' ? undefined : this.repositoryOf(folderOf(path)));
+    return this.repositoryAt(path) ?? (isTop(path) ? undefined : this.repositoryOf(folderOf(path)));
   }
 
   /** The project in the checkout that holds the rules. */
@@ -84,24 +91,32 @@ export class Places {
     });
   }
 
+  private isSame(one: string, other: string): boolean {
+    return one === other || (one.toLowerCase() === other.toLowerCase() && this.facts.ignoresCase());
+  }
+
   /** The project's root as seen from a path: in that path's worktree, and by the name that the path uses for it. */
   rootFor(path: string): string {
     const known = knownPart(path);
     if (known === HOLE) return this.root;
     return this.facts.remember(`root ${known}`, () => {
-      if (known === this.root || this.real(known) === this.root) return known;
+      if (known === this.root || this.isSame(this.real(known), this.root)) return known;
       const here = this.repositoryAt(known);
       const ours = here && this.repositoryOf(this.root);
       if (ours && ours.commonDir === here.commonDir) return absolute(known, relative(ours.top, this.root));
-      return known === '/' ? this.root : this.rootFor(folderOf(known));
+      return isTop(known) ? this.root : this.rootFor(folderOf(known));
     });
   }
 
   /** Below a folder for temporary files, and not that folder itself. */
   isTemporary(path: string): boolean {
-    const own = this.facts.env('TMPDIR');
-    const folders = own?.startsWith('/') ? [...TEMPORARY, normalised(own)] : TEMPORARY;
-    return folders.some((folder) => path.startsWith(`${folder}/`) || path.startsWith(`${this.real(folder)}/`));
+    const isWindows = volumeOf(this.cwd) !== undefined;
+    const named = (isWindows ? ['TMPDIR', 'TEMP', 'TMP'] : ['TMPDIR']).map((it) => portable(this.facts.env(it) ?? ''));
+    const own = named.filter((folder) => folder.startsWith('/')).map(normalised);
+    const holds = (folder: string): boolean =>
+      path[folder.length] === '/' && this.isSame(path.slice(0, folder.length), folder);
+    const folders = [...TEMPORARY, ...own, `${this.facts.world.home}/AppData/Local/Temp`];
+    return folders.some((folder) => holds(folder) || holds(this.real(folder)));
   }
 
   isInProject(path: string): boolean {

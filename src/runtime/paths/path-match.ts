@@ -1,6 +1,7 @@
 import type { Reach, Truth } from '../../model/item.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../values/wildcard.ts';
+import { detoursOf } from './links.ts';
 import { absolute, childOf, isInside, normalised, portable, segmentsOf } from './paths.ts';
 
 /** How many entries under a folder are compared with a rule's pattern. */
@@ -15,7 +16,7 @@ interface Surroundings {
     world: { home: string };
     ignoresCase(): boolean;
     remember<T>(key: string, ask: () => T): T;
-    entry(path: string): { kind: string } | undefined;
+    entry(path: string): { kind: string; target?: string } | undefined;
     list(folder: string): string[];
   };
 }
@@ -46,7 +47,9 @@ export class PathMatcher {
   matches(written: string, reach: Reach): Truth {
     const pattern = segmentsOf(this.fold(written));
     const anchor = written.startsWith('/') ? '/' : (pattern.shift() as string);
-    const hit = anchor === '**' ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach);
+    const hit =
+      (anchor === '**' ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach)) ||
+      (reach === 'broad' && !this.remote && this.matchesThroughLink(anchor, pattern));
     if (!isUnknown(this.path)) return hit;
     if (reach === 'broad') return hit || undefined;
     // An unknown part could hold `..`, so only a known last name is certain.
@@ -78,6 +81,18 @@ export class PathMatcher {
     let base = this.places.rootFor(this.name);
     for (; pattern[0] === '..'; pattern.shift()) base = absolute(base, '..');
     return this.matchesUnder(base, pattern, reach);
+  }
+
+  /** What a pattern names may be a link, or lie behind one. A bare name is looked for at the project's root. */
+  private matchesThroughLink(anchor: string, pattern: string[]): boolean {
+    // Patterns such as `./**` and `~/*` tell where a path is, and name nothing.
+    if (pattern.every((name) => name === '*' || name === '**') || (anchor === '/' && pattern[0] === '**')) return false;
+    const { places } = this;
+    const base = anchor === '/' ? '/' : anchor === '~' ? places.facts.world.home : places.rootFor(this.name);
+    const detours = places.facts.remember(`links ${anchor}${base} ${pattern.join('/')}`, () =>
+      detoursOf(places, places.real(base), pattern, anchor === '~' || anchor === '.', this.fold),
+    );
+    return detours.some(({ base, rest }) => this.matchesUnder(base, rest, 'broad'));
   }
 
   /** How many of the path's segments belong to a folder that holds it. */
