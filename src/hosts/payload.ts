@@ -42,7 +42,7 @@ export const textsOf = (value: unknown): string[] => [value].flat().filter((it) 
 
 /** Reads each of these paths, if there is one. */
 export function readUse([path, ...others]: string[], search?: boolean): ToolUse | undefined {
-  return path === undefined ? undefined : { kind: 'read', path, search, ...(others.length > 0 && { others }) };
+  return path === undefined ? undefined : { kind: 'read', path, others, search };
 }
 
 function withoutBraces(glob: string): string[] {

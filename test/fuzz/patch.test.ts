@@ -12,11 +12,11 @@ const fragment = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 3 }),
 );
 
-test('any text gives at most one file for each header', () => {
+test('any text gives at most two files for each header', () => {
   const soup = fc.array(fc.oneof(fragment, fc.constant('\n')), { maxLength: 60 }).map((pieces) => pieces.join(''));
   const property = fc.property(soup, (text) => {
     const files = patchedFiles(text);
-    expect(files.length).toBeLessThanOrEqual(text.split(/\*\*\* (?:\w+ File|Move to): /).length - 1);
+    expect(files.length).toBeLessThanOrEqual(2 * (text.split(/\*\*\* (?:\w+ File|Move to): /).length - 1));
     for (const { path } of files) expect(path).toMatch(/^./s);
   });
   fc.assert(property, SETTINGS);
@@ -24,22 +24,23 @@ test('any text gives at most one file for each header', () => {
 
 test('a patch gives back the files that it was written from, whatever their lines say', () => {
   const line = fc.array(fragment, { maxLength: 3 }).map((pieces) => pieces.join('').replace(/\n|\r+$/g, ''));
-  const path = fc.stringMatching(/^[\w ~"./雪-]{0,8}\w$/);
+  const path = fc.stringMatching(/^\/?([\w ~".雪-]{0,4}\w\/)?[\w ~".雪-]{0,4}\w$/);
   const marked = fc.array(fc.tuple(fc.constantFrom(...'+- '), line), { maxLength: 5 });
   const section = fc.tuple(fc.nat(3), path, path, marked).map(([kind, from, to, body]) => {
     const added = body.filter(([mark]) => mark === '+');
     const content = added.map(([, text]) => `${text}\n`).join('');
+    const removed = body.flatMap(([mark, text]) => (mark === '-' ? `${text}\n` : [])).join('');
     const [add, remove, update, move] = HEADERS;
     const linesOf = (rows) => rows.map((row) => row.join(''));
     return [
       { lines: [add + from, ...linesOf(added)], files: [{ path: from, change: 'put', content }] },
       { lines: [remove + from], files: [{ path: from, change: 'delete' }] },
-      { lines: [update + from, '@@', ...linesOf(body)], files: [{ path: from, change: 'modify', content }] },
+      { lines: [update + from, '@@', ...linesOf(body)], files: [{ path: from, change: 'modify', content, removed }] },
       {
         lines: [update + from, move + to, ...linesOf(body)],
         files: [
           { path: from, change: 'move' },
-          { path: to, change: 'put', content },
+          { path: to, change: 'put', content, removed },
         ],
       },
     ][kind];

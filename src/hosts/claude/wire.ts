@@ -4,16 +4,16 @@ import { commonEvent, inputOf, optionalText, readUse, searchUse, textIn, textsOf
 import { EVENTS } from './events.ts';
 import { switchesGuardOff } from './hooks-off.ts';
 
-/** An edit repeats lines around its change. As in a Codex patch, those are not added text. */
-function addedBy(input: Json): string {
+/** An edit repeats lines around its change. As in a Codex patch, those are neither added nor removed. */
+function linesOnlyIn(text: string, other: string): string {
   const old = new Map<string, number>();
-  for (const line of (optionalText(input.old_string) ?? '').split('\n')) old.set(line, (old.get(line) ?? 0) + 1);
+  for (const line of other.split('\n')) old.set(line, (old.get(line) ?? 0) + 1);
   const isNew = (line: string): boolean => {
     const left = old.get(line) ?? 0;
     old.set(line, left - 1);
     return left <= 0 || line === '';
   };
-  return textIn(input, 'new_string').split('\n').filter(isNew).join('\n');
+  return text.split('\n').filter(isNew).join('\n');
 }
 
 function useOf(tool: string, input: Json, response: unknown): ToolUse | undefined {
@@ -42,7 +42,9 @@ function useOf(tool: string, input: Json, response: unknown): ToolUse | undefine
     }
     case 'Edit': {
       const change = input.old_string === '' ? undefined : 'modify';
-      return { kind: 'write', path: textIn(input, 'file_path'), content: addedBy(input), change };
+      const [before, after] = [optionalText(input.old_string) ?? '', textIn(input, 'new_string')];
+      const [content, removed] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
+      return { kind: 'write', path: textIn(input, 'file_path'), content, removed, change };
     }
     case 'NotebookEdit':
       return {
@@ -114,6 +116,7 @@ export const wire: Wire = {
       // With exit code 2 as well, the denial holds even if something else has written to stdout.
       return answerOf(name, top, { ...specific, permissionDecision: 'deny', permissionDecisionReason: reason }, reason);
     }
+    if (verdict === 'allow' && blocks === 'request') return answerOf(name, top, { decision: { behavior: 'allow' } });
     if (name === 'PreToolUse') {
       Object.assign(specific, { permissionDecision: verdict, permissionDecisionReason: reason, updatedInput: input });
     } else if (result !== undefined && !call?.failed) specific.updatedToolOutput = result;

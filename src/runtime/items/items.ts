@@ -1,47 +1,65 @@
 import type { Dialect, HookEvent } from '../../model/event.ts';
 import type { Analysis, FileItem, Item, Site } from '../../model/item.ts';
 import type { Places } from '../machine/places.ts';
-import { isPseudoFile, normalised, spelledFrom } from '../paths/paths.ts';
+import { absolute, isPseudoFile, normalised, spelledFrom } from '../paths/paths.ts';
 import { outsideGitBash, volumeOf } from '../paths/windows.ts';
+import type { Catalog } from '../programs/catalog.ts';
 import { within } from '../values/limits.ts';
 import { literal } from '../values/unknown.ts';
 import { patchedFiles } from './patch.ts';
 
-export type ShellAnalyser = (script: string, dialect: Dialect, cwd: string, places: Places) => Analysis;
+export type ShellAnalyser = (
+  script: string,
+  dialect: Dialect,
+  cwd: string,
+  places: Places,
+  catalog?: Catalog,
+) => Analysis;
 
-export type FileDetails = Pick<FileItem, 'kind' | 'change' | 'content'> & { recursive?: boolean };
+export type FileDetails = Pick<FileItem, 'kind' | 'change' | 'content'> & { recursive?: boolean; removed?: string };
 
 export function fileItem({ cwd, remote, env }: Site, path: string, details: FileDetails): FileItem {
   const spelled = spelledFrom(cwd, path);
   return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
 }
 
-function useItems({ call, cwd }: HookEvent, places: Places, shell: ShellAnalyser | undefined): Partial<Analysis> {
+function useItems(
+  { call, cwd }: HookEvent,
+  places: Places,
+  shell: ShellAnalyser | undefined,
+  catalog?: Catalog,
+): Partial<Analysis> {
   const use = call?.use;
   const file = (path: string, details: FileDetails): FileItem =>
     fileItem({ cwd }, outsideGitBash(cwd, literal(path)), {
       ...details,
       content: details.content && literal(details.content),
+      ...(details.removed && { removed: literal(details.removed) }),
     });
   // Claude Code's file tools take `~`, and on Windows also Git Bash's `/c/a`.
   const fromHome = (path: string): string => {
     const whole = path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home);
     return /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
   };
+  // A file that a search names is read whatever its globs say.
+  const searched = (path: string): string => {
+    const [top = ''] = path.split('/**/');
+    return top !== path && places.kindOf(absolute(cwd, top)) === 'file' ? top : path;
+  };
   switch (use?.kind) {
     case undefined:
       return {};
     case 'shell':
-      return shell?.(use.script, use.dialect, cwd, places) ?? {};
+      return shell?.(use.script, use.dialect, cwd, places, catalog) ?? {};
     case 'patch':
       return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest })) };
-    case 'read':
-      return {
-        items: [use.path, ...(use.others ?? [])].map((it) => file(fromHome(it), { kind: 'read', recursive: use.search })),
-      };
+    case 'read': {
+      const paths = [use.path, ...(use.others ?? [])].map(fromHome).map(searched);
+      return { items: paths.map((path) => file(path, { kind: 'read', recursive: use.search })) };
+    }
     case 'write': {
-      const { path, change = 'put', content, recursive } = use;
-      return { items: [file(fromHome(path), { kind: 'write', change, content, recursive })] };
+      const { path, change = 'put', content, removed, recursive } = use;
+      return { items: [file(fromHome(path), { kind: 'write', change, content, removed, recursive })] };
     }
     case 'fetch':
       return { items: [{ kind: 'fetch', cwd, url: literal(use.url) }] };
@@ -56,8 +74,13 @@ function respell(item: Item, start: string): void {
 }
 
 /** Everything in an event that a rule can be about. Without `shell`, the policy has no rule that could need it. */
-export function analyse(event: HookEvent, places: Places, shell: ShellAnalyser | undefined): Analysis {
-  const { items = [], plain = false, documents = [] } = useItems(event, places, shell);
+export function analyse(
+  event: HookEvent,
+  places: Places,
+  shell: ShellAnalyser | undefined,
+  catalog?: Catalog,
+): Analysis {
+  const { items = [], plain = false, documents = [] } = useItems(event, places, shell, catalog);
   within('items', items.length);
   const wholes: Item[] = [{ kind: 'event', cwd: event.cwd }];
   if (event.call) wholes.push({ kind: 'call', cwd: event.cwd });

@@ -4,6 +4,7 @@ export interface PatchedFile {
   path: string;
   change: 'put' | 'modify' | 'delete' | 'move';
   content?: string;
+  removed?: string;
 }
 
 // Codex trims Rust's white space, which has U+0085 and lacks U+FEFF.
@@ -53,8 +54,9 @@ export function patchedFiles(patch: string): PatchedFile[] {
   let updating = false;
   for (const line of patch.split('\n')) {
     const current = files.at(-1);
-    if (line.startsWith('+')) {
-      if (current?.content !== undefined) current.content += `${line.slice(1, line.endsWith('\r') ? -1 : undefined)}\n`;
+    if (line.startsWith('+') || line.startsWith('-')) {
+      const side = line.startsWith('+') ? 'content' : 'removed';
+      if (current?.[side] !== undefined) current[side] += `${line.slice(1, line.endsWith('\r') ? -1 : undefined)}\n`;
       continue;
     }
     // Inside an update, an indented line is context, whatever it says.
@@ -66,7 +68,8 @@ export function patchedFiles(patch: string): PatchedFile[] {
       files[files.length - 1] = { path: current.path, change: 'move' };
     if (header === 'Delete File') files.push({ path, change: 'delete' });
     // `Add File` overwrites, so it does not prove that the file is new.
-    else files.push({ path, change: header === 'Update File' ? 'modify' : 'put', content: '' });
+    else if (header === 'Add File') files.push({ path, change: 'put', content: '' });
+    else files.push({ path, change: header === 'Update File' ? 'modify' : 'put', content: '', removed: '' });
   }
   return files.flatMap((file) => codexPaths(file.path).map((path) => ({ ...file, path })));
 }

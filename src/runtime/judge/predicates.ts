@@ -1,5 +1,6 @@
 import type { CommandItem, Item, Reach, ShellWord, Truth } from '../../model/item.ts';
 import type { FieldName, Pattern, Scalar, Test } from '../../model/policy.ts';
+import { fieldInfo, knownField } from '../../model/subjects.ts';
 import { Pending } from '../machine/facts.ts';
 import { PathMatcher } from '../paths/path-match.ts';
 import { absolute, segmentsOf } from '../paths/paths.ts';
@@ -38,13 +39,18 @@ function coversContents(name: string, scope: Scope): boolean {
   return file.change === 'move' || (file.change === 'delete' && file.recursive);
 }
 
+function isPathList(field: FieldName): boolean {
+  const known = knownField(field);
+  return known !== undefined && fieldInfo(known).list === true && fieldInfo(known).type === 'path';
+}
+
 const matchers = new WeakMap<Item, Record<FieldName, PathMatcher[]>>();
 
 function matchersOf(field: FieldName, scope: Scope): PathMatcher[] {
   const { item, places } = scope;
   // A rule's `run` can change what git reports.
-  const known = field === 'git.changed' ? {} : (matchers.get(item) ?? {});
-  if (field !== 'git.changed') matchers.set(item, known);
+  const known = isPathList(field) ? {} : (matchers.get(item) ?? {});
+  if (!isPathList(field)) matchers.set(item, known);
   known[field] ??= readField(field, scope)
     .map(String)
     .map((name) => new PathMatcher(places, name, !!item.remote, field === 'path' && coversContents(name, scope)));
@@ -97,7 +103,7 @@ function testField(test: FieldTest, scope: Scope, reach: Reach): Truth {
     return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
   }
   let values = readField(field, scope);
-  if (field === 'git.changed') values = values.map((path) => fromRoot(String(path), scope));
+  if (isPathList(field)) values = values.map((path) => fromRoot(String(path), scope));
   const exact = across(field, values, reach, (value) => testValue(test, value, reach));
   if (exact || !isAboutNames(test, reach)) return exact;
   const any = test.any.map((wanted) => String(wanted).toLowerCase());

@@ -44,6 +44,8 @@ export function detoursOf(
       const { kind, target } = disk.facts.entry(path) ?? {};
       if (target !== undefined) {
         path = disk.real(path);
+        // A link to a folder that nothing names, as a workspace's in `node_modules`, does not bring that folder in.
+        if (wanted === '*' && at + 1 >= pattern.length && disk.facts.entry(path)?.kind === 'folder') continue;
         // The first of several links in a row is a name of its own.
         for (const base of new Set([absolute(folder, target), path])) found.push({ base, rest: pattern.slice(at + 1) });
       }

@@ -89,8 +89,10 @@ export class PathMatcher {
     if (pattern.every((name) => name === '*' || name === '**') || (anchor === '/' && pattern[0] === '**')) return false;
     const { places } = this;
     const base = anchor === '/' ? '/' : anchor === '~' ? places.facts.world.home : places.rootFor(this.name);
+    // macOS asks the person before it lists a folder such as `~/Documents`.
+    const inside = anchor === '.' || (anchor === '~' && pattern[0]?.startsWith('.') === true);
     const detours = places.facts.remember(`links ${anchor}${base} ${pattern.join('/')}`, () =>
-      detoursOf(places, places.real(base), pattern, anchor === '~' || anchor === '.', this.fold),
+      detoursOf(places, places.real(base), pattern, inside, this.fold),
     );
     return detours.some(({ base, rest }) => this.matchesUnder(base, rest, 'broad'));
   }
