@@ -1,9 +1,21 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import type { Entry } from '../runtime/machine/world.ts';
+import { nameOf, portable } from '../runtime/paths/paths.ts';
+import { windowsSpelling } from '../runtime/paths/windows.ts';
 import { LIMITS } from '../runtime/values/limits.ts';
 
 /** The runtime's `/C:/a` as Windows spells it. */
-export const native = (path: string): string => (process.platform === 'win32' ? path.replace(/^\/(?=\w:)/, '') : path);
+export const native = (path: string): string => (process.platform === 'win32' ? windowsSpelling(path) : path);
 
 /** What the guard may not see, the agent's tools cannot use either, so it counts as not there. */
 function unlessRefused<T>(look: () => T): T | undefined {
@@ -19,16 +31,32 @@ export const entry = (path: string): Entry | undefined =>
   unlessRefused(() => {
     const stats = lstatSync(native(path), { throwIfNoEntry: false });
     if (stats?.isSymbolicLink()) return { kind: 'link', target: readlinkSync(native(path)) };
-    return stats && { kind: stats.isDirectory() ? 'folder' : 'file' };
+    if (stats && process.platform === 'win32' && /~\d[^/]*$/.test(path)) {
+      // A short name such as CLAUDE~1 is a link to its long one.
+      const long = nameOf(portable(realpathSync.native(native(path))));
+      if (long.toLowerCase() !== nameOf(path).toLowerCase()) return { kind: 'link', target: long };
+    }
+    return stats && (stats.isDirectory() ? { kind: 'folder' } : { kind: 'file', size: stats.size });
   });
 
 export const list = (folder: string): string[] => unlessRefused(() => readdirSync(native(folder))) ?? [];
 
-export const read = (file: string): string | undefined =>
+function startOf(file: string, bytes: number): string {
+  const [descriptor, buffer] = [openSync(file, 'r'), Buffer.alloc(bytes)];
+  try {
+    return buffer.toString('utf8', 0, readSync(descriptor, buffer));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export const read = (file: string, most?: number): string | undefined =>
   unlessRefused(() => {
     // Reading a pipe or a device might never end.
     const stats = statSync(native(file));
-    return stats.isFile() && stats.size <= LIMITS.payload.most ? readFileSync(native(file), 'utf8') : undefined;
+    if (!stats.isFile()) return undefined;
+    if (most !== undefined && stats.size > most) return startOf(native(file), most);
+    return stats.size <= LIMITS.payload.most ? readFileSync(native(file), 'utf8') : undefined;
   });
 
 /** Whether an existing path is also found with the case of its last part turned round. */

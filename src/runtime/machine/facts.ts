@@ -1,3 +1,4 @@
+import type { Rule } from '../../model/policy.ts';
 import type { Entry, Exit, Later, Process, World } from './world.ts';
 
 /** Thrown in place of a fact that is not at hand. Nothing costly has started yet: `fetch` starts it. */
@@ -18,7 +19,11 @@ export class Facts {
   /** Commands that gave no answer, for the person. */
   readonly troubles: string[] = [];
 
-  constructor(readonly world: World) {}
+  constructor(
+    readonly world: World,
+    /** The rules in force. */
+    readonly rules: Rule[] = [],
+  ) {}
 
   async settle<T>(step: () => T): Promise<T> {
     for (;;) {
@@ -65,20 +70,21 @@ export class Facts {
     return this.remember(`list ${folder}`, () => this.world.list(folder));
   }
 
-  read(file: string): string | undefined {
-    return this.remember(`read ${file}`, () => this.world.read(file));
+  read(file: string, most?: number): string | undefined {
+    return this.remember(`read ${most} ${file}`, () => this.world.read(file, most));
   }
 
   /** Runs once per distinct text and folder. Of several pending facts, the one with the least `cost` goes first. */
   run(process: Process, cost: number, refusal?: string): Exit {
-    const key = `${process.cwd}\0${process.text}`;
+    const key = `${process.cwd}\0${process.text}\0${process.key ?? ''}`;
     // Our own questions are about the disk, and are asked again once that may have changed.
     const answers = process.quiet ? this.disk : this.exits;
     if (answers.has(key)) return answers.get(key) as Exit;
     throw new Pending(cost, async () => {
       const fresh = refusal ? { output: '', trouble: refusal } : await this.world.run(process);
-      const trouble = fresh.trouble ?? (process.quiet && fresh.ok === false && `failed in ${process.cwd}`);
-      if (trouble) this.troubles.push(`\`${process.text}\` ${trouble}.`);
+      const hasFailed = process.quiet && !process.mayFail && fresh.ok === false;
+      const trouble = fresh.trouble ?? (hasFailed && `failed in ${process.cwd}`);
+      if (trouble) this.troubles.push(`${process.label?.() ?? `\`${process.text}\``} ${trouble}.`);
       answers.set(key, fresh);
     });
   }

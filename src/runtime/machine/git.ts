@@ -1,34 +1,145 @@
-import { childOf, knownPart } from '../paths/paths.ts';
+import { absolute, childOf, knownPart } from '../paths/paths.ts';
 import { HOLE, literal } from '../values/unknown.ts';
 import type { Places, Repository } from './places.ts';
 
 const GIT_COST = 1;
 const GIT_SECONDS = 30;
 
-function ask(places: Places, { top }: Repository, args: string[]): string | undefined {
-  // A guard runs outside the sandbox, so it starts no monitor that the repository's own settings name.
-  const argv = ['git', '--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
-  const text = `git ${args.join(' ')}`;
-  const exit = places.facts.run({ argv, cwd: top, stdin: '', seconds: GIT_SECONDS, text, quiet: true }, GIT_COST);
+/** With one of these set, git works on something other than the repository that it is started in. */
+export const REDIRECTING = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_COMMON_DIR',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_NAMESPACE',
+  'GIT_CEILING_DIRECTORIES',
+  'GIT_LITERAL_PATHSPECS',
+  'GIT_GLOB_PATHSPECS',
+  'GIT_NOGLOB_PATHSPECS',
+  'GIT_ICASE_PATHSPECS',
+];
+
+// A guard runs outside the sandbox, so it starts no program that the repository's own settings name. A partial clone
+// would fetch what it lacks through such a program, so no protocol is allowed.
+const QUIET_SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'log.showSignature=false'];
+const ENV = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
+
+export interface GitQuestion {
+  /** Where git is started, if not at the top. */
+  cwd?: string;
+  stdin?: string;
+  /** A failure is not worth a notice. */
+  mayFail?: boolean;
+}
+
+function start(places: Places, cwd: string, settings: string[], args: string[], how: GitQuestion): string | undefined {
+  const { stdin = '', mayFail } = how;
+  const argv = ['git', '--no-optional-locks', ...[...QUIET_SETTINGS, ...settings].flatMap((it) => ['-c', it]), ...args];
+  const [text, key] = [`git ${args.join(' ')}`, JSON.stringify([args, stdin])];
+  const process = { argv, cwd, stdin, text, key, mayFail, seconds: GIT_SECONDS, quiet: true };
+  const exit = places.facts.run({ ...process, env: ENV, unset: [...REDIRECTING, 'GIT_CONFIG'] }, GIT_COST);
   return exit.ok ? exit.output : undefined;
 }
 
-function branchOf(places: Places, repository: Repository): string | undefined {
+/** Settings that switch off the filters which the repository itself defines, or nothing if that cannot be done. */
+function withoutFilters(places: Places, { top, gitDir, commonDir }: Repository): string[] | undefined {
+  const own = [childOf(commonDir, 'config'), childOf(gitDir, 'config.worktree')].map((file) =>
+    places.kindOf(file) ? (places.facts.read(file) ?? '[include') : '',
+  );
+  if (!/\[(filter|include|lfs.*extension)/is.test(own.join('\n'))) return [];
+  const fields = start(places, top, [], ['config', '--list', '-z', '--name-only', '--show-scope'], {})?.split('\0');
+  const keys = fields?.filter((_, at) => at % 2 === 1 && !/^(global|system)$/.test(fields[at - 1] as string));
+  const names = keys?.flatMap(
+    (key) => /^filter\.(.*)\.\w+$/s.exec(key)?.[1] ?? (/^lfs\.extension/.test(key) ? 'lfs' : []),
+  );
+  // `-c` ends a key at its first `=`.
+  if (!names || names.some((name) => name.includes('='))) return undefined;
+  const off = ['clean=', 'smudge=', 'process=', 'required=false'];
+  return [...new Set(names)].flatMap((name) => off.map((setting) => `filter.${name}.${setting}`));
+}
+
+/**
+ * What git prints, or nothing if it fails. Every question to git goes through here. One that shows a diff has to pass
+ * `--no-ext-diff --no-textconv`, and one that compares the working tree `--ignore-submodules=dirty`.
+ */
+export function askGit(
+  places: Places,
+  repository: Repository,
+  args: string[],
+  how: GitQuestion = {},
+): string | undefined {
+  const settings = withoutFilters(places, repository);
+  return settings && start(places, how.cwd ?? repository.top, settings, args, how);
+}
+
+export function branchOf(places: Places, repository: Repository): string | undefined {
   const head = places.facts.read(childOf(repository.gitDir, 'HEAD'))?.trim();
   const prefix = 'ref: refs/heads/';
   if (!head?.startsWith(prefix)) return undefined;
   const branch = head.slice(prefix.length);
   // A reftable repository keeps this placeholder in the file.
   if (branch !== '.invalid') return branch;
-  return (ask(places, repository, ['branch', '--show-current']) ?? HOLE).trim() || undefined;
+  return (askGit(places, repository, ['branch', '--show-current']) ?? HOLE).trim() || undefined;
+}
+
+export interface StatusRow {
+  /** Git's two letters, for the index and the working tree. */
+  state: string;
+  path: string;
+}
+
+/** Changes inside submodules are left out, since git would look for them under each submodule's own settings. */
+export function statusOf(
+  places: Places,
+  repository: Repository,
+  args: string[],
+  how?: GitQuestion,
+): StatusRow[] | undefined {
+  const command = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', ...args];
+  return askGit(places, repository, command, how)
+    ?.split('\0')
+    .filter(Boolean)
+    .map((row) => ({
+      state: row.slice(0, 2),
+      path: childOf(repository.top, literal(row.slice(3).replace(/\/$/, ''))),
+    }));
+}
+
+/** Those that are checked out. */
+export function submodulesOf(places: Places, { top }: Repository): Repository[] {
+  const lines = places.facts.read(childOf(top, '.gitmodules'))?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm) ?? [];
+  return [...lines].flatMap(([, path = '']) => {
+    const folder = absolute(top, path);
+    const repository = folder.startsWith(`${top}/`) ? places.repositoryOf(places.real(folder)) : undefined;
+    return repository?.top === folder ? repository : [];
+  });
+}
+
+/** The audit logs of the rules in force, and the settings that stay on this machine. */
+export function isGuardsOwn(places: Places, path: string): boolean {
+  const { facts } = places;
+  const logs = facts.remember('logs', () =>
+    facts.rules.flatMap(({ actions = [] }) => actions.flatMap((action) => (action.do === 'log' ? action.file : []))),
+  );
+  const placed = (file: string): string =>
+    absolute(
+      places.rootFor(path),
+      file.replace(/^~(?=\/)/, () => facts.world.home),
+    );
+  return path.endsWith('/.claude/settings.local.json') || logs.some((file) => placed(file) === path);
 }
 
 function changedIn(places: Places, repository: Repository): string[] | undefined {
-  const status = ask(places, repository, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames']);
-  return status
-    ?.split('\0')
-    .filter(Boolean)
-    .map((row) => childOf(repository.top, literal(row.slice(3).replace(/\/$/, ''))));
+  const rows = statusOf(places, repository, ['--untracked-files=all']);
+  if (!rows) return undefined;
+  const changed = new Set(rows.map(({ path }) => path).filter((path) => !isGuardsOwn(places, path)));
+  for (const submodule of submodulesOf(places, repository)) {
+    const inside = changedIn(places, submodule);
+    if (!inside) return undefined;
+    if (inside.length > 0) changed.add(submodule.top);
+  }
+  return [...changed];
 }
 
 /** A `git.*` field of the repository that holds `path`. */

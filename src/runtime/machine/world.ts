@@ -1,6 +1,7 @@
 export type Later<T> = T | Promise<T>;
 
-export type Entry = { kind: 'file' | 'folder' } | { kind: 'link'; target: string };
+/** `size` is a file's, in bytes, where the world can tell. */
+export type Entry = { kind: 'file' | 'folder'; size?: number } | { kind: 'link'; target: string };
 
 export interface Process {
   argv: string[];
@@ -11,6 +12,22 @@ export interface Process {
   text: string;
   /** Leave the error stream out of the output, and keep all of it. */
   quiet?: boolean;
+  /** How a notice names it, since `text` may hold a secret. */
+  label?: () => string;
+  /** Tells apart runs of one `text` that get different input. */
+  key?: string;
+  /** Variables to add to the guard's own. */
+  env?: Record<string, string>;
+  /** Variables of the guard's own to leave out. */
+  unset?: string[];
+  /** Keep the error stream apart, as `errors`. */
+  apart?: boolean;
+  /** Start it, and do not wait. */
+  background?: boolean;
+  /** Post `stdin` to this address, in place of starting `argv`. */
+  post?: { url: string; headers: Record<string, string> };
+  /** A failure is an answer too, and the person is not told of it. */
+  mayFail?: boolean;
 }
 
 /** `trouble` says why there is no answer. With neither it nor `ok`, nothing was run and the fact is absent. */
@@ -18,6 +35,9 @@ export interface Exit {
   ok?: boolean;
   output: string;
   trouble?: string;
+  /** The exit code, or the HTTP status. */
+  code?: number;
+  errors?: string;
 }
 
 /** All that the runtime knows of the machine. Paths are absolute, with `/` between their parts. */
@@ -31,7 +51,8 @@ export interface World {
   entry(path: string): Later<Entry | undefined>;
   /** Empty for anything but a readable folder. */
   list(folder: string): Later<string[]>;
-  read(file: string): Later<string | undefined>;
+  /** With `most`, that many bytes from the start are enough. */
+  read(file: string, most?: number): Later<string | undefined>;
   run(process: Process): Promise<Exit>;
   /** Runs a step that users' text could make endless. Throws a `LimitError` once the time limit is spent. */
   bounded<T>(step: () => T): T;
