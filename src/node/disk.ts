@@ -36,7 +36,9 @@ export const entry = (path: string): Entry | undefined =>
       const long = nameOf(portable(realpathSync.native(native(path))));
       if (long.toLowerCase() !== nameOf(path).toLowerCase()) return { kind: 'link', target: long };
     }
-    return stats && (stats.isDirectory() ? { kind: 'folder' } : { kind: 'file', size: stats.size });
+    if (!stats) return undefined;
+    const { size, mtimeMs: modified } = stats;
+    return stats.isDirectory() ? { kind: 'folder', modified } : { kind: 'file', size, modified };
   });
 
 export const list = (folder: string): string[] => unlessRefused(() => readdirSync(native(folder))) ?? [];

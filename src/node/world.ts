@@ -12,6 +12,7 @@ export function nodeWorld(root: string | undefined, run: World['run']): World {
     root: root && runtimePath(root),
     home,
     env: (name) => process.env[name],
+    variableNames: () => Object.keys(process.env),
     ignoresCase: () => ignoresCase(root ?? home),
     entry,
     list,

@@ -1,7 +1,7 @@
 export type Later<T> = T | Promise<T>;
 
-/** `size` is a file's, in bytes, where the world can tell. */
-export type Entry = { kind: 'file' | 'folder'; size?: number } | { kind: 'link'; target: string };
+/** Where the world can tell, `size` is a file's in bytes, and `modified` is in milliseconds since 1970. */
+export type Entry = { kind: 'file' | 'folder'; size?: number; modified?: number } | { kind: 'link'; target: string };
 
 export interface Process {
   argv: string[];
@@ -46,6 +46,8 @@ export interface World {
   root?: string;
   home: string;
   env(name: string): Later<string | undefined>;
+  /** The names of the environment's variables, where they can be listed. */
+  variableNames?(): string[];
   ignoresCase(): Later<boolean>;
   /** Does not follow a link at the end of the path. */
   entry(path: string): Later<Entry | undefined>;
