@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { type Compilation, policyFor } from '../compiler/compile.ts';
-import { GENERATED } from '../compiler/emit.ts';
-import { hasSubfolderEntries, subfolderGroups } from '../hosts/claude/subfolders.ts';
+import { hasSubfolderEntries } from '../hosts/claude/subfolders.ts';
 import type { Host } from '../hosts/host.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import type { Installation, InstallScope } from '../hosts/installation.ts';
@@ -13,7 +12,7 @@ import { gitTopOf } from '../project/checkout.ts';
 import { displayPath } from '../project/paths.ts';
 import { Problem } from '../project/problem.ts';
 import { rawText, readText } from '../project/text.ts';
-import { scriptFor } from './bundle.ts';
+import { guardFiles, guardRemoval, isGenerated, standaloneScript } from './guard-files.ts';
 import { originFileOf, originOf } from './personal.ts';
 import { mergeSettings } from './settings.ts';
 import type { Project } from './sources.ts';
@@ -43,9 +42,7 @@ export function settingsOutput(host: Host, path: string, root: string, groups: R
   return [{ path, text: text && mark + text }];
 }
 
-const isGenerated = (script: string): boolean => rawText(script).includes(GENERATED);
-
-function subfolderOutput(root: string, groups: Record<string, Json>): Output[] {
+function subfolderOutput(root: string, registration?: Registration): Output[] {
   const path = localSettingsOf(root);
   if (!gitTopOf(root)) {
     throw new Problem(
@@ -59,7 +56,9 @@ function subfolderOutput(root: string, groups: Record<string, Json>): Output[] {
       'It can cover only one. No file was changed.',
     );
   }
-  return settingsOutput(hosts.claude, path, root, subfolderGroups(groups, offsetOf(root)));
+  if (!registration) return settingsOutput(hosts.claude, path, root, {});
+  const groups = groupsOf(hosts.claude, registration, { scope: 'project', offset: offsetOf(root), subfolders: true });
+  return settingsOutput(hosts.claude, path, root, groups);
 }
 
 function installationFor(host: Host, scope: InstallScope, root: string): Installation {
@@ -76,9 +75,9 @@ export function planRemoval(host: Host, scope: InstallScope, root: string): Outp
   const local = scope === 'project' && host === hosts.claude && coversSubfolders(root);
   return [
     ...settingsOutput(host, settings, root, {}),
-    ...(local ? subfolderOutput(root, {}) : []),
+    ...(local ? subfolderOutput(root) : []),
     ...(scope === 'user' ? [{ path: originFileOf(script) }] : []),
-    ...(isGenerated(script) ? [{ path: script }] : []),
+    ...guardRemoval(script),
   ];
 }
 
@@ -96,9 +95,9 @@ export async function planHost(
   const groups = groupsOf(host, registration, installation.location);
   const local = scope === 'project' && host === hosts.claude && (subfolders || coversSubfolders(root));
   return [
-    { path: installation.script, text: await scriptFor(compilation, host.name, registration) },
+    ...(await guardFiles(compilation, host.name, scope, installation.script)),
     ...settingsOutput(host, installation.settings, root, groups),
-    ...(local ? subfolderOutput(root, groups) : []),
+    ...(local ? subfolderOutput(root, registration) : []),
   ];
 }
 
@@ -130,8 +129,8 @@ export async function planFolder(compilation: Compilation, folder: string): Prom
       return isGenerated(script) ? [{ path: script }, { path: settings }] : [];
     const registration = registrationFor(compilation, host, 'project');
     return [
-      { path: script, text: await scriptFor(compilation, host.name, registration) },
-      { path: settings, text: hooksFile(groupsOf(host, registration, { scope: 'project', offset: '' })) },
+      { path: script, text: await standaloneScript(compilation, host.name) },
+      { path: settings, text: hooksFile(groupsOf(host, registration, { scope: 'project', standalone: true })) },
     ];
   });
   return (await Promise.all(plans)).flat();

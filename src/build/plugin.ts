@@ -7,7 +7,7 @@ import { groupsOf } from '../hosts/registration.ts';
 import { parseSettings } from '../hosts/settings-file.ts';
 import { Problem } from '../project/problem.ts';
 import { readText } from '../project/text.ts';
-import { scriptFor } from './bundle.ts';
+import { guardFiles } from './guard-files.ts';
 import { JsonText } from './json-edit.ts';
 import { MODULE_FILE, modFiles } from './mod.ts';
 import { jsonText, registrationFor, settingsOutput } from './plan.ts';
@@ -39,7 +39,7 @@ export async function planPlugin(compilation: Compilation, folder: string): Prom
   const groups = groupsOf(claude, registration, { scope: 'plugin' });
   return [
     ...manifest(compilation, folder),
-    { path: join(folder, 'hooks', 'hookrules.cjs'), text: await scriptFor(compilation, 'claude', registration) },
+    ...(await guardFiles(compilation, 'claude', 'plugin', join(folder, 'hooks', 'hookrules.cjs'))),
     ...settingsOutput(claude, join(folder, 'hooks', 'hooks.json'), folder, groups),
   ];
 }

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isOurHandler, parseSettings, UNTOUCHED } from '../hosts/settings-file.ts';
+import { handlersOf, isOurHandler } from '../hosts/registered.ts';
+import { parseSettings, UNTOUCHED } from '../hosts/settings-file.ts';
 import { isJson, type Json } from '../model/event.ts';
 import { Problem } from '../project/problem.ts';
 import { JsonText } from './json-edit.ts';
-
-const handlersOf = (group: unknown): unknown[] => (isJson(group) && Array.isArray(group.hooks) ? group.hooks : []);
 
 const listsOf = ({ hooks }: Json): [string, unknown[]][] =>
   Object.entries(isJson(hooks) ? hooks : {}).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));

@@ -3,7 +3,8 @@ import { Problem } from '../project/problem.ts';
 import { readText } from '../project/text.ts';
 import type { HandlerEntry } from './checks.ts';
 import type { Host } from './host.ts';
-import { checkSettings, isOurHandler, parseSettings } from './settings-file.ts';
+import { isOurHandler } from './registered.ts';
+import { checkSettings, parseSettings } from './settings-file.ts';
 
 /** What the host takes from a settings file: nothing, if the file is missing or the host would drop it. */
 export function loadedSettings(host: Host, path: string): Json {

@@ -1,5 +1,4 @@
-import type { ZodType } from 'zod';
-import type { Json, Wire } from '../model/event.ts';
+import type { Json, Registration, Wire } from '../model/event.ts';
 import type { Act, HostName, Rule } from '../model/policy.ts';
 import type { EventTable } from './event-table.ts';
 
@@ -15,9 +14,15 @@ export interface Limitation {
 }
 
 /** How a handler's command finds the script. */
-export type Location =
-  /** `offset` leads from the top of the git repository to the project, and is empty or ends in `/`. */
-  { scope: 'project'; offset: string } | { scope: 'user' } | { scope: 'plugin' };
+export interface Location {
+  scope: Registration['scope'];
+  /** From the top of the git repository to the project. It is empty or ends in `/`. */
+  offset?: string;
+  /** The one file of `build --out`, which keeps no copy of itself. */
+  standalone?: boolean;
+  /** For the entries of `build --subfolders`. */
+  subfolders?: boolean;
+}
 
 export interface Host {
   name: HostName;
@@ -33,14 +38,10 @@ export interface Host {
   /** The project folder, such as `.claude`, and the settings file in it. */
   folder: string;
   settingsFile: string;
-  /** A settings file that fails this is dropped whole, our hooks with it. */
-  settings: ZodType;
   /** The variable that moves the user's own folder. */
   folderVariable: string;
   /** The events that report a call before and after it runs. */
   callEvents(phase: 'before' | 'after', rules: Rule[], skills: boolean): string[];
-  /** Selects the tools that these rules are about. */
-  matcher(event: string, rules: Rule[]): string;
   /** The settings entry. `closed` makes it block when the script cannot run. */
   handler(event: string, location: Location, closed: boolean): Json;
 }
@@ -50,9 +51,3 @@ export const hasAction = ({ actions = [] }: Rule, ...kinds: string[]): boolean =
 
 /** Time limits live in the script. This only has to outlast them, and never change. */
 export const HANDLER_SECONDS = 3600;
-
-export const CANNOT_RUN =
-  'hookrules: the guard could not run, so this is blocked. Ask the person to check that Node.js 18 or later is on PATH, then to run: hookrules build';
-
-/** Text between double quotes in `sh`. */
-export const inDoubleQuotes = (text: string): string => text.replace(/["$`\\]/g, '\\$&');

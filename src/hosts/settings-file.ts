@@ -2,6 +2,8 @@ import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Json } from '../model/event.ts';
 import { isJson } from '../model/event.ts';
 import { Problem } from '../project/problem.ts';
+import { flawInSettings } from './claude/settings.ts';
+import { SETTINGS } from './codex/settings.ts';
 import type { Host } from './host.ts';
 export const UNTOUCHED = 'Mend it, then run the command again. No file was changed.';
 
@@ -40,16 +42,14 @@ export function parseSettings(name: string, text: string): Json {
   return isJson(settings) ? settings : fail(0, 'it has to be an object');
 }
 
+/** Why the host would drop a settings file whole, our hooks with it. */
+export const flawIn = ({ name }: Host, settings: Json): { path: PropertyKey[]; message: string } | undefined =>
+  name === 'claude' ? flawInSettings(settings) : SETTINGS.safeParse(settings).error?.issues[0];
+
 /** Throws if the host would drop the whole file, and with it our hooks. */
 export function checkSettings(host: Host, name: string, settings: Json): void {
-  const [issue] = host.settings.safeParse(settings).error?.issues ?? [];
+  const issue = flawIn(host, settings);
   if (!issue) return;
   const where = issue.path.length > 0 ? `\`${issue.path.join('.')}\`: ` : '';
   throw new Problem(`${host.title} would ignore all of ${name}. ${where}${issue.message}`, UNTOUCHED);
 }
-
-/** Ours start the script with an event's name. A user's hook that only mentions the file is not. */
-export const isOurHandler = (handler: unknown): boolean =>
-  isJson(handler) &&
-  typeof handler.command === 'string' &&
-  /node "[^\n]*hooks\/hookrules\.cjs" [A-Z]\w+/.test(handler.command);

@@ -1,5 +1,8 @@
 import { readSync, writeFileSync } from 'node:fs';
+import { MARK, wireFor } from '../hosts/wires.ts';
+import type { Registration, Wire } from '../model/event.ts';
 import { type Answer, isJson, type Json } from '../model/event.ts';
+import type { HostName } from '../model/policy.ts';
 import { failureOutcome } from '../runtime/judge/failure.ts';
 import { LIMITS, LimitError, within } from '../runtime/values/limits.ts';
 import type { Guard } from './answer.ts';
@@ -26,37 +29,43 @@ function readPayload(): Json {
   return payload;
 }
 
-async function reply(guard: Guard, payload: Json): Promise<Answer> {
-  const { wire } = guard;
-  if (payload.tool_name === PROBE_TOOL) {
-    const event = { name: String(payload.hook_event_name) };
-    return wire.encode(event, failureOutcome(`${PROBE_TOOL} answered`, true));
-  }
-  return answer(guard, payload);
-}
-
-function fail({ registration, wire }: Guard, name: string, payload: Json | undefined, error: unknown): Answer {
+function fail(wire: Wire, { closed }: Registration, name: string, payload: Json | undefined, error: unknown): Answer {
   // Input past a limit is refused even where a broken guard passes: otherwise padding would switch the rules off.
   const isUnread = error instanceof LimitError && (name === 'PreToolUse' || name === 'PreSkillShellCommand');
-  const blocks = isUnread || registration().closed.includes(name);
   const result = name === 'PostToolUse' ? (payload?.tool_response ?? ' ') : undefined;
-  return wire.encode({ name }, failureOutcome(error, blocks, result));
+  return wire.encode({ name }, failureOutcome(error, isUnread || closed.includes(name), result));
+}
+
+function send({ stdout, stderr, exitCode }: Answer, isMarked: boolean): never {
+  // Whatever starts Node may print first. The entry passes on only what follows the mark.
+  const text = isMarked ? MARK + stdout : stdout;
+  // `process.stdout` would load Node's streams, which takes longer than judging does.
+  if (text) writeFileSync(1, text);
+  if (stderr) writeFileSync(2, stderr);
+  process.exit(exitCode);
 }
 
 /** Answers one payload on stdin. The handler names its event, so that even unreadable input gets the right answer. */
-export async function runHook(guard: Guard): Promise<void> {
-  const [, , registered] = process.argv;
+export async function runHook(
+  host: HostName,
+  guardFor: (payload: Json) => Guard,
+  registration: () => Registration,
+): Promise<void> {
+  const [, , registered, ...flags] = process.argv;
+  // The entry keeps these from the guard, but a rule's commands are to have them.
+  if (process.env.HOOKRULES_NODE_OPTIONS) process.env.NODE_OPTIONS = process.env.HOOKRULES_NODE_OPTIONS;
   let payload: Json | undefined;
   let given: Answer;
   try {
     payload = readPayload();
-    given = await reply(guard, payload);
+    if (payload.tool_name === PROBE_TOOL) {
+      const event = { name: String(payload.hook_event_name) };
+      given = wireFor(host, payload).wire.encode(event, failureOutcome(`${PROBE_TOOL} answered`, true));
+    } else given = await answer(guardFor(payload), payload);
   } catch (error) {
-    const name = registered ?? (typeof payload?.hook_event_name === 'string' ? payload.hook_event_name : 'PreToolUse');
-    given = fail(guard, name, payload, error);
+    const named = String(payload?.hook_event_name);
+    const { wire, events } = wireFor(host, payload ?? {});
+    given = fail(wire, registration(), registered ?? (named in events ? named : 'PreToolUse'), payload, error);
   }
-  // `process.stdout` would load Node's streams, which takes longer than judging does.
-  if (given.stdout) writeFileSync(1, given.stdout);
-  if (given.stderr) writeFileSync(2, given.stderr);
-  process.exit(given.exitCode);
+  send(given, flags.includes('--mark'));
 }

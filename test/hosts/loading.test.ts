@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { hosts } from '../../src/hosts/index.ts';
+import { flawIn } from '../../src/hosts/settings-file.ts';
 import { guarded, project as plainProject } from '../support/project.ts';
 import { AGENTS, claude, codexCode, codexDirect, configureCodex, listCodexHooks, markersIn } from './harness/index.ts';
 
@@ -38,7 +39,7 @@ const SETTINGS = [
 ];
 
 describe.each(AGENTS.slice(0, 2))('$name', ({ host, drive }) => {
-  const { folder, settingsFile, settings: schema } = hosts[host];
+  const { folder, settingsFile } = hosts[host];
   const file = `${folder}/${settingsFile}`;
 
   async function loads({ hooks, ...rest }, prefix = '') {
@@ -49,7 +50,7 @@ describe.each(AGENTS.slice(0, 2))('$name', ({ host, drive }) => {
   }
 
   test.each(SETTINGS.map((it) => JSON.stringify(it)))('loads %s only if our check passes it', async (text) => {
-    expect(await loads(JSON.parse(text))).toBe(schema.safeParse(JSON.parse(text)).success);
+    expect(await loads(JSON.parse(text))).toBe(!flawIn(hosts[host], JSON.parse(text)));
   });
 
   test('loads settings with a BOM only if a build takes them', async () => {

@@ -1,24 +1,46 @@
 import type { Json } from '../../model/event.ts';
-import { CANNOT_RUN, HANDLER_SECONDS, type Location } from '../host.ts';
+import {
+  CANNOT_RUN,
+  type InBoth,
+  type Launch,
+  lacksEntries,
+  powershellCommand,
+  shCommand,
+  userFolder,
+} from '../entry-command.ts';
+import { HANDLER_SECONDS, type Location } from '../host.ts';
+import { findFromSubfolder } from './subfolders.ts';
 
-function start(location: Location): string {
-  switch (location.scope) {
-    case 'project':
-      return 'node "$CLAUDE_PROJECT_DIR/.claude/hooks/hookrules.cjs"';
+const USER = userFolder('CLAUDE_CONFIG_DIR', '.claude');
+const SCRIPT = 'hooks/hookrules.cjs';
+
+const at = ({ sh, powershell }: InBoth): InBoth => ({ sh: `p=${sh}`, powershell: `$p = ${powershell}` });
+
+function launchOf({ scope, offset = '', standalone, subfolders }: Location): Omit<Launch, 'event' | 'closed'> {
+  switch (scope) {
+    case 'project': {
+      const own = { script: `.claude/${SCRIPT}`, user: standalone ? undefined : USER };
+      if (!subfolders)
+        return { ...own, find: at({ sh: '$CLAUDE_PROJECT_DIR', powershell: '$env:CLAUDE_PROJECT_DIR' }) };
+      const unguarded = lacksEntries('.claude/settings.json');
+      return { ...own, find: findFromSubfolder(offset), unguarded, flags: ' --subfolders' };
+    }
     case 'user':
-      return 'node "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/hookrules.cjs"';
+      return { find: at(USER), script: SCRIPT };
     case 'plugin':
-      return 'node "${CLAUDE_PLUGIN_ROOT}/hooks/hookrules.cjs"';
+      return { find: at({ sh: '$CLAUDE_PLUGIN_ROOT', powershell: '$env:CLAUDE_PLUGIN_ROOT' }), script: SCRIPT };
   }
 }
 
 export function handler(event: string, location: Location, closed: boolean): Json {
-  // Older versions ignore `onFailure`, and it names no cure, so the shell blocks too. Exit code 2 is a denial.
-  const tail = closed ? ` || { [ $? = 2 ] || echo '${CANNOT_RUN}' >&2; exit 2; }` : '';
+  const launch = { ...launchOf(location), event, closed };
+  const powershell = powershellCommand(launch, `[Console]::Error.WriteLine('${CANNOT_RUN}'); exit 2`);
   return {
     type: 'command',
-    command: `${start(location)} ${event}${tail}`,
+    // Without Git Bash, Windows gives this to PowerShell. Each shell takes the other's half for a comment.
+    command: `echo \`# <#\` >/dev/null; ${shCommand(launch)} #> >$null; ${powershell}`,
     timeout: event === 'SessionEnd' ? 60 : HANDLER_SECONDS,
+    // Older versions ignore this, and it names no cure, so the command blocks too.
     ...(closed && { onFailure: 'block' }),
   };
 }

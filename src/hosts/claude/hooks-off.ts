@@ -11,13 +11,13 @@ const isSameHandler = (found: unknown, built: Json): boolean =>
 
 function keepsHandlers({ hooks }: Json, { scope, matchers, closed }: Registration): boolean {
   return Object.entries(matchers).every(([event, matcher]) => {
-    const built = handler(event, { scope, offset: '' }, closed.includes(event));
+    const built = [false, true].map((standalone) => handler(event, { scope, standalone }, closed.includes(event)));
     const groups: unknown = isJson(hooks) && hooks[event];
     const isOurs = (group: unknown): boolean =>
       isJson(group) &&
       (group.matcher ?? '') === matcher &&
       Array.isArray(group.hooks) &&
-      group.hooks.some((found) => isSameHandler(found, built));
+      group.hooks.some((found) => built.some((it) => isSameHandler(found, it)));
     return Array.isArray(groups) && groups.some(isOurs);
   });
 }

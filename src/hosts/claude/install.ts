@@ -1,10 +1,7 @@
-import { z } from 'zod';
-import type { Rule } from '../../model/policy.ts';
 import { namesTool } from '../../runtime/judge/subjects.ts';
 import { type Host, hasAction } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
 import { handler } from './handler.ts';
-import { flawInSettings } from './settings.ts';
 import { wire } from './wire.ts';
 
 const SHELLS = ['Bash', 'Monitor', 'PowerShell'];
@@ -18,24 +15,6 @@ const TOOLS_FOR: Host['toolsFor'] = {
   Delete: SHELLS,
   Fetch: ['WebFetch', ...SHELLS],
 };
-
-const toolPattern = (name: string): string =>
-  name
-    .replace(/[^\w*-]/g, '\\$&')
-    .replace(name.startsWith('mcp__') ? /(?<!_)_(?!_)|-/g : /$^/, '[-_]')
-    .replaceAll('*', '.*');
-
-function matcher(event: string, rules: Rule[]): string {
-  if (event === 'PreSkillShellCommand') return '';
-  const names = new Set(
-    rules.flatMap(({ acts = [], tools = [] }) => [...acts.flatMap((act) => TOOLS_FOR[act]), ...tools]),
-  );
-  if (names.has('*')) return '*';
-  const sorted = [...names].sort();
-  // Plain names are matched exactly, and anything else as a regex without anchors.
-  const isPlain = sorted.every((name) => /^\w+$/.test(name) && toolPattern(name) === name);
-  return isPlain ? sorted.join('|') : `^(${sorted.map(toolPattern).join('|')})$`;
-}
 
 /** Beside those that the acts name. Any other tool is a subject when it is put in quotes. */
 const TOOLS = [
@@ -69,10 +48,6 @@ export const claude: Host = {
   ],
   folder: '.claude',
   settingsFile: 'settings.json',
-  settings: z.unknown().superRefine((settings, context) => {
-    const flaw = flawInSettings(settings);
-    if (flaw) context.addIssue({ code: 'custom', ...flaw });
-  }),
   folderVariable: 'CLAUDE_CONFIG_DIR',
   callEvents(phase, rules, skills) {
     if (phase === 'after') return ['PostToolUse', 'PostToolUseFailure'];
@@ -81,6 +56,5 @@ export const claude: Host = {
     );
     return skills && guardsShell ? ['PreToolUse', 'PreSkillShellCommand'] : ['PreToolUse'];
   },
-  matcher,
   handler,
 };

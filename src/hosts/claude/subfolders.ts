@@ -1,5 +1,5 @@
-import type { Json } from '../../model/event.ts';
-import { inDoubleQuotes } from '../host.ts';
+import type { InBoth } from '../entry-command.ts';
+import { inDoubleQuotes, powershellQuoted } from '../entry-command.ts';
 
 // Started in a subfolder, Claude Code loads none of the project's settings, but it does load the main checkout's
 // `settings.local.json`. Entries there run the project's own handlers, in just those sessions.
@@ -12,12 +12,15 @@ function preamble(offset: string): string {
   return `${FIND_TOP}; case $CLAUDE_PROJECT_DIR in ${project}/?*) CLAUDE_PROJECT_DIR=${project};; *) exit 0;; esac; `;
 }
 
-/** The project's groups, for the local settings. `offset` leads from the top of the repository to the project. */
-export function subfolderGroups(groups: Record<string, Json>, offset: string): Record<string, Json> {
-  const moved = (handler: Json): Json => ({ ...handler, command: preamble(offset) + handler.command });
-  return Object.fromEntries(
-    Object.entries(groups).map(([event, group]) => [event, { ...group, hooks: (group.hooks as Json[]).map(moved) }]),
-  );
+/** Sets `$p` to the project. If the session's folder is gone, only the kept copies know which project it was in. */
+export function findFromSubfolder(offset: string): InBoth {
+  const top = 'while ($d -and -not (Test-Path -LiteralPath "$d/.git")) { $d = Split-Path $d }';
+  const project = `$d = [IO.Path]::GetFullPath("$d/" + ${powershellQuoted(offset)})`;
+  const below = "if (-not [IO.Path]::GetFullPath($p).TrimEnd('\\', '/').StartsWith($d)) { exit 0 }";
+  return {
+    sh: `if [ -d "$CLAUDE_PROJECT_DIR" ]; then ${preamble(offset)}fi; p=$CLAUDE_PROJECT_DIR`,
+    powershell: `$p = $d = $env:CLAUDE_PROJECT_DIR; if (Test-Path -LiteralPath $p) { ${top}; ${project}; ${below}; $p = $d }`,
+  };
 }
 
 /** Whether the text of a settings file has such entries for the project at `offset`, or else for any. */

@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { shownPath } from '../project/paths.ts';
+import { PACKAGE_ROOT } from './package.ts';
+
+/** Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. */
+const MODULES: [files: RegExp, module: string][] = [
+  [
+    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline)\//,
+    '$1',
+  ],
+  [/^src\/node\/audit-log\./, 'actions'],
+  [/^src\/node\/stop-count\./, 'memory'],
+  [/^src\/node\/process\./, 'process'],
+  [/^src\/project\//, 'recovery'],
+  [/^src\/runtime\/effects\/inline-code\./, 'inline'],
+  [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/|shells\.|items\/collector\.)/, 'shell'],
+  [/^src\/hosts\/(copilot|cursor)\/(wire|events)\./, 'guests'],
+  [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
+  [/^unbash$/, 'unbash'],
+];
+
+/** In the output, the tables behind this file are `programs.json`. */
+export const PROGRAM_TABLES = 'src/runtime/programs/tables.ts';
+
+export const PROGRAM_SEARCH = `import { entryFor } from './program.ts';
+const { programs } = require('./programs.json');
+export const search = (name) => entryFor(programs, name)?.[1];`;
+
+export function moduleOf(file: string): string {
+  const [pattern, module = 'core'] = MODULES.find(([files]) => files.test(file)) ?? [];
+  return module.replace('$1', pattern?.exec(file)?.[1] ?? '');
+}
+
+const sourceOf = (file: string): string =>
+  file === PROGRAM_TABLES
+    ? PROGRAM_SEARCH
+    : file.startsWith('src/')
+      ? readFileSync(join(PACKAGE_ROOT, file), 'utf8')
+      : '';
+
+/** A source file by its path in the package, or a package or a module of Node by its name. */
+export const fileNamed = (specifier: string, folder: string): string =>
+  specifier.startsWith('.') ? shownPath(PACKAGE_ROOT, join(folder, specifier)) : specifier;
+
+/** A value that one file takes from another. */
+export interface Import {
+  from: string;
+  file: string;
+  name: string;
+}
+
+/** Every value that is imported by these files, or by those that they reach. */
+export function importsOf(entries: string[]): Import[] {
+  const files = new Set(entries);
+  const imports: Import[] = [];
+  for (const from of files) {
+    for (const [, names = '', specifier = ''] of sourceOf(from).matchAll(
+      /^(?:import|export) \{([^}]*)\} from '(.+)';/gm,
+    )) {
+      const file = fileNamed(specifier, dirname(join(PACKAGE_ROOT, from)));
+      for (const [name = ''] of names.split(',').map((it) => it.trim().split(' '))) {
+        if (name === '' || name === 'type') continue;
+        files.add(file);
+        imports.push({ from, file, name });
+      }
+    }
+  }
+  return imports;
+}
+
+/** Only a function can stand in for itself until its module is loaded. */
+export const isFunction = ({ file, name }: Import): boolean =>
+  file === 'unbash' ||
+  new RegExp(
+    `^export (?:(?:async )?function\\*? ${name}\\b|const ${name}(?:: [\\w[\\]']+)? =\\s+(?:async )?[(<])`,
+    'm',
+  ).test(sourceOf(file));

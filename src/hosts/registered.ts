@@ -1,0 +1,44 @@
+import { isJson, type Json, type Registration } from '../model/event.ts';
+import type { HostName, Policy } from '../model/policy.ts';
+import { flawInSettings } from './claude/settings.ts';
+import { hosts } from './index.ts';
+import { registrationOf } from './registration.ts';
+import { carriedBy } from './support.ts';
+
+/** Ours start the script with an event's name. A user's hook that only mentions the file is not. */
+export const isOurHandler = (handler: unknown): boolean =>
+  isJson(handler) &&
+  typeof handler.command === 'string' &&
+  // The first form is that of output format 1.
+  /node "[^\n]*hooks\/hookrules\.cjs" [A-Z]\w+|\/hookrules\.cjs"; .* node "\$f" [A-Z]\w+ "\$s" --mark/.test(
+    handler.command,
+  );
+
+export const handlersOf = (group: unknown): unknown[] =>
+  isJson(group) && Array.isArray(group.hooks) ? group.hooks : [];
+
+/** What `build` registered for a policy that holds the rules of every host. */
+export function registeredFor(
+  name: HostName,
+  policy: Policy,
+  scope: Registration['scope'],
+  skills: boolean,
+): Registration {
+  const rules = policy.rules.flatMap((rule) => carriedBy(hosts[name], rule) ?? []);
+  return registrationOf(hosts[name], { ...policy, rules }, scope, skills);
+}
+
+function loaded(host: HostName, text: string): Json {
+  try {
+    const settings = JSON.parse(text.trim());
+    return (host === 'claude' && flawInSettings(settings) ? undefined : settings.hooks) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The events for which a settings file would give the host none of our handlers. */
+export function lostEvents(host: HostName, text: string, { matchers }: Registration): string[] {
+  const hooks = loaded(host, text);
+  return Object.keys(matchers).filter((event) => ![hooks[event]].flat().flatMap(handlersOf).some(isOurHandler));
+}

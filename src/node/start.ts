@@ -1,0 +1,117 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { registeredFor } from '../hosts/registered.ts';
+import { carriedOn, wireFor } from '../hosts/wires.ts';
+import type { Json, Outcome, Registration, Wire } from '../model/event.ts';
+import type { HostName } from '../model/policy.ts';
+import type { PolicyFile } from '../model/policy-file.ts';
+import type { Guard } from './answer.ts';
+import { runHook } from './hook.ts';
+import { parsePolicy, rulesOf } from './policy-file.ts';
+import { isNewsTo, keepCopy, rootOfCopy } from './recovery/copies.ts';
+import { missingEntries, refusedChange, type Start } from './recovery/entries.ts';
+
+/** The folder `runtime`, as `build` wrote it. */
+interface Runtime {
+  folder: string;
+  version: string;
+  files: string[];
+}
+
+/** What a guard has to add of its own to the rules' outcome. */
+interface Remarks {
+  notices: (string | undefined)[];
+  refusal?: string;
+}
+
+const IN_CONFLICT =
+  'hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.';
+const FROM_COPY =
+  'hookrules: the guard is not whole in the working tree, so the rules that were last there hold, from a copy.';
+
+function stateFolderOf(host: HostName): string {
+  const { CLAUDE_CONFIG_DIR, CODEX_HOME, HOME, USERPROFILE } = process.env;
+  const moved = host === 'claude' ? CLAUDE_CONFIG_DIR : CODEX_HOME;
+  return resolve(moved || join(HOME || USERPROFILE || '/', `.${host}`), 'hookrules');
+}
+
+function withRemarks(wire: Wire, { notices, refusal }: Remarks): Wire {
+  const amended = (outcome: Outcome): Outcome => {
+    const told = { ...outcome, notices: [...notices.filter((it) => it !== undefined), ...outcome.notices] };
+    if (!refusal) return told;
+    const rulings =
+      outcome.verdict === 'deny'
+        ? outcome.rulings
+        : [{ rule: 'hookrules', decision: 'deny' as const, reason: refusal }];
+    return { ...told, verdict: 'deny', rulings, notices: [`hookrules: ${refusal}`, ...told.notices] };
+  };
+  return { ...wire, encode: (event, outcome) => wire.encode(event, amended(outcome)) };
+}
+
+function run(
+  host: HostName,
+  file: PolicyFile,
+  root: string | undefined,
+  remarksOn: (payload: Json, registration: () => Registration) => Remarks,
+): void {
+  const policy = { ...file, rules: rulesOf(file, root) };
+  const registration = (): Registration => registeredFor(host, policy, file.scope, file.skills);
+  const common = { script: process.argv[1] as string, root, stateFolder: stateFolderOf(host), registration };
+  const guardFor = (payload: Json): Guard => {
+    const speaker = wireFor(host, payload);
+    const wire = withRemarks(speaker.wire, remarksOn(payload, registration));
+    return { ...common, wire, policy: { ...policy, rules: carriedOn(speaker, policy.rules) } };
+  };
+  void runHook(host, guardFor, registration);
+}
+
+/** The copy's name changes with the guard, so one look tells whether it is current. */
+function copyFolder(host: HostName, script: string, policy: string, version: string): string {
+  let hash = 0;
+  for (let at = 0; at < script.length; at++) hash = (hash * 31 + script.charCodeAt(at)) % 2 ** 45;
+  const { size, ctimeMs } = statSync(policy);
+  return join(stateFolderOf(host), 'copies', `${hash.toString(36)}-${version}-${size}-${ctimeMs}`);
+}
+
+/** Starts the guard in a folder. If that is not whole it throws before it reads the payload, so that a copy can. */
+export function startInstalled(host: HostName, { folder, version, files }: Runtime): void {
+  const present = readdirSync(folder);
+  const missing = files.find((name) => !present.includes(name));
+  if (missing) throw new Error(`${join(folder, missing)} is missing`);
+  const path = join(folder, '../policy.json');
+  const { file, isConflicted } = parsePolicy(readFileSync(path, 'utf8'));
+  const conflict = isConflicted ? IN_CONFLICT : undefined;
+  if (file.scope !== 'project') {
+    run(host, file, undefined, () => ({ notices: [conflict] }));
+    return;
+  }
+
+  const [, script = '', ...flags] = process.argv;
+  const start: Start = {
+    host,
+    script,
+    isCopy: flags.includes('--copy'),
+    isFromSubfolder: flags.includes('--subfolders'),
+  };
+  const copy = start.isCopy ? join(folder, '../..') : copyFolder(host, script, path, version);
+  run(host, file, start.isCopy ? rootOfCopy(copy) : resolve(script, '../../..'), (payload, registration) => {
+    const event = payload.hook_event_name;
+    const refusal = event === 'ConfigChange' ? refusedChange(start, payload, registration()) : undefined;
+    if (start.isCopy) {
+      const isNews = event !== 'ConfigChange' && isNewsTo(String(payload.session_id), copy);
+      return { refusal, notices: [isNews ? FROM_COPY : undefined] };
+    }
+    const isStart = event === 'SessionStart';
+    const names = ['hookrules.cjs', 'hookrules/policy.json', ...files.map((name) => `hookrules/runtime/${name}`)];
+    const trouble = isStart || !existsSync(copy) ? keepCopy(copy, script, names) : undefined;
+    if (!isStart) return { refusal, notices: [conflict] };
+    const uncopied =
+      trouble && `hookrules: no copy of the guard is kept, so a commit without it would block every call: ${trouble}`;
+    return { notices: [conflict, uncopied, missingEntries(start, registration())] };
+  });
+}
+
+/** Starts the one file of `build --out`. */
+export function startStandalone(host: HostName, file: PolicyFile): void {
+  run(host, file, resolve(process.argv[1] as string, '../../..'), () => ({ notices: [] }));
+}
