@@ -1,3 +1,4 @@
+import { HAZARDS } from '../hazards.ts';
 import type { FieldInfo } from './info.ts';
 
 /** The fields of one command. */
@@ -10,6 +11,13 @@ export const COMMAND_FIELDS = {
     on: ['Bash'],
     about:
       "Whether it only shows help or what it would do: `--help`, `--dry-run`, or the program's own option for that",
+  },
+  hazard: {
+    type: 'text',
+    on: ['Bash'],
+    list: true,
+    values: [...HAZARDS],
+    about: 'The [kinds of harm](programs.md#hazards) that it is known to do, such as `unpublish`',
   },
   args: { type: 'text', on: ['Bash'], list: true, about: 'The arguments after the program' },
   flag: { type: 'raw', on: ['Bash'], about: 'The value of an option, in any known spelling: `flag "-m"`' },

@@ -1,3 +1,4 @@
+import type { Hazard } from '../../model/hazards.ts';
 import type { CommandTests, Reach, ShellWord, Truth } from '../../model/item.ts';
 import { nameOf } from '../paths/paths.ts';
 import { unversioned } from '../programs/catalog.ts';
@@ -7,6 +8,7 @@ import { HOLE, isUnknown, untagged } from '../values/unknown.ts';
 import { hasFlags, hasOperand, mayHideFlags, sameFlag, startsWithOperands, valueOfFlag } from './argument-match.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Invocation } from './invocation.ts';
+import { listedHazards } from './listed-hazards.ts';
 import { ActingText } from './mentions.ts';
 import { isRehearsal } from './rehearsal.ts';
 import { statementsOf } from './sql.ts';
@@ -27,6 +29,10 @@ export class InvocationTests implements CommandTests {
 
   isRehearsal(): boolean {
     return isRehearsal(this.item.args);
+  }
+
+  hazards(): Hazard[] {
+    return listedHazards(this.item);
   }
 
   /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */

@@ -2,9 +2,13 @@ import type { CommandItem, Remote, ShellWord, Site } from '../../model/item.ts';
 import { nameOf } from '../paths/paths.ts';
 import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
 import type { Program } from '../programs/program.ts';
+import { isMark } from '../values/marks.ts';
 import { HOLE, isUnknown, leadingUnknowns, originsOf, untagged } from '../values/unknown.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import { InvocationTests } from './invocation-tests.ts';
+
+/** The programs whose output starts a statement of this text. */
+const authorsOf = (text: string): string[] => originsOf(leadingUnknowns(text)).filter((origin) => !isMark(origin));
 
 /** One simple command. */
 export class Invocation implements CommandItem {
@@ -20,6 +24,8 @@ export class Invocation implements CommandItem {
   /** SQL that its inline program hands to a database. */
   readonly queries: string[] = [];
   derived = false;
+  /** The commands whose output is part of its words. Only kept where a hazard hangs on them. */
+  sources: Invocation[] = [];
   /** The command that this one wraps. */
   inner?: Invocation;
   /** Its input is run as shell text or handed to another command, and judged there. */
@@ -42,13 +48,13 @@ export class Invocation implements CommandItem {
     this.program = name.endsWith('.exe') ? name.slice(0, -'.exe'.length) : name;
     this.known = catalog.named(this.program) ?? {};
     this.args = readArguments(rest, this.known);
-    if (isUnknown(name)) this.codeFrom.push(...originsOf(leadingUnknowns(first)));
+    if (isUnknown(name)) this.codeFrom.push(...authorsOf(first));
   }
 
   addCode(code: string): void {
     this.code.push(untagged(code));
     // Output that is only spliced into a statement, as in `print("$VERSION")`, is a value and not the program.
-    this.codeFrom.push(...originsOf(leadingUnknowns(code)));
+    this.codeFrom.push(...authorsOf(code));
   }
 
   actingInput(): string | undefined {

@@ -1,3 +1,8 @@
+import type { Hazard } from '../../model/hazards.ts';
+import type { Behaviour, Printer } from './logic-names.ts';
+
+export type { Behaviour, Printer };
+
 /** What a program does with one of its words. */
 export const ROLES = [
   /** Could act, in a way that we do not model. */
@@ -62,6 +67,18 @@ export interface Program {
    */
   rehearsals?: string;
   /**
+   * Its commands that have each hazard, as patterns with commas between them. A pattern's plain words match the first
+   * operands, in any letter case; `...` skips any number, and `$` allows no more. Its options may stand anywhere.
+   * `!word` must not be there. Each word may have wildcards, and `|` between alternatives.
+   */
+  hazards?: Partial<Record<Hazard, string>>;
+  /** Such patterns, for commands that only sound destructive, or that a pack names by itself. */
+  harmless?: string;
+  /** Such patterns, for commands that run their arguments and input as code of the application. */
+  console?: string;
+  /** Its hazards also hang on more than words (hazards/). */
+  examined?: 'request' | 'processes' | 'containers' | 'store';
+  /**
    * Space-separated, each as `-s|--spelling|--name`, then:
    * `=role` takes a value (`=` alone is `text`), `=?role` only an attached one, `==role` two values, the last with
    * the role; `>--a,--b` stands for those options. Options without a value need listing only if they have several
@@ -123,49 +140,6 @@ export interface Program {
   /** Logic that roles cannot express (effects/behaviours.ts). */
   does?: Behaviour | false;
 }
-
-export type Printer =
-  | 'nothing'
-  | 'echo'
-  | 'printf'
-  /** Its files, or else its input. */
-  | 'files'
-  | 'input'
-  /** Some lines of its files or input. */
-  | 'lines'
-  | 'listing'
-  /** The names of some files in its folders. */
-  | 'matches'
-  | 'decoded'
-  | 'cwd'
-  | 'toplevel'
-  | 'temporary'
-  | 'dirname'
-  | 'basename'
-  | 'absolute'
-  | 'program'
-  | 'user';
-
-export type Behaviour =
-  | 'find'
-  | 'fd'
-  | 'xargs'
-  | 'parallel'
-  | 'dd'
-  | 'sed'
-  | 'tar'
-  | 'zip'
-  | 'mirror'
-  | 'send away'
-  | 'redis'
-  | 'patch'
-  | 'diff'
-  | 'download'
-  | 'image'
-  | 'git alias'
-  | 'git config'
-  | 'git restore'
-  | 'git checkout';
 
 /** Keyed by `name|other name`, for programs that are used alike. */
 export type Programs = Record<string, Program>;

@@ -6,6 +6,7 @@ import { FILES } from './files.ts';
 import { FORMATTERS } from './formatters.ts';
 import { GIT } from './git.ts';
 import { INTERPRETERS } from './interpreters.ts';
+import { mergedTables } from './merge.ts';
 import { NETWORK } from './network.ts';
 import { PACKAGES } from './packages.ts';
 import { entryFor, type Program, type Programs } from './program.ts';
@@ -13,9 +14,9 @@ import { SHELLS } from './shells.ts';
 import { TEXT } from './text.ts';
 import { WRAPPERS } from './wrappers.ts';
 
-export const PROGRAMS: Programs = {
-  ...{ ...FORMATTERS, ...GIT, ...SHELLS, ...FILES, ...TEXT, ...PACKAGES, ...WRAPPERS, ...INTERPRETERS },
-  ...{ ...NETWORK, ...ARCHIVERS, ...CONTAINERS, ...DATABASES, ...CLOUD },
-};
+export const PROGRAMS: Programs = mergedTables([
+  ...[FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS],
+  ...[NETWORK, ARCHIVERS, CONTAINERS, DATABASES, CLOUD],
+]);
 
 export const search = (name: string): Program | undefined => entryFor(PROGRAMS, name)?.[1];

@@ -3,6 +3,7 @@ import type { FieldName } from '../../../model/policy.ts';
 import type { Invocation } from '../../commands/invocation.ts';
 import { literal, untagged } from '../../values/unknown.ts';
 import type { FieldValue, Readers, Scope } from '../scope.ts';
+import { hazardsOf } from './hazard.ts';
 
 const ofCommand =
   (read: (item: Invocation, field: FieldName) => FieldValue) =>
@@ -16,6 +17,7 @@ export const COMMAND_READERS: Readers<typeof COMMAND_FIELDS> = {
   program: ofCommand(({ program }) => program),
   family: ofCommand(({ known, program }) => known.family ?? program),
   rehearsal: ofCommand(({ tests }) => tests.isRehearsal()),
+  hazard: hazardsOf,
   args: ofCommand(argsOf),
   flag: ofCommand(({ tests }, field) => tests.flag(field.slice('flag '.length))),
   stdin: ofCommand(({ stdin }) => stdin && untagged(stdin)),

@@ -1,0 +1,44 @@
+// The names by which an entry asks for logic in effects/, since the tables are plain data.
+
+export type Printer =
+  | 'nothing'
+  | 'echo'
+  | 'printf'
+  /** Its files, or else its input. */
+  | 'files'
+  | 'input'
+  /** Some lines of its files or input. */
+  | 'lines'
+  | 'listing'
+  /** The names of some files in its folders. */
+  | 'matches'
+  | 'decoded'
+  | 'cwd'
+  | 'toplevel'
+  | 'temporary'
+  | 'dirname'
+  | 'basename'
+  | 'absolute'
+  | 'program'
+  | 'user';
+
+export type Behaviour =
+  | 'find'
+  | 'fd'
+  | 'xargs'
+  | 'parallel'
+  | 'dd'
+  | 'sed'
+  | 'tar'
+  | 'zip'
+  | 'mirror'
+  | 'send away'
+  | 'redis'
+  | 'patch'
+  | 'diff'
+  | 'download'
+  | 'image'
+  | 'git alias'
+  | 'git config'
+  | 'git restore'
+  | 'git checkout';
