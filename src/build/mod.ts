@@ -31,6 +31,7 @@ function engineText(fields: string[]): string {
     list: (folder) => $.fs.list(folder),
     read: (file) => $.fs.read(file),
     run: (argv, options) => $.process.run(argv, options),
+    fetch: (url, options) => $.http.fetch(url, options),
     agents: () => $.agent.list(),
     tell: (text) => $.ui.log(text),
   };

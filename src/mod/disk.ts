@@ -1,8 +1,9 @@
 import type { Entry, Later } from '../runtime/machine/world.ts';
 import { childOf, folderOf, nameOf } from '../runtime/paths/paths.ts';
+import { windowsSpelling } from '../runtime/paths/windows.ts';
 import type { Engine, Stat } from './engine.ts';
 
-export const native = (path: string): string => path.replace(/^\/(?=\w:\/)/, '');
+export const native = windowsSpelling;
 
 /** What the system refuses counts as not there, as in a hook. Any other failure is the guard's own. */
 function absent(error: Error): undefined {
@@ -10,7 +11,8 @@ function absent(error: Error): undefined {
   throw error;
 }
 
-const plainEntry = ({ kind }: Stat): Entry => ({ kind: kind === 'dir' ? 'folder' : 'file' });
+const plainEntry = ({ kind, size, mtimeMs }: Stat): Entry =>
+  kind === 'dir' ? { kind: 'folder' } : { kind: 'file', size, modified: mtimeMs };
 
 /** Whether a folder is also found with the case of its name turned round. */
 export async function ignoresCase(engine: Engine, folder: string): Promise<boolean> {

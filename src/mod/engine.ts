@@ -3,6 +3,8 @@ export interface Stat {
   isLink: boolean;
   realPath?: string;
   version?: number;
+  size?: number;
+  mtimeMs?: number;
 }
 
 /**
@@ -20,8 +22,12 @@ export interface Engine {
   read(file: string): Promise<string>;
   run(
     argv: string[],
-    options: { cwd?: string; stdin?: string; timeoutMs?: number },
+    options: { cwd?: string; stdin?: string; env?: Record<string, string>; timeoutMs?: number },
   ): Promise<{ exitCode: number; stdout: string; stderr: string }>;
+  fetch(
+    url: string,
+    options: { method: string; headers: Record<string, string>; body: string; timeoutMs: number; redirect: 'manual' },
+  ): Promise<{ status: number; text: string }>;
   agents(): Promise<{ id: string; type: string }[]>;
   tell(text: string): void;
 }

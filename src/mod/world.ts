@@ -1,20 +1,10 @@
 import type { HookEvent } from '../model/event.ts';
-import type { Exit, Process, World } from '../runtime/machine/world.ts';
+import type { World } from '../runtime/machine/world.ts';
 import { absolute, childOf, normalised, portable } from '../runtime/paths/paths.ts';
 import { LIMITS, LimitError } from '../runtime/values/limits.ts';
-import { Disk, ignoresCase, native } from './disk.ts';
-import { type Engine, LONGEST_COMMAND_SECONDS } from './engine.ts';
-
-async function run(engine: Engine, { argv, cwd, stdin, seconds, quiet }: Process): Promise<Exit> {
-  const timeoutMs = Math.min(seconds, LONGEST_COMMAND_SECONDS) * 1000;
-  try {
-    const { exitCode, stdout, stderr } = await engine.run(argv, { cwd: native(cwd), stdin, timeoutMs });
-    if (exitCode === 126 || exitCode === 127) return { output: '', trouble: `could not start: ${stderr.trim()}` };
-    return { ok: exitCode === 0, output: quiet ? stdout : stdout + stderr };
-  } catch (error) {
-    return { output: '', trouble: `gave no answer: ${(error as Error).message}` };
-  }
-}
+import { Disk, ignoresCase } from './disk.ts';
+import type { Engine } from './engine.ts';
+import { run } from './process.ts';
 
 /** Nothing in a mod can stop a step that is running. The host ends one that hangs, and `.catch` then refuses. */
 function stopwatch(): World['bounded'] {

@@ -1,0 +1,56 @@
+import { exitWith, timedOut, unstarted, withoutShell } from '../runtime/handlers/exits.ts';
+import { TOO_LONG } from '../runtime/judge/rule-commands.ts';
+import type { Exit, Process } from '../runtime/machine/world.ts';
+import { native } from './disk.ts';
+import { type Engine, LONGEST_COMMAND_SECONDS } from './engine.ts';
+
+/** Git for Windows leaves its `sh` off the PATH. */
+const WINDOWS_SHELL = 'C:/Program Files/Git/bin/sh.exe';
+
+/** The host connects a child by sockets, which a script cannot open as `/dev/stdin`. */
+const THROUGH_PIPE = ['-c', 'cat | "$@"', 'sh'];
+
+async function start(engine: Engine, process: Process, timeoutMs: number): Promise<Exit> {
+  const { argv, cwd, stdin, quiet, apart, env, unset = [] } = process;
+  const isWindows = native(cwd) !== cwd;
+  // The host can set a variable, but not take one away.
+  const words = unset.length > 0 && !isWindows ? ['env', ...unset.flatMap((name) => ['-u', name]), ...argv] : argv;
+  const attempt = (shell: string): ReturnType<Engine['run']> =>
+    engine.run(quiet ? words : [shell, ...THROUGH_PIPE, ...words], { cwd: native(cwd), stdin, env, timeoutMs });
+  const { exitCode, stdout, stderr } = await attempt('sh').catch((error: Error) => {
+    if (isWindows && !quiet && /ENOENT/.test(error.message)) return attempt(WINDOWS_SHELL);
+    throw error;
+  });
+  return exitWith(exitCode, quiet || apart ? stdout : stdout + stderr, apart ? stderr : undefined);
+}
+
+async function answerTo(engine: Engine, process: Process): Promise<Exit> {
+  const { post, stdin: body, cwd, quiet } = process;
+  const seconds = Math.min(process.seconds, LONGEST_COMMAND_SECONDS);
+  const [timeoutMs, began] = [Math.ceil(seconds * 1000), Date.now()];
+  try {
+    if (!post) return await start(engine, process, timeoutMs);
+    const headers = { 'content-type': 'application/json', ...post.headers };
+    const { status, text } = await engine.fetch(post.url, {
+      method: 'POST',
+      headers,
+      body,
+      timeoutMs,
+      redirect: 'manual',
+    });
+    return { code: status, output: text };
+  } catch (error) {
+    if (Date.now() - began >= timeoutMs) return timedOut(seconds);
+    // The host's own message quotes the address or the command.
+    const code = /\bE[A-Z2]{4,}\b/.exec((error as Error).message)?.[0] ?? 'no answer';
+    if (post) return { code: 0, output: '', trouble: `could not be reached (${code})` };
+    if (code === 'E2BIG' || code === 'ENAMETOOLONG') return { ...unstarted('the values are too long'), code: TOO_LONG };
+    return native(cwd) !== cwd && !quiet ? withoutShell() : unstarted(code);
+  }
+}
+
+/** Starts a command, or posts to an address, through the host. */
+export async function run(engine: Engine, process: Process): Promise<Exit> {
+  const answer = answerTo(engine, process);
+  return process.background ? { output: '' } : answer;
+}
