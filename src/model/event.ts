@@ -69,6 +69,14 @@ export interface Effect {
   text: string;
 }
 
+/** What `save` has to copy before the call runs. Paths are real, and a folder stands for all that it holds. */
+export interface Saving {
+  lost: string[];
+  /** Deleted with them, and copied too while that is cheap. */
+  rest: string[];
+  commits: { id: string; ref: string; repository: string }[];
+}
+
 export interface Outcome {
   verdict?: Verdict;
   /** The rules behind the verdict, and the warnings. */
@@ -90,6 +98,7 @@ export interface Outcome {
   halt?: string;
   /** The person was shown a line to type, which lets this call pass once on a host that cannot ask. */
   awaitsApproval?: true;
+  saving?: Saving;
   /** Audit records to append, without their time. */
   logs: { path: string; record: Json }[];
   /** Absolute paths for the host to watch. */

@@ -1,11 +1,12 @@
 import type { Answer, HookEvent, Json, Registration, Wire } from '../model/event.ts';
+import type { MemoryStore } from '../model/memory.ts';
 import type { Policy } from '../model/policy.ts';
 import { ALL_FEATURES } from '../runtime/features.ts';
 import { judge } from '../runtime/judge/judge.ts';
 import { absolute } from '../runtime/paths/paths.ts';
 import { appendLogs } from './audit-log.ts';
+import { sessionFile } from './memory/session-file.ts';
 import { runProcess } from './process.ts';
-import { limitReturns } from './stop-count.ts';
 import { nodeWorld } from './world.ts';
 
 /** One installed guard, as one host has started it. */
@@ -24,16 +25,12 @@ export interface Guard {
 
 /** Judges one payload on the real machine, carries out what is left to do, and words the answer. */
 export async function answer(guard: Guard, payload: Json): Promise<Answer> {
-  const { policy, wire, script } = guard;
+  const { policy, wire, script, stateFolder } = guard;
   const world = nodeWorld(guard.root, runProcess);
   const decode = (raw: Json): HookEvent =>
     wire.decode(raw, raw.hook_event_name === 'ConfigChange' ? guard.registration() : undefined);
-  const { event, places, outcome } = await judge({ policy, payload, decode, world, features: ALL_FEATURES });
-  if (
-    policy.rules.some(({ verb, events }) => verb === 'deny' && events?.includes(event.name)) &&
-    /Stop$/.test(event.name)
-  )
-    limitReturns(event, outcome, script);
+  const memory = (): MemoryStore => sessionFile(stateFolder, script, decode(payload).payload.session_id);
+  const { event, places, outcome } = await judge({ policy, payload, decode, world, features: ALL_FEATURES, memory });
   if (event.name === 'SessionStart') {
     const fromHome = (path: string): string => path.replace(/^~/, () => world.home);
     outcome.watch = guard.registration().watch?.map((path) => absolute(places.rootFor(event.cwd), fromHome(path)));

@@ -9,6 +9,12 @@ export const EVENT_FIELDS = {
   failed: { type: 'boolean', about: 'Whether the call failed' },
   output: { type: 'text', on: 'all', about: "What the rule's own command printed" },
   choice: { type: 'text', on: 'all', about: 'In `offer`: the line that was chosen' },
+  match: { type: 'text', on: 'all', keyed: true, about: "A group of the rule's regex, as `match.1` or `match.name`" },
+  'session.read': { type: 'path', on: 'all', list: true, about: 'The paths that this session has read' },
+  'session.written': { type: 'path', on: 'all', list: true, about: 'The paths that it has written, moved or deleted' },
+  'session.calls': { type: 'number', on: 'all', about: 'How many of its calls have run' },
+  user: { type: 'text', on: 'all', about: "The person's account on this machine, which no variable changes" },
+  today: { type: 'number', on: 'all', about: "Today's date in UTC, as `20270301`" },
   tool: { type: 'text', on: 'all', about: "The host's name for the tool" },
   host: {
     type: 'text',

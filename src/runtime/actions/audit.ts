@@ -1,6 +1,11 @@
 import type { Json, Outcome } from '../../model/event.ts';
+import type { FieldName } from '../../model/policy.ts';
 import type { Situation } from '../judge/decide.ts';
+import { isPathField, readField } from '../judge/fields.ts';
+import type { Scope } from '../judge/scope.ts';
+import { isList } from '../judge/templates.ts';
 import { mapTexts } from '../values/json.ts';
+import { shown } from '../values/unknown.ts';
 import { withoutBulk, withoutContents } from './contents.ts';
 
 export const LOG_FORMAT = 1;
@@ -17,14 +22,29 @@ function loggedInput(situation: Situation): unknown {
   return use?.kind === 'shell' ? { ...input, command: withoutContents(use.script, situation.analysis) } : input;
 }
 
-export function auditRecord(situation: Situation, outcome: Outcome, mask: (text: string) => string): Json {
+/** An absent field is `null`, so that every record has the same keys. */
+export function chosenFields(fields: { field: FieldName }[], scope: Scope): Json {
+  const logged = (field: FieldName): unknown => {
+    const values = readField(field, scope).map((value) => (typeof value === 'string' ? shown(value) : value));
+    return isList(field) || (values.length > 1 && !isPathField(field)) ? values : (values[0] ?? null);
+  };
+  return Object.fromEntries(fields.map(({ field }) => [field, logged(field)]));
+}
+
+/** The chosen `fields` take the place of the call's input. */
+export function auditRecord(
+  situation: Situation,
+  outcome: Outcome,
+  mask: (text: string) => string,
+  fields?: Json,
+): Json {
   const { host, name, call, payload } = situation.event;
   return {
     host,
     event: name,
     session: payload.session_id,
     tool: call?.tool ?? payload.tool_name,
-    input: mapTexts(loggedInput(situation), mask),
+    ...(fields ? { fields: mapTexts(fields, mask) } : { input: mapTexts(loggedInput(situation), mask) }),
     verdict: outcome.verdict ?? 'pass',
     rules: [...new Set([...outcome.rulings, ...outcome.effects].map(({ rule }) => rule))],
   };

@@ -1,88 +1,135 @@
-import { emptyOutcome, type Outcome } from '../../model/event.ts';
-import type { Action, Command, Rule } from '../../model/policy.ts';
+import { emptyOutcome, type Json, type Outcome } from '../../model/event.ts';
+import type { Note } from '../../model/memory.ts';
+import type { Action, Command, FurtherAction, Policy, Rule } from '../../model/policy.ts';
+import { performHandler } from '../handlers/perform.ts';
 import type { Situation } from '../judge/decide.ts';
+import { reportRun, runRuleCommand } from '../judge/rule-commands.ts';
 import type { Scope } from '../judge/scope.ts';
-import { message, runRuleCommand } from '../judge/templates.ts';
+import { fill, message } from '../judge/templates.ts';
+import { remember } from '../memory/memory.ts';
 import { absolute } from '../paths/paths.ts';
 import { mapTexts, textOf } from '../values/json.ts';
-import { literal } from '../values/unknown.ts';
+import { isUnknown, literal } from '../values/unknown.ts';
+import { chosenFields } from './audit.ts';
 import { masked, type Redaction } from './redact.ts';
-import { Rewrite } from './rewrite.ts';
+import { type Attempt, Rewrite } from './rewrite.ts';
+
+type AnyAction = Action | FurtherAction;
+export type MarkNote = Extract<Note, { kind: 'mark' | 'unmark' }>;
+
+const CHANGES_PROMPT = ['redact', 'set', 'replace', 'substitute'];
 
 /** Carries out the actions of one event. `perform` may throw `Pending`, and then has changed nothing. */
 export class Performer {
   readonly outcome: Outcome = emptyOutcome();
   readonly rewrite: Rewrite;
-  readonly logFiles = new Set<string>();
+  /** The records to append, each once. */
+  readonly logs = new Map<string, { path: string; fields?: Json }>();
+  /** Marks that count only if the event goes ahead. */
+  readonly provisional: MarkNote[] = [];
   private readonly redactions = new Set<Redaction>();
 
-  constructor(private readonly situation: Situation) {
+  constructor(
+    private readonly policy: Policy,
+    private readonly situation: Situation,
+  ) {
     const { input = {}, use } = situation.event.call ?? {};
     this.rewrite = new Rewrite(input, use?.kind === 'shell' ? use.script : undefined);
   }
 
-  perform(rule: Rule, action: Action, scope: Scope): void {
-    const text = this.effectOf(rule, action, scope);
-    if (text !== undefined) this.outcome.effects.push({ rule: rule.name, action: action.do, text });
+  perform(rule: Rule, action: AnyAction, scope: Scope): void {
+    const isOnPrompt = scope.event.name === 'UserPromptSubmit' && CHANGES_PROMPT.includes(action.do);
+    const text = isOnPrompt ? this.handle(rule, action, scope) : this.effectOf(rule, action, scope);
+    const done = (action.do === 'substitute' ? 'replace' : action.do) as Action['do'];
+    if (text !== undefined) this.outcome.effects.push({ rule: rule.name, action: done, text });
   }
 
-  private effectOf(rule: Rule, action: Action, scope: Scope): string | undefined {
-    const { outcome } = this;
-    const { event, places } = this.situation;
+  private effectOf(rule: Rule, action: AnyAction, scope: Scope): string | undefined {
     switch (action.do) {
       case 'say':
       case 'notify':
       case 'run': {
         if (!('text' in action)) return this.run(rule, action, scope);
         const text = message(action.text, scope);
-        (action.do === 'say' ? outcome.context : outcome.notices).push(text);
+        (action.do === 'say' ? this.outcome.context : this.outcome.notices).push(text);
         return text;
       }
       case 'replace':
-      case 'set': {
-        const attempt = action.do === 'set' ? this.rewrite.set(action, scope) : this.rewrite.replace(action, scope);
-        if (typeof attempt === 'string') return attempt === 'done' ? '' : undefined;
-        const notice = `The rule ${rule.name} could not rewrite this call: ${attempt.skipped}.`;
-        outcome.notices.push(notice);
-        outcome.context.push(notice);
-        return undefined;
-      }
+        return this.report(rule, this.rewrite.replace(action, scope));
+      case 'substitute':
+        return this.report(rule, this.rewrite.substitute(action, scope));
+      case 'set':
+        return this.report(rule, this.rewrite.set(action, scope));
       case 'redact':
         return this.redact(action);
-      case 'log': {
-        const file = action.file.startsWith('~/') ? places.facts.world.home + action.file.slice(1) : action.file;
-        this.logFiles.add(absolute(places.rootFor(event.cwd), file));
-        return action.file;
-      }
-      default:
+      case 'log':
+        return this.log(action, scope);
+      case 'mark':
+      case 'unmark':
+        return this.mark(rule, { kind: action.do, name: fill(action.name, scope) });
+      case 'save':
         return undefined;
+      case 'hook':
+      case 'review':
+      case 'offer':
+        return this.handle(rule, action, scope);
     }
   }
 
-  private run(rule: Rule, action: Extract<Action, Command>, scope: Scope): string | undefined {
-    const { context, notices } = this.outcome;
-    const { ok, output, trouble, text } = runRuleCommand(action, scope);
+  private handle(rule: Rule, action: AnyAction, scope: Scope): string | undefined {
+    return performHandler(rule, action, scope, this.outcome, this.policy.failure, (text, redactions) =>
+      masked(text, redactions, scope.places),
+    );
+  }
+
+  private run(rule: Rule, action: Command & { do: 'say' | 'notify' | 'run' }, scope: Scope): string | undefined {
+    const ran = runRuleCommand(action, scope);
+    reportRun(rule, action, ran, this.outcome);
+    const { ok, output, trouble, text } = ran;
     if (trouble) return undefined;
     scope.output = literal(output);
     if (action.do === 'run') scope.places.facts.forgetDisk();
-    if (action.do === 'say') context.push(output);
-    if (ok === false) notices.push(`\`${text}\` failed (${rule.name}).\n${output}`.trimEnd());
-    else if (action.do === 'notify') notices.push(output);
+    if (action.do === 'say') this.outcome.context.push(output);
+    if (ok !== false && action.do === 'notify') this.outcome.notices.push(output);
     return action.do === 'run' ? text : output || text;
+  }
+
+  private report(rule: Rule, attempt: Attempt): string | undefined {
+    if (typeof attempt === 'string') return attempt === 'done' ? '' : undefined;
+    const notice = `The rule ${rule.name} could not rewrite this call: ${attempt.skipped}.`;
+    this.outcome.notices.push(notice);
+    this.outcome.context.push(notice);
+    return undefined;
   }
 
   private redact(redaction: Redaction): string | undefined {
     // A rule is performed for each item that it matches, but a call has one result.
     if (this.redactions.has(redaction)) return undefined;
-    this.redactions.add(redaction);
-    const original = this.situation.event.call?.result;
+    const { event, places } = this.situation;
+    const original = event.call?.result;
     let isFound = false;
     mapTexts(original, (text) => {
-      isFound ||= masked(text, [redaction]) !== text;
+      isFound ||= masked(text, [redaction], places) !== text;
       return text;
     });
-    if (!isFound) return undefined;
-    this.outcome.result = mapTexts(original, (text) => masked(text, [...this.redactions]));
-    return textOf(this.outcome.result);
+    if (isFound) this.outcome.result = mapTexts(original, (it) => masked(it, [...this.redactions, redaction], places));
+    this.redactions.add(redaction);
+    return isFound ? textOf(this.outcome.result) : undefined;
+  }
+
+  private log(action: Extract<Action, { do: 'log' }>, scope: Scope): string {
+    const { event, places } = scope;
+    const file = action.file.startsWith('~/') ? places.facts.world.home + action.file.slice(1) : action.file;
+    const fields = action.fields && chosenFields(action.fields, scope);
+    const entry = { path: absolute(places.rootFor(event.cwd), file), fields };
+    this.logs.set(JSON.stringify(entry), entry);
+    return fields ? `${action.file} ${JSON.stringify(fields)}` : action.file;
+  }
+
+  private mark({ verb }: Rule, note: MarkNote): string | undefined {
+    if (isUnknown(note.name)) return undefined;
+    remember(this.situation.memory, note);
+    if (verb !== 'deny') this.provisional.push(note);
+    return note.name;
   }
 }

@@ -1,15 +1,20 @@
-import type { HookEvent, Json, Outcome } from '../../model/event.ts';
-import { type Action, isDecision, type Rule, stricter } from '../../model/policy.ts';
-import { type Decided, hasSeen, type Match, matcher, rulingsOf, type Situation } from '../judge/decide.ts';
+import type { HookEvent, Json } from '../../model/event.ts';
+import { isCounted } from '../../model/memory.ts';
+import { type Action, isDecision, type Policy, type Rule, stricter } from '../../model/policy.ts';
+import { endSlash, hearAgain } from '../handlers/perform.ts';
+import { type Decided, decide, hasSeen, type Match, matcher, type Situation } from '../judge/decide.ts';
 import type { Reactor } from '../judge/judge.ts';
+import { holdBack } from '../memory/memory.ts';
 import { auditRecord } from './audit.ts';
+import { callText, finished, verdictOf } from './finish.ts';
 import { Performer } from './perform.ts';
 import { maskerOf } from './redact.ts';
 
-/** A call that will not happen is neither prepared for nor rewritten, but it is logged. */
-function actionsOf(rule: Rule, { verdict }: Decided, event: HookEvent): Action[] {
+/** A call that will not happen is neither prepared for, rewritten nor counted, but it is logged. */
+function actionsOf(rule: Rule, isDenied: boolean, event: HookEvent): Action[] {
   const { verb, actions = [] } = rule;
-  if (verdict !== 'deny') return hasSeen(rule, event) ? [] : actions;
+  if (!isDenied) return hasSeen(rule, event) ? [] : actions;
+  if (verb === 'before' && isCounted(rule)) return [];
   // The denial of a call that the host reports again is news: the first report passed.
   const onlyLogs = verb === 'before' || (verb !== 'deny' && hasSeen(rule, event));
   return onlyLogs ? actions.filter((action) => action.do === 'log') : actions;
@@ -17,14 +22,16 @@ function actionsOf(rule: Rule, { verdict }: Decided, event: HookEvent): Action[]
 
 /** Takes the rules in source order, asking each reaction's condition at its turn. */
 function performAll(rules: Rule[], situation: Situation, decided: Decided, performer: Performer): Promise<void> {
-  const due = rules.filter((rule) => rule.actions && actionsOf(rule, decided, situation.event).length > 0);
+  const due = rules.filter(({ actions }) => actions);
   let turn = 0;
+  let actions: Action[] | undefined;
   let find: (() => Match[]) | undefined;
   let done = 0;
   return situation.places.facts.settle(() => {
-    for (; turn < due.length; turn++, find = undefined, done = 0) {
+    for (; turn < due.length; turn++, actions = find = undefined, done = 0) {
       const rule = due[turn] as Rule;
-      const actions = actionsOf(rule, decided, situation.event);
+      actions ??= actionsOf(rule, verdictOf(decided, performer.outcome) === 'deny', situation.event);
+      if (actions.length === 0) continue;
       find ??= isDecision(rule.verb)
         ? () => decided.matches.filter((match) => match.rule === rule)
         : matcher([rule], situation);
@@ -37,46 +44,54 @@ function performAll(rules: Rule[], situation: Situation, decided: Decided, perfo
   });
 }
 
-const callText = (input: Json): string => (typeof input.command === 'string' ? input.command : JSON.stringify(input));
-
-function finish(outcome: Outcome, decided: Decided, troubles: string[], mask: (text: string) => string): Outcome {
-  const tidy = (texts: string[]): string[] => [...new Set(texts)].filter((text) => text.trim()).map(mask);
-  const { input } = outcome;
-  return {
-    ...outcome,
-    verdict: decided.verdict,
-    rulings: rulingsOf(decided).map((ruling) => ({ ...ruling, reason: mask(ruling.reason) })),
-    effects: outcome.effects.flatMap((effect) => {
-      if (effect.action !== 'replace' && effect.action !== 'set') return { ...effect, text: mask(effect.text) };
-      return input ? { ...effect, text: mask(callText(input)) } : [];
-    }),
-    context: tidy(outcome.context),
-    notices: tidy([...outcome.notices, ...troubles]),
-  };
+/** The old call and the new one are both judged, and the stricter verdict wins. */
+async function judgeRewritten(
+  policy: Policy,
+  [situation, rewritten]: [Situation, Situation],
+  first: Decided,
+  performer: Performer,
+): Promise<Decided> {
+  const { outcome } = performer;
+  const input = rewritten.event.call?.input as Json;
+  const second = await decide(policy.rules, rewritten);
+  if (policy.rules.some(({ actions }) => actions?.some((it) => `${it.do}` === 'hook')))
+    await hearAgain(policy, rewritten, outcome);
+  const decided = { verdict: stricter(first.verdict, second.verdict), matches: [...first.matches, ...second.matches] };
+  // Otherwise the model would read the denial of a call that it never made.
+  if (verdictOf(decided, outcome) === 'deny')
+    outcome.context.push(`A rule rewrote this call, and the new form was denied: ${callText(input)}`);
+  const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule === rule));
+  await performAll([...new Set(fresh.map(({ rule }) => rule))], situation, { ...second, matches: fresh }, performer);
+  return decided;
 }
 
-export const react: Reactor = async (policy, situation, first, retry) => {
-  const { facts } = situation.places;
-  const performer = new Performer(situation);
+/** What the rules changed, laid over what a hook did. */
+function newInput({ rewrite, outcome }: Performer, original: Json = {}): Json | undefined {
+  const { input } = rewrite;
+  if (!input || !outcome.input) return input ?? outcome.input;
+  const changed = Object.entries(input).filter(([key, it]) => JSON.stringify(it) !== JSON.stringify(original[key]));
+  return { ...outcome.input, ...Object.fromEntries(changed) };
+}
+
+export const react: Reactor = async (policy, situation, first, rewritten) => {
+  const { event, places, memory } = situation;
+  const performer = new Performer(policy, situation);
   await performAll(policy.rules, situation, first, performer);
 
-  let decided = first;
-  const { input } = performer.rewrite;
-  if (input) {
-    const second = await retry(input);
-    decided = { verdict: stricter(first.verdict, second.verdict), matches: [...first.matches, ...second.matches] };
-    if (decided.verdict !== 'deny') performer.outcome.input = input;
-    // Otherwise the model would read the denial of a call that it never made.
-    else performer.outcome.context.push(`A rule rewrote this call, and the new form was denied: ${callText(input)}`);
-    const fresh = second.matches.filter(({ rule }) => !first.matches.some((match) => match.rule === rule));
-    const decisions = [...new Set(fresh.map(({ rule }) => rule))];
-    await performAll(decisions, situation, { ...second, matches: fresh }, performer);
-  }
+  const input = verdictOf(first, performer.outcome) === 'deny' ? undefined : newInput(performer, event.call?.input);
+  const decided = input ? await judgeRewritten(policy, [situation, await rewritten(input)], first, performer) : first;
 
-  return facts.settle(() => {
-    const mask = maskerOf(policy);
-    const outcome = finish(performer.outcome, decided, facts.troubles, mask);
-    outcome.logs = [...performer.logFiles].map((path) => ({ path, record: auditRecord(situation, outcome, mask) }));
-    return outcome;
+  const outcome = await places.facts.settle(() => {
+    const mask = maskerOf(policy, places);
+    const whole = finished({ ...performer.outcome, input }, decided, places.facts.troubles, mask);
+    const logs = [...performer.logs.values()];
+    return {
+      ...whole,
+      logs: logs.map(({ path, fields }) => ({ path, record: auditRecord(situation, whole, mask, fields) })),
+    };
   });
+  if (performer.provisional.length > 0 && event.call?.phase === 'before')
+    holdBack(memory, performer.provisional, event, outcome.verdict);
+  if (event.name === 'UserPromptSubmit' && policy.rules.some(({ slash }) => slash)) endSlash(policy, event, outcome);
+  return outcome;
 };

@@ -1,11 +1,12 @@
 import type { Json } from '../../model/event.ts';
 import type { CommandItem, ShellWord } from '../../model/item.ts';
-import type { Action, FieldName, Setting, Template } from '../../model/policy.ts';
+import type { Action, FieldName, Pattern, Setting, Template } from '../../model/policy.ts';
 import type { Scope } from '../judge/scope.ts';
 import { fill, valuesOf } from '../judge/templates.ts';
 import { keysOf, withValueAt } from '../values/json.ts';
-import { shellQuoted } from '../values/quote.ts';
 import { HOLE, isUnknown, literal } from '../values/unknown.ts';
+import { quotedFor } from './quoting.ts';
+import { substitution } from './substitute.ts';
 
 /** `skipped` says why a rewrite that was due could not be made. */
 export type Attempt = 'done' | 'no match' | { skipped: string };
@@ -24,7 +25,9 @@ function asScript(template: Template, scope: Scope): string {
   const wordsOf = (field: FieldName): string[] => {
     if (field === 'script' || field === 'input.command') return valuesOf(field, scope);
     const isWhole = field === 'command' && item.kind === 'command';
-    return (isWhole ? item.words.map(({ text }) => text) : valuesOf(field, scope)).map(shellQuoted);
+    return (isWhole ? item.words.map(({ text }) => text) : valuesOf(field, scope)).map((text) =>
+      quotedFor(scope, text),
+    );
   };
   return template.map((part) => (typeof part === 'string' ? part : wordsOf(part.field).join(' '))).join('');
 }
@@ -37,7 +40,7 @@ function settingOf(setting: Setting, scope: Scope, filled: typeof fill): unknown
 function replacementWord(word: Template, scope: Scope): string {
   const text = fill(word, scope);
   const isFromHome = typeof word[0] === 'string' && word[0].startsWith('~/');
-  return isFromHome ? `~${shellQuoted(text.slice(1))}` : shellQuoted(text);
+  return isFromHome ? `~${quotedFor(scope, text.slice(1))}` : quotedFor(scope, text);
 }
 
 /** Whether a command says these words in a form that cannot be cut out, as `-uf` says `--force`. */
@@ -89,6 +92,18 @@ export class Rewrite {
       const advice = text ? `Use \`${text}\` in its place` : 'Leave it out';
       return { skipped: `\`${action.words.join(' ')}\` is not written out in the call. ${advice}` };
     }
+    return this.edit(edits);
+  }
+
+  substitute(action: { pattern: Pattern; text: Template }, scope: Scope): Attempt {
+    const found = scope.item.kind === 'command' ? substitution(action, scope.item, scope) : undefined;
+    if (!found) return 'no match';
+    if (isUnknown(found.text)) return UNKNOWN_VALUE;
+    const edits = editsOf(literal(this.script ?? ''), found.words, found.text);
+    return edits ? this.edit(edits) : { skipped: `the words are not written out in the call. Use \`${found.text}\`` };
+  }
+
+  private edit(edits: Edit[]): Attempt {
     if (edits.some(({ end }) => this.edits.has(end))) return 'no match';
     for (const edit of edits) this.edits.set(edit.end, edit);
     return 'done';

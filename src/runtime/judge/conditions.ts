@@ -3,6 +3,7 @@ import type { Condition, Marked, Rule, Test } from '../../model/policy.ts';
 import { Pending } from '../machine/facts.ts';
 import { truthOf } from './predicates.ts';
 import type { Scope } from './scope.ts';
+import { isMarked, testSession } from './session.ts';
 
 /** `Pending` when the answer hangs on that fact. */
 type Sure = boolean | Pending;
@@ -23,7 +24,8 @@ function combine(count: number, decisive: boolean, answer: (index: number) => Su
 /** As `truthOf`, except that approval needs a `runs` pattern's words at the start of the command, exactly as they are. */
 export function truthFor(test: Test | Marked, scope: Scope, reach: Reach, approving: boolean): Truth {
   const { item } = scope;
-  if (test.op === 'marked') return undefined;
+  if (test.op === 'marked') return isMarked(test, scope, reach);
+  if ('field' in test && test.field.startsWith('session.')) return testSession(test, scope, reach);
   if (!approving || reach === 'broad' || test.op !== 'runs' || item.kind !== 'command')
     return truthOf(test, scope, reach);
   return test.any.some((pattern) =>

@@ -1,17 +1,24 @@
 import type { HookEvent, Ruling } from '../../model/event.ts';
 import type { Analysis, Item } from '../../model/item.ts';
+import { isCounted } from '../../model/memory.ts';
 import { type Decision, isDecision, type Rule, STRICTEST_FIRST, type Verdict } from '../../model/policy.ts';
+import { withChain } from '../items/via.ts';
 import type { Places } from '../machine/places.ts';
+import type { Memory } from '../memory/memory.ts';
+import { runsUncommitted } from './approval.ts';
 import { applies } from './conditions.ts';
+import { runRuleCommand } from './rule-commands.ts';
 import type { Scope } from './scope.ts';
+import { dueMatches } from './session.ts';
 import { isSubject, namesTool } from './subjects.ts';
-import { message } from './templates.ts';
+import { message, slashScope } from './templates.ts';
 
 /** An event with its items found. */
 export interface Situation {
   event: HookEvent;
   places: Places;
   analysis: Analysis;
+  memory: Memory;
 }
 
 export interface Match {
@@ -26,18 +33,28 @@ export interface Decided {
   matches: Match[];
 }
 
+function reasonOf({ reason, reasonCommand }: Rule, scope: Scope): string {
+  const ran = reasonCommand && runRuleCommand(reasonCommand, scope);
+  const printed = ran && !ran.trouble && ran.output;
+  return withChain(printed || (reason ? message(reason, scope) : ''), scope.item);
+}
+
 /** A step for `Facts.settle` that, when taken again, goes on from the rule and item that waited for a fact. */
-export function matcher(rules: Rule[], { event, places, analysis: { items } }: Situation): () => Match[] {
+export function matcher(rules: Rule[], situation: Situation): () => Match[] {
+  const { event, places, analysis, memory } = situation;
+  const { items } = analysis;
   const matches: Match[] = [];
-  let [r, i] = [0, 0];
+  let [r, i, first] = [0, 0, 0];
   return () => {
-    for (; r < rules.length; r++, i = 0) {
+    for (; r < rules.length; r++, i = 0, first = matches.length) {
       const rule = rules[r] as Rule;
       for (; i < items.length; i++) {
-        const scope: Scope = { event, places, item: items[i] as Item, rule };
-        if (!isSubject(rule, scope) || !applies(rule, scope)) continue;
-        matches.push({ rule, scope, reason: rule.reason ? message(rule.reason, scope) : '' });
+        const plain: Scope = { event, places, items, item: items[i] as Item, rule, memory };
+        const scope = rule.slash ? slashScope(rule.slash, plain) : plain;
+        if (!scope || !isSubject(rule, scope) || !applies(rule, scope)) continue;
+        matches.push({ rule, scope, reason: reasonOf(rule, scope) });
       }
+      if (isCounted(rule)) matches.splice(first, Infinity, ...dueMatches(rule, matches.slice(first), situation));
     }
     return matches;
   };
@@ -51,25 +68,28 @@ export const hasSeen = (rule: Rule, { call }: HookEvent): boolean =>
 
 /** Whether any rules could approve this call. */
 const isApprovable = ({ event, analysis: { plain, items } }: Situation): boolean =>
-  event.call?.use?.kind !== 'shell' || (plain && !items.some(({ kind }) => kind === 'write' || kind === 'fetch'));
+  event.call?.use?.kind !== 'shell' ||
+  (plain && !items.some(({ kind, via }) => !via && (kind === 'write' || kind === 'fetch')));
 
 /** An approval is of the whole call: each command of a plain script, or each file of a file tool. */
-function isApproved({ event, analysis }: Situation, approvals: Match[]): boolean {
+function isApproved({ event, analysis, places }: Situation, approvals: Match[]): boolean {
+  if (!event.call) return event.name === 'PermissionRequest';
   const approved = new Set(approvals.map(({ scope }) => scope.item));
   const acts = analysis.items.filter(({ kind }) => kind !== 'event' && kind !== 'call');
-  if (event.call?.use?.kind !== 'shell') {
+  if (event.call.use?.kind !== 'shell') {
     const whole = approvals.some(({ scope }) => scope.item.kind === 'call');
     return whole || (acts.length > 0 && acts.every((item) => approved.has(item)));
   }
   const commands = acts.filter((item) => item.kind === 'command');
-  return commands.length > 0 && commands.every((item) => item.derived || approved.has(item));
+  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
+  return isCovered && !runsUncommitted(analysis.items, places);
 }
 
 export async function decide(rules: Rule[], situation: Situation): Promise<Decided> {
   const decided: Decided = { matches: [] };
   const groups: Partial<Record<Decision, Rule[]>> = {};
   for (const rule of rules) {
-    if (!isDecision(rule.verb) || (rule.verb === 'warn' && hasSeen(rule, situation.event))) continue;
+    if (!isDecision(rule.verb) || ((rule.verb === 'warn' || rule.every) && hasSeen(rule, situation.event))) continue;
     groups[rule.verb] ??= [];
     groups[rule.verb]?.push(rule);
   }
@@ -82,11 +102,12 @@ export async function decide(rules: Rule[], situation: Situation): Promise<Decid
         decision === 'warn'
           ? decided.verdict === 'deny'
           : decided.verdict !== undefined || (decision === 'allow' && !isApprovable(situation));
-      step ??= matcher(groups[decision]?.filter((rule) => !isBeaten || rule.actions) ?? [], situation);
+      const isAsked = (rule: Rule): boolean => !isBeaten || (rule.actions !== undefined && !isCounted(rule));
+      step ??= matcher(groups[decision]?.filter(isAsked) ?? [], situation);
       const matches = step();
+      const mayWin = !isBeaten && matches.length > 0 && decision !== 'warn';
+      if (mayWin && (decision !== 'allow' || isApproved(situation, matches))) decided.verdict = decision;
       decided.matches = decided.matches.concat(matches);
-      if (isBeaten || matches.length === 0 || decision === 'warn') continue;
-      if (decision !== 'allow' || isApproved(situation, matches)) decided.verdict = decision;
     }
     return decided;
   });

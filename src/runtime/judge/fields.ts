@@ -5,6 +5,7 @@ import { EVENT_READERS } from './fields/event.ts';
 import { FILE_READERS } from './fields/file.ts';
 import { GIT_READERS } from './fields/git.ts';
 import { SITE_READERS } from './fields/site.ts';
+import { groupOf } from './groups.ts';
 import type { FieldValue, Readers, Scope } from './scope.ts';
 
 const READERS: Readers<typeof FIELDS> = {
@@ -13,6 +14,7 @@ const READERS: Readers<typeof FIELDS> = {
   ...SITE_READERS,
   ...GIT_READERS,
   ...EVENT_READERS,
+  match: (scope, field) => groupOf(scope, field, readField),
 };
 
 function fieldValue(field: FieldName, scope: Scope): FieldValue {

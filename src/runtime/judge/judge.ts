@@ -1,17 +1,23 @@
 import { emptyOutcome, type HookEvent, type Json, type Outcome } from '../../model/event.ts';
-import type { Policy } from '../../model/policy.ts';
+import { type MemoryStore, remembers } from '../../model/memory.ts';
+import type { Policy, Rule } from '../../model/policy.ts';
 import { analyse, type ShellAnalyser } from '../items/items.ts';
 import { Facts } from '../machine/facts.ts';
 import { Places } from '../machine/places.ts';
 import type { World } from '../machine/world.ts';
+import { keep, type Memory, saveNotes } from '../memory/memory.ts';
+import { catalogOf } from '../programs/catalog.ts';
 import { type Decided, decide, type Match, rulingsOf, type Situation } from './decide.ts';
+import { limitReturns } from './returns.ts';
+import { withSearchedFiles } from './searches.ts';
+import { noteEvent } from './session.ts';
 
 export type Reactor = (
   policy: Policy,
   situation: Situation,
   decided: Decided,
-  /** Judges the same call with another input. */
-  retry: (input: Json) => Promise<Decided>,
+  /** Takes the same call apart with another input. */
+  rewritten: (input: Json) => Promise<Situation>,
 ) => Promise<Outcome>;
 
 /** The parts of the runtime that lie a layer above the judge. */
@@ -27,6 +33,8 @@ export interface JudgeInput {
   decode: (payload: Json) => HookEvent;
   world: World;
   features: Features;
+  /** Opens the session's memory, if a rule needs it. Without this, the event is the first of a session of its own. */
+  memory?: () => MemoryStore;
 }
 
 export interface Judged extends Situation {
@@ -35,22 +43,52 @@ export interface Judged extends Situation {
   matches: Match[];
 }
 
-/** The one evaluator: the script, the mod, `test`, `explain` and `replay` all come through here. */
-export async function judge({ policy, payload, decode, world, features }: JudgeInput): Promise<Judged> {
-  const facts = new Facts(world);
+/** The host may be asking because a rule said `ask`, and then the answer is the person's to give. */
+async function keepQuestion(rules: Rule[], call: Situation, outcome: Outcome): Promise<void> {
+  const stopping = rules.filter(({ verb }) => verb === 'deny' || verb === 'ask' || verb === 'defer');
+  // The call has been counted already.
+  const uncounted = stopping.map((rule) => (rule.every ? { ...rule, every: undefined } : rule));
+  if (!(await decide(uncounted, call)).verdict) return;
+  outcome.verdict = undefined;
+  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== 'allow');
+  for (const { record } of outcome.logs) record.verdict = 'pass';
+}
+
+async function judgeWith(memory: Memory, { policy, payload, decode, world, features }: JudgeInput): Promise<Judged> {
+  const { rules } = policy;
+  const facts = new Facts(world, rules);
   const prepare = (raw: Json): Promise<Situation> => {
     const event = decode(raw);
     const places = new Places(facts, event.cwd);
-    return facts.settle(() => ({ event, places, analysis: analyse(event, places, features.shell) }));
+    return facts.settle(() => {
+      const analysis = analyse(event, places, features.shell, catalogOf(policy.programs));
+      return withSearchedFiles({ event, places, analysis, memory }, rules);
+    });
   };
   const situation = await prepare(payload);
-  const decided = await decide(policy.rules, situation);
+  await noteEvent(rules, situation);
+  const decided = await decide(rules, situation);
   const { verdict, matches } = decided;
-  if (policy.rules.some(({ actions }) => actions)) {
-    const retry = async (input: Json): Promise<Decided> =>
-      decide(policy.rules, await prepare({ ...payload, tool_input: input }));
-    return { ...situation, matches, outcome: await features.react(policy, situation, decided, retry) };
+  const outcome = rules.some(({ actions }) => actions)
+    ? await features.react(policy, situation, decided, (input) => prepare({ ...payload, tool_input: input }))
+    : { ...emptyOutcome(), verdict, rulings: rulingsOf(decided), notices: [...new Set(facts.troubles)] };
+  if (outcome.verdict === 'allow' && situation.event.name === 'PermissionRequest')
+    await keepQuestion(rules, await prepare({ ...payload, hook_event_name: 'PreToolUse' }), outcome);
+  if (memory.open) await limitReturns(rules, situation, outcome);
+  if (memory.unsaved.length > 0) await saveNotes(memory);
+  outcome.notices.push(...new Set(memory.troubles));
+  return { ...situation, matches, outcome };
+}
+
+/** The one evaluator: the script, the mod, `test`, `explain` and `replay` all come through here. */
+export async function judge(input: JudgeInput): Promise<Judged> {
+  const memory: Memory = { open: input.memory, unsaved: [], troubles: [] };
+  try {
+    return await judgeWith(memory, input);
+  } catch (error) {
+    // The call has run, and nobody knows what it should have marked or unmarked.
+    if (/^PostToolUse/i.test(String(input.payload.hook_event_name)) && input.policy.rules.some(remembers))
+      await keep(memory, { kind: 'lost' });
+    throw error;
   }
-  const notices = [...new Set(facts.troubles)];
-  return { ...situation, matches, outcome: { ...emptyOutcome(), verdict, rulings: rulingsOf(decided), notices } };
 }

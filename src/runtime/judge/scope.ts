@@ -3,13 +3,17 @@ import type { Item } from '../../model/item.ts';
 import type { FieldName, Rule, Scalar } from '../../model/policy.ts';
 import type { Pending } from '../machine/facts.ts';
 import type { Places } from '../machine/places.ts';
+import type { Memory } from '../memory/memory.ts';
 
 /** One rule looking at one item. */
 export interface Scope {
   event: HookEvent;
   places: Places;
   item: Item;
+  /** All of the call's items, in the order in which they happen. */
+  items?: Item[];
   rule?: Rule;
+  memory?: Memory;
   /** Values that stand in for fields, for this rule alone. */
   values?: Record<FieldName, Scalar | Scalar[]>;
   /** What the rule's own command printed, or the fact that it has yet to run. */

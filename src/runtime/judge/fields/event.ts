@@ -1,6 +1,7 @@
 import type { EVENT_FIELDS } from '../../../model/fields/event.ts';
 import type { Scalar } from '../../../model/policy.ts';
 import { Pending } from '../../machine/facts.ts';
+import { recall } from '../../memory/memory.ts';
 import { keysOf, textOf, valueAt } from '../../values/json.ts';
 import { HOLE, literal } from '../../values/unknown.ts';
 import type { Readers } from '../scope.ts';
@@ -13,7 +14,7 @@ function fromJson(value: unknown): Scalar[] {
   return [literal(typeof value === 'string' ? value : JSON.stringify(value))];
 }
 
-export const EVENT_READERS: Readers<typeof EVENT_FIELDS> = {
+export const EVENT_READERS: Readers<Omit<typeof EVENT_FIELDS, 'match'>> = {
   prompt: ({ event }) => fromJson(event.prompt),
   message: ({ event }) => fromJson(event.message),
   'hooks.off': (scope) => scope.event.switchedOffBy?.(contentOf(scope)),
@@ -24,6 +25,11 @@ export const EVENT_READERS: Readers<typeof EVENT_FIELDS> = {
     return output;
   },
   choice: () => undefined,
+  'session.read': ({ memory }) => memory && [...recall(memory).read],
+  'session.written': ({ memory }) => memory && [...recall(memory).written],
+  'session.calls': ({ memory }) => (memory ? recall(memory).calls : 0),
+  user: ({ places: { facts } }) => facts.remember('user', () => (facts.world as { user?(): string }).user?.()),
+  today: () => Number(new Date().toISOString().slice(0, 10).replaceAll('-', '')),
   tool: ({ event }) => fromJson(event.call?.tool ?? event.payload.tool_name),
   host: ({ event }) => event.host,
   mode: ({ event }) => fromJson(event.mode),
