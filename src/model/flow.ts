@@ -20,7 +20,34 @@ export interface Trace {
   captured: string[];
   /** Output that a redirect sent to a file. */
   redirected: { path: string; remote: boolean; text: string }[];
+  /** The latest listing behind each pattern that stands for one. */
+  listings: Map<string, Listing>;
 }
 
-/** An item of a shell call knows the step that it is part of. */
-export type Traced<T extends Item = Item> = T & { step?: Step };
+/** What a `find` or `ls` names under one folder. The disk is looked at only if something acts on that. */
+export interface Listing {
+  command: CommandItem;
+  /** As the command spells it. */
+  root: string;
+  /** Which word of a `find` is the action that gets the files. Without it, they are printed. */
+  action?: number;
+  /** The searches that the printed names have passed through. */
+  filters: CommandItem[];
+  /** Its name pattern already says all that it can take. */
+  byName?: boolean;
+}
+
+export type Traced<T extends Item = Item> = T & {
+  /** The step that the item is part of. */
+  step?: Step;
+  /** Its path stands for what this names. */
+  listing?: Listing;
+  /** Its path is a pattern, and the files on disk that it stands for are items of their own. */
+  listed?: boolean;
+  /** The call does not name it: it was found in a folder that the call acts on. */
+  found?: boolean;
+  /** The write adds to what the file holds. */
+  appends?: boolean;
+  /** The place elsewhere that a mirror would empty. */
+  wipes?: string;
+};

@@ -9,7 +9,9 @@ import { diffedFiles } from './diffs.ts';
 import { Files } from './files.ts';
 import { fd, find } from './find.ts';
 import { gitAlias, gitCheckout, gitConfig, gitRestore } from './git.ts';
+import { ownOutput } from './output.ts';
 import type { Running } from './running.ts';
+import { stepOf } from './trace.ts';
 import { mirror, sendAway } from './transfers.ts';
 import { parallel, xargs } from './xargs.ts';
 
@@ -35,7 +37,7 @@ function sed({ item: { args } }: Running): undefined {
 function tar({ item: { args, program }, shell, files: members }: Running): undefined {
   if (flagNamed(args, '--remove-files')) for (const path of valuesWith(args, 'read')) members.delete(path, true);
   const archive = flagNamed(args, '--file')?.value;
-  const files = new Files(shell, shell.site());
+  const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
   if (archive && args.program.recursive) files.write(archive, outputOf([program]));
   else if (archive) files.read(archive);
 }
@@ -98,4 +100,10 @@ const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = 
 };
 
 /** Logic that roles cannot express. Returns what the program prints, if that is known. */
-export const behave = (behaviour: Behaviour, running: Running): string | undefined => BEHAVIOURS[behaviour](running);
+export function behave(behaviour: Behaviour, running: Running): string | undefined {
+  const { item, shell, files } = running;
+  files.step = stepOf(shell, item);
+  const output = BEHAVIOURS[behaviour](running);
+  const isOwn = behaviour === 'dd' || (behaviour === 'xargs' && !item.inner);
+  return output && isOwn ? ownOutput(running, output) : output;
+}

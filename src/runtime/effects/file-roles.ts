@@ -1,6 +1,7 @@
 import { valuesWith } from '../commands/arguments.ts';
 import { HOLE, outputOf, untagged } from '../values/unknown.ts';
 import type { Running } from './running.ts';
+import { stepOf } from './trace.ts';
 import { isElsewhere, transfer } from './transfers.ts';
 
 /** A git pathspec that leaves files out. */
@@ -12,6 +13,13 @@ function fileNamedBy(filter: string, folder: string): string | undefined {
   return name && `${folder}/${name}`;
 }
 
+/** The files in `@file`, `name=@file`, `name=<file` and a form's `name=@"a",b;type=text/plain`. */
+function uploadedBy(value: string): string[] {
+  const list = /^(?:[^=@<]*=?@|[^=]*=<)(.+)/s.exec(value)?.[1] ?? '';
+  const names = list.match(/(?:"[^"]*"|[^,])+/g) ?? [];
+  return [...new Set([list, ...names].map((name) => /^"([^"]*)"/.exec(name)?.[1] ?? name.replace(/;.*/s, '')))];
+}
+
 function fetch({ shell, files }: Running, url: string): void {
   if (/^file:\/\//i.test(url)) files.read(url.replace(/^file:\/\/[^/]*/i, ''));
   else shell.collector.add({ ...files.site, kind: 'fetch', url: untagged(url) });
@@ -21,6 +29,7 @@ function fetch({ shell, files }: Running, url: string): void {
 export function applyFileRoles(running: Running): void {
   const { item, files, shell } = running;
   const { args } = item;
+  files.step = stepOf(shell, item);
   const { recursive, searchesHere, prints } = args.program;
   const written = prints === 'input' ? (shell.stdin ?? HOLE) : outputOf([item.program]);
   const apply = (role: string | undefined, path: string, deep?: boolean): void => {
@@ -31,7 +40,7 @@ export function applyFileRoles(running: Running): void {
     else if (role === 'delete') files.delete(path, deep);
     else if (role === 'url') fetch(running, path);
     else if (role === 'revision') files.read(EXCLUDED.test(path) ? '' : path.slice(path.lastIndexOf(':') + 1));
-    else if (role === 'upload') files.read(/^(?:[^=@<]*=?@|[^=]*=<)([^;]+)/.exec(path)?.[1] ?? '');
+    else if (role === 'upload') for (const name of uploadedBy(path)) files.read(name);
   };
   for (const { role, value } of args.flags) if (value !== undefined) apply(role, value);
   for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);

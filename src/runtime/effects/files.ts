@@ -1,11 +1,20 @@
-import type { Site } from '../../model/item.ts';
+import type { Step, Traced } from '../../model/flow.ts';
+import type { FileItem, Site } from '../../model/item.ts';
+import { listedPaths } from '../folders/listed.ts';
 import { type FileDetails, fileItem } from '../items/items.ts';
 import { absolute, childOf, folderOf, isInside, isPseudoFile, nameOf, normalised } from '../paths/paths.ts';
-import { HOLE, untagged } from '../values/unknown.ts';
+import { marked, unmarked } from '../values/marks.ts';
+import { HOLE, isUnknown, untagged } from '../values/unknown.ts';
 import type { Shell } from './shell.ts';
+import { stepOf, traceOf } from './trace.ts';
+
+type Details = FileDetails & Pick<Traced, 'found' | 'appends' | 'listed'>;
 
 /** Turns what a command does with files into items, and remembers what it wrote for the commands after it. */
 export class Files {
+  /** The command whose files these are. The shell's own redirects have none. */
+  step: Step | undefined;
+
   constructor(
     private readonly shell: Shell,
     readonly site: Site,
@@ -16,11 +25,11 @@ export class Files {
     return isPseudoFile(full) ? full : `${this.site.remote ?? ''}${full}`;
   }
 
-  add(path: string, details: FileDetails): void {
+  add(path: string, details: Details): void {
     // `find` prints `ROOT/**` for everything under a folder, and `ROOT/**/name` for some of it.
     const whole = path.endsWith('/**') ? `${path.slice(0, -'**'.length)}.` : path;
     const recursive = details.recursive || path.includes('/**');
-    const item = fileItem(this.site, whole, {
+    const item: Traced<FileItem> = fileItem(this.site, whole, {
       ...details,
       recursive,
       content: details.content && untagged(details.content),
@@ -30,7 +39,31 @@ export class Files {
       const here = normalised(`${mount.here}/${item.path.slice(mount.there.length)}`);
       Object.assign(item, { remote: undefined, cwd: mount.here, path: here, spelled: here });
     }
-    if (path !== '') this.shell.collector.add(item);
+    if (path === '') return;
+    this.shell.collector.add(item);
+    if (details.kind === 'read') {
+      item.step = this.step;
+      this.step?.reads.push(item);
+    }
+    const { listings } = traceOf(this.shell);
+    if (listings.size === 0 || details.found || details.listed !== undefined || this.site.remote) return;
+    item.listing = listings.get(unmarked(path));
+    if (details.kind === 'write') this.addListed(item, details);
+  }
+
+  /** Adds the files on disk that a change to all that a `find` or `ls` lists would reach. */
+  private addListed(item: Traced<FileItem>, details: Details): void {
+    const { listing } = item;
+    const isMetadata = details.change === 'put' && details.content === undefined;
+    const isWhole = item.path === absolute(this.site.cwd, listing?.root ?? '');
+    if (!listing || listing.byName || isWhole || isMetadata || isUnknown(absolute(listing.command.cwd, listing.root))) return;
+    // `find -delete` removes a folder only once it is empty.
+    const isOwnDelete = this.step?.command === listing.command;
+    const takesFolders = details.change === 'move' || (details.recursive === true && !isOwnDelete);
+    const { paths, rest } = listedPaths(listing, takesFolders, this.shell.collector.places);
+    item.listed = true;
+    for (const path of paths) this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
+    for (const path of rest) this.add(path, { ...details, found: true, recursive: true });
   }
 
   /** Where a path really leads, if this call made it, or a folder above it, as a link or by a move. */
@@ -53,24 +86,35 @@ export class Files {
 
   read(path: string, recursive = false): void {
     if (path === '-') return;
+    const content = this.shell.collector.contents.size > 0 && this.shell.collector.contents.get(this.keyOf(path));
+    if (content) this.step?.contents.push(content);
     for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: 'read', recursive });
   }
 
   /** Reads a file for the shell itself, as `< file` does, and returns its text. */
   input(path: string): string {
-    this.read(path);
-    return this.contentOf(path) ?? HOLE;
+    const opened = new Files(this.shell, this.site);
+    opened.step = stepOf(this.shell);
+    opened.read(path);
+    return marked(this.contentOf(path) ?? HOLE, opened.step.number);
   }
 
   write(path: string, content: string, append = false): void {
     if (path === '-') return;
+    const place = { path: absolute(this.site.cwd, path), remote: this.site.remote !== undefined };
+    if (this.step) this.step.writes.push(place);
+    else traceOf(this.shell).redirected.push({ ...place, text: content });
+    this.put(path, content, append);
+  }
+
+  private put(path: string, content: string, append: boolean): void {
     const { contents, sinks, budget } = this.shell.collector;
     const key = this.keyOf(path);
     const whole = append ? (contents.get(key) ?? `${HOLE}\n`) + content : content;
     budget.spend('expansion', content.length);
     sinks.get(key)?.(content);
     contents.set(key, whole);
-    for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: 'write', change: 'put', content });
+    for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: 'write', change: 'put', content, ...(append && { appends: true }) });
   }
 
   edit(path: string, recursive = false): void {
@@ -83,6 +127,10 @@ export class Files {
 
   delete(path: string, recursive = false): void {
     this.add(path, { kind: 'write', change: 'delete', recursive });
+  }
+
+  exists(path: string): boolean {
+    return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) !== undefined;
   }
 
   isFolder(path: string): boolean {
@@ -103,7 +151,10 @@ export class Files {
       this.add(source, { kind: 'write', change, recursive: this.isFolder(source) });
     }
     if (target === undefined) return;
-    this.write(target, (source === undefined ? undefined : this.contentOf(source)) ?? HOLE);
+    if (target !== '-') this.put(target, (source === undefined ? undefined : this.contentOf(source)) ?? HOLE, false);
+    const path = target === '-' ? '/dev/stdout' : absolute(this.site.cwd, target);
+    const remote = this.site.remote !== undefined;
+    if (source !== undefined) this.step?.writes.push({ path, remote, how, from: absolute(this.site.cwd, source) });
     if (source === undefined || how === 'copy') return;
     // A relative symbolic link is read from the folder that it is in.
     const from = how === 'link' ? folderOf(absolute(this.site.cwd, target)) : this.site.cwd;

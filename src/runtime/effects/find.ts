@@ -1,15 +1,21 @@
+import type { Listing } from '../../model/flow.ts';
 import { flagNamed } from '../commands/arguments.ts';
 import { nameOf } from '../paths/paths.ts';
+import { unmarked } from '../values/marks.ts';
 import { HOLE } from '../values/unknown.ts';
 import type { Running } from './running.ts';
+import { traceOf } from './trace.ts';
 
 /** Parts of a `find` expression that leave no file out. */
-const UNSELECTIVE = /^-([HLP]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+const UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
 
 /** Runs each `-exec` on what was found, and returns what the finder prints. */
-function actOn({ item, inside, shell, run }: Running, found: string[], appends: boolean): string {
+function actOn(running: Running, found: string[], appends: boolean, list: (action?: number) => void): string {
+  const { item, inside, shell, run } = running;
   const actions = item.args.flags.filter(({ role }) => role === 'exec');
+  let output = '';
   for (const { at, end } of actions) {
+    list(at);
     shell.collector.plain = false;
     const words = item.words.slice(at + 2, end);
     if (appends && !words.some(({ text }) => text.includes('{}'))) words.push({ text: '{}' });
@@ -17,10 +23,11 @@ function actOn({ item, inside, shell, run }: Running, found: string[], appends: 
       const filled = words.map((word) =>
         word.text.includes('{}') ? { text: word.text.split('{}').join(path) } : word,
       );
-      run(Object.assign(inside.subshell(), { stdin: undefined }), filled);
+      output += run(Object.assign(inside.subshell(), { stdin: undefined }), filled).output;
     }
   }
-  return actions.length > 0 ? HOLE : found.map((path) => `${path}\n`).join('');
+  list();
+  return actions.length > 0 ? output + HOLE : found.map((path) => `${path}\n`).join('');
 }
 
 const under = (roots: string[], names: string[]): string[] =>
@@ -31,8 +38,9 @@ export function find(running: Running): string {
   const { item, files } = running;
   const { flags, operands } = item.args;
   const words = item.words.slice(1).map(({ text }) => text);
-  const start = flags.find(({ name }) => !/^-[HLPEOD]/.test(name))?.at ?? Infinity;
-  const roots = operands.flatMap(({ text, at }) => (at < start && text !== '(' && text !== '!' ? [text] : []));
+  const start = flags.find(({ name }) => !/^-(?:[HLPEXdsxf]+$|[OD]|-$)/.test(name))?.at ?? Infinity;
+  const named = operands.flatMap(({ text, at }) => (at < start && text !== '(' && text !== '!' ? [text] : []));
+  const roots = named.length > 0 ? named : ['.'];
   const isNegated = (at: number): boolean => {
     let depth = 0;
     for (let before = at - 1; before >= 0; before--) {
@@ -55,8 +63,20 @@ export function find(running: Running): string {
     ({ name, value }) => !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*',
   );
   const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? '**/*' : '**']);
-  if (flagNamed(item.args, '-delete')) for (const path of found) files.delete(path, true);
-  return actOn(running, found, false);
+  const branches = words.slice(prune ? prune.end + 1 : 0).join(' ').split(/ -or? /);
+  const isByName = byName.length > 0 && branches.every((branch) => /(?<!(?:!|-not) )-i?name /.test(branch));
+  const list = (action?: number): void => {
+    found.forEach((path, index) => {
+      const root = roots[Math.floor((index * roots.length) / found.length)] as string;
+      const listing: Listing = { command: item, root, action, filters: [], byName: isByName };
+      traceOf(running.shell).listings.set(unmarked(path), listing);
+    });
+  };
+  for (const { at } of flags.filter(({ name }) => name === '-delete')) {
+    list(at);
+    for (const path of found) files.delete(path, true);
+  }
+  return actOn(running, found, false, list);
 }
 
 export function fd(running: Running): string {
@@ -68,5 +88,8 @@ export function fd(running: Running): string {
     : /^\^?((?:[\w-]|\\?\.)+)\$?$/.exec(pattern)?.[1]?.replaceAll('\\', '');
   let name = `**/${exact ?? '*'}`;
   if (pattern === '.' || pattern === '') name = extension ? `**/*.${extension}` : '**';
-  return actOn(running, under(roots, [name]), true);
+  const found = under(roots, [name]);
+  return actOn(running, found, true, () => {
+    for (const path of found) traceOf(running.shell).listings.delete(unmarked(path));
+  });
 }

@@ -1,8 +1,10 @@
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import { absolute, folderOf, nameOf } from '../paths/paths.ts';
 import type { Printer } from '../programs/program.ts';
+import { marked, unmarked } from '../values/marks.ts';
 import { HOLE, isUnknown, literal, originsOf, outputOf } from '../values/unknown.ts';
 import type { Running } from './running.ts';
+import { stepOf, traceOf } from './trace.ts';
 
 const ESCAPES: Record<string, string> = {
   a: '\x07',
@@ -70,6 +72,33 @@ function input({ shell, item, files }: Running): string {
   return paths.length > 0 ? paths.map((path) => files.contentOf(path) ?? unknown).join('') : (shell.stdin ?? unknown);
 }
 
+/** Some lines of the input. Of a listing, a search leaves the names that it selects, and sorting leaves all. */
+function someLines(running: Running): string {
+  const { item, shell } = running;
+  const { listings } = traceOf(shell);
+  const before = input(running);
+  const narrowed = (text: string): string => text.replace(/\/\*\*$/gm, '/**/*');
+  for (const line of listings.size > 0 ? unmarked(before).split('\n') : []) {
+    const listing = listings.get(line);
+    if (listing && /grep$|^rg$/.test(item.program))
+      listings.set(narrowed(line), { ...listing, filters: [...listing.filters, item] });
+    else if (listing && /(sort|uniq|tac)$/.test(item.program)) listings.set(narrowed(line), listing);
+    else listings.delete(narrowed(line));
+  }
+  return `${narrowed(before)}${before.endsWith('\n') ? '' : '\n'}${outputOf([item.program])}`;
+}
+
+function listing({ item, shell, files }: Running, operands: string[]): string {
+  // The names in a folder are unknown, but they are names and not paths.
+  const names = `./${outputOf([item.program])}`;
+  const isOpened = (path: string): boolean => files.isFolder(path) && !flagNamed(item.args, '--directory');
+  const [root = '.', ...others] = operands;
+  const { listings } = traceOf(shell);
+  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
+  else listings.delete(names);
+  return [root, ...others].map((path) => `${isOpened(path) ? names : path}\n`).join('');
+}
+
 function print(printer: Printer, running: Running): string | undefined {
   const { shell, item } = running;
   const { args } = item;
@@ -77,7 +106,8 @@ function print(printer: Printer, running: Running): string | undefined {
   const perOperand = (answer: (operand: string) => string): string => operands.map((it) => `${answer(it)}\n`).join('');
   switch (printer) {
     case 'nothing':
-      return '';
+      // Alone, `set` lists the variables.
+      return item.program === 'set' && item.words.length === 1 ? undefined : '';
     case 'echo':
       return echo(item.words.slice(1).map(({ text }) => text));
     case 'printf': {
@@ -91,16 +121,10 @@ function print(printer: Printer, running: Running): string | undefined {
       return input(running);
     case 'input':
       return shell.stdin;
-    case 'lines': {
-      const lines = input(running).replace(/\/\*\*$/gm, '/**/*');
-      return `${lines}${lines.endsWith('\n') ? '' : '\n'}${outputOf([item.program])}`;
-    }
-    case 'listing': {
-      // The names in a folder are unknown, but they are names and not paths.
-      const names = `./${outputOf([item.program])}`;
-      if (operands.length === 0) return `${names}\n`;
-      return perOperand((path) => (running.files.isFolder(path) && !flagNamed(args, '--directory') ? names : path));
-    }
+    case 'lines':
+      return someLines(running);
+    case 'listing':
+      return listing(running, operands);
     case 'matches': {
       const roots = valuesWith(args, 'read');
       const found = (root: string): string =>
@@ -133,12 +157,18 @@ function print(printer: Printer, running: Running): string | undefined {
   }
 }
 
+/** Marks output as this command's. What went into the command is followed from there, if a rule asks. */
+export const ownOutput = ({ shell, item }: Running, output: string): string =>
+  isUnknown(output) ? marked(unmarked(output), stepOf(shell, item).number) : output;
+
 /** What a command prints. Where that is unknown, it is marked as coming from this program and those that fed it. */
 export function printed(running: Running): string {
   const { item, shell, files } = running;
   const { prints } = item.args.program;
   const known = prints ? print(prints, running) : undefined;
-  if (known !== undefined) return known;
+  // A variable that is only echoed stays that variable.
+  if (known !== undefined && (prints === 'echo' || prints === 'printf')) return marked(known, stepOf(shell, item).number);
+  if (known !== undefined) return ownOutput(running, known);
   const inputs = [shell.stdin, ...valuesWith(item.args, 'read').map((path) => files.contentOf(path))];
-  return outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ''))]);
+  return ownOutput(running, outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ''))]));
 }

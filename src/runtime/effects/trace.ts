@@ -6,7 +6,7 @@ import type { Shell } from './shell.ts';
 const traces = new WeakMap<ItemCollector, Trace>();
 
 export function traceOf({ collector }: Shell): Trace {
-  const trace = traces.get(collector) ?? { steps: [], captured: [], redirected: [] };
+  const trace = traces.get(collector) ?? { steps: [], captured: [], redirected: [], listings: new Map() };
   traces.set(collector, trace);
   return trace;
 }

@@ -1,4 +1,8 @@
-import { type Arguments, valuesWith } from '../commands/arguments.ts';
+import type { Traced } from '../../model/flow.ts';
+import { type Arguments, flagNamed, valuesWith } from '../commands/arguments.ts';
+import { copiedPaths, extraPaths } from '../folders/copies.ts';
+import { absolute } from '../paths/paths.ts';
+import { HOLE, isUnknown, shown } from '../values/unknown.ts';
 import { Files } from './files.ts';
 import type { Running } from './running.ts';
 
@@ -32,29 +36,97 @@ function routesOf(args: Arguments, how: How): Route[] {
   return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
 }
 
-export function transfer({ item: { args }, files }: Running, how: How): void {
+/** Whether what a folder holds goes straight into the target, and not into a folder of the same name there. */
+const givesContents = ({ item }: Running, source: string): boolean =>
+  Boolean(item.args.program.contentsOnly) ||
+  /(^|\/)\.$/.test(source) ||
+  (item.program === 'rsync' && source.endsWith('/'));
+
+/** It leaves a file that is already there as it is. */
+const keepsExisting = (args: Arguments): boolean =>
+  args.flags.some(
+    ({ name, value }) =>
+      name === '--no-clobber' || name === '--ignore-existing' || (name === '--update' && value?.startsWith('none')),
+  );
+
+/** Adds the files that a folder brings into its target. */
+function addContents({ item, files, shell }: Running, source: string, target: string): void {
+  const { places } = shell.collector;
+  const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
+  if (item.remote || isUnknown(to) || places.kindOf(from) !== 'folder') return;
+  // A new copy outside the project and home's settings is a backup, which meets no guarded path.
+  const isSettings = to.startsWith(`${places.facts.world.home}/.`);
+  if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
+  const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
+  const keeps = keepsExisting(item.args);
+  for (const path of paths) {
+    if (keeps && files.exists(`${to}/${path}`)) continue;
+    files.add(`${target}/${path}`, { kind: 'write', change: 'put', content: HOLE, found: true });
+  }
+  for (const path of rest)
+    files.add(`${target}/${path}`, { kind: 'write', change: 'modify', content: HOLE, recursive: true, found: true });
+}
+
+export function transfer(running: Running, how: How): void {
+  const { item, files } = running;
+  const { args } = item;
+  const recursive = args.program.recursive ?? false;
   const local = (path: string | undefined): string | undefined => (path && isElsewhere(args, path) ? undefined : path);
   for (const { sources, target: written } of routesOf(args, how)) {
     const target = local(written);
     const intoFolder =
       target !== undefined &&
-      !args.flags.some(({ name }) => name === '--no-target-directory') &&
+      !flagNamed(args, '--no-target-directory') &&
       (sources.length > 1 || args.flags.some(({ role }) => role === 'target') || files.isFolder(target));
     for (const source of sources) {
       const name = isElsewhere(args, source) ? source.slice(source.indexOf(':') + 1) : source;
-      const to = intoFolder ? Files.inside(target, name) : target;
-      files.transfer(how, local(source), to, args.program.recursive ?? false);
+      const isTree = (how === 'move' || (how === 'copy' && recursive)) && name === source && files.isFolder(source);
+      // rsync makes a missing target a folder, and puts the source into it.
+      const isInside = isTree ? !givesContents(running, source) && (intoFolder || item.program === 'rsync') : intoFolder;
+      const keepsPath = flagNamed(args, '--parents') ?? (item.program === 'rsync' && flagNamed(args, '--relative'));
+      let to = isInside && target ? Files.inside(target, name) : target;
+      if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, '')}`;
+      if (to && !isTree && keepsExisting(args) && files.exists(to)) continue;
+      files.transfer(how, local(source), to, recursive);
+      if (isTree && to) addContents(running, source, to);
+      if (flagNamed(args, '--remove-source-files')) files.transfer('move', local(source), undefined, false);
     }
   }
 }
 
-/** `rsync --delete` and its like remove from a local target whatever the source lacks. */
-export function mirror({ item: { args }, files }: Running): undefined {
+/** A whole drive, a home, or the top of another machine. A bucket alone is the usual target of a site. */
+const WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
+
+/** `rsync --delete` and its like remove from their target whatever the source lacks. */
+export function mirror(running: Running): undefined {
+  const { item, files, shell } = running;
+  const { args } = item;
+  const { places } = shell.collector;
+  const onDisk = (path: string): boolean => !isElsewhere(args, path) && files.exists(path) && files.isFolder(path);
   for (const { sources, target } of routesOf(args, 'copy')) {
-    if (!target || isElsewhere(args, target)) continue;
+    if (!target) continue;
+    const merged = sources.filter((source) => givesContents(running, source));
+    if (isElsewhere(args, target)) {
+      const isEmpty = (path: string): boolean =>
+        onDisk(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
+      // An earlier command of the call, such as a build, may fill the folder.
+      const isFirst = (files.step?.trace.steps ?? []).every(
+        ({ command }) => !command || command === item || /^(cd|mkdir|ls|echo|export|set|sudo)$/.test(command.program),
+      );
+      if (merged.length > 0 && (WHOLE.test(target) || (isFirst && merged.every(isEmpty))))
+        (item as Traced).wipes = shown(target);
+      continue;
+    }
     for (const source of sources) {
-      const folder = args.program.contentsOnly || /\/\.?$/.test(source) ? target : Files.inside(target, source);
-      files.delete(`${folder.replace(/\/$/, '')}/**/*`);
+      const folder = (merged.includes(source) ? target : Files.inside(target, source)).replace(/\/$/, '');
+      const listed = onDisk(`${folder}/`);
+      files.add(`${folder}/**/*`, { kind: 'write', change: 'delete', listed });
+      if (!listed) continue;
+      const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
+      for (const path of extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places)) {
+        const recursive = files.isFolder(`${folder}/${path}`);
+        files.add(`${folder}/${path}`, { kind: 'write', change: 'delete', recursive, found: true });
+      }
     }
   }
 }

@@ -1,0 +1,81 @@
+import type { Listing } from '../../model/flow.ts';
+import { flagNamed, valuesWith } from '../commands/arguments.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import type { Places } from '../machine/places.ts';
+import { absolute, childOf, nameOf } from '../paths/paths.ts';
+import { findExpression } from './find-expression.ts';
+import { globRegex, lineTest } from './patterns.ts';
+import { type Found, isFolderAt, isInstalled, walk } from './walk.ts';
+
+const MOST_SEEN = 20_000;
+const MOST_LISTED = 2000;
+
+type Chooser = (found: Found) => { isTaken: boolean; isPruned: boolean };
+
+/** A path as the listing command prints it. */
+const printedBy = ({ root, command }: Listing, relative: string): string =>
+  command.program.endsWith('ls') ? relative : relative ? `${root.replace(/\/$/, '')}/${relative}` : root;
+
+function lsChooser({ args }: Invocation): Chooser {
+  const showsAll = flagNamed(args, '--all') ?? flagNamed(args, '--almost-all');
+  const ignored = valuesWith(args, 'data').map((glob) => globRegex(glob));
+  return ({ name, depth }) => ({
+    isTaken: depth === 1 && (showsAll !== undefined || name[0] !== '.') && !ignored.some((it) => it?.test(name)),
+    isPruned: depth > 0,
+  });
+}
+
+function chooserOf(listing: Listing, places: Places): Chooser {
+  const command = listing.command as Invocation;
+  const choose = command.program.endsWith('ls') ? lsChooser(command) : findExpression(command, listing.action, places);
+  const filters = (listing.filters as Invocation[]).map(({ program, args }) => lineTest(program, args));
+  return (found) => {
+    const printed = printedBy(listing, found.relative);
+    const { isTaken, isPruned } = choose(found, printed);
+    return { isTaken: isTaken && filters.every((selects) => selects?.(printed)), isPruned };
+  };
+}
+
+const topOf = ({ command, root }: Listing, places: Places): Found => ({
+  path: places.real(absolute(command.cwd, root)),
+  relative: '',
+  name: nameOf(root.replace(/(?<=.)\/+$/, '')),
+  depth: 0,
+});
+
+/**
+ * The paths on disk that a listing names, as it prints them. With `takesFolders`, a folder stands for all that it
+ * holds; otherwise only files count. `rest` is the folders that were too much to look through.
+ */
+export function listedPaths(listing: Listing, takesFolders: boolean, places: Places): { paths: string[]; rest: string[] } {
+  const choose = chooserOf(listing, places);
+  const top = topOf(listing, places);
+  const paths: string[] = [];
+  const rest: string[] = [];
+  const visit = (found: Found): boolean => {
+    const { isTaken, isPruned } = choose(found);
+    const isFolder = isFolderAt(places, found.path);
+    // `rm` refuses `.` and `..`.
+    const counts = isTaken && (!isFolder || (takesFolders && !/^\.\.?$/.test(found.name)));
+    if (counts) paths.push(printedBy(listing, found.relative));
+    if (counts || !isFolder || isPruned || (found.depth > 0 && isInstalled(found.name))) return false;
+    if (paths.length >= MOST_LISTED) rest.push(printedBy(listing, found.relative));
+    return paths.length < MOST_LISTED;
+  };
+  if (!places.facts.entry(top.path) || !visit(top)) return { paths, rest };
+  const unopened = walk(places, top.path, MOST_SEEN, visit).map(({ relative }) => printedBy(listing, relative));
+  // A filter that has taken nothing so far gives no cause to think that it takes whole folders.
+  return { paths, rest: paths.length >= MOST_LISTED ? [...rest, ...unopened] : [] };
+}
+
+/** Whether a listing names the file at this path below its root. */
+export function isListed(listing: Listing, relative: string, places: Places): boolean {
+  const choose = chooserOf(listing, places);
+  let found = topOf(listing, places);
+  for (const name of relative.split('/')) {
+    if (choose(found).isPruned) return false;
+    const below = found.relative ? `${found.relative}/${name}` : name;
+    found = { path: childOf(found.path, name), relative: below, name, depth: found.depth + 1 };
+  }
+  return choose(found).isTaken;
+}
