@@ -46,7 +46,7 @@ export type Traced<T extends Item = Item> = T & {
   listed?: boolean;
   /** The call does not name it: it was found in a folder that the call acts on. */
   found?: boolean;
-  /** The write adds to what the file holds. */
+  /** The write leaves what the file holds, as `>>` and `cp -n` do. */
   appends?: boolean;
   /** The place elsewhere that a mirror would empty. */
   wipes?: string;

@@ -4,9 +4,9 @@ import { childOf, nameOf } from '../paths/paths.ts';
 import { programNamed } from '../programs/index.ts';
 import type { Behaviour } from '../programs/program.ts';
 import { HOLE, isUnknown, outputOf } from '../values/unknown.ts';
-import { alsoKnownAs } from './code.ts';
+import { compress, tar, unzip, zip } from './archives.ts';
+import { alsoKnownAs, runNested } from './code.ts';
 import { diffedFiles } from './diffs.ts';
-import { Files } from './files.ts';
 import { fd, find } from './find.ts';
 import { gitAlias, gitCheckout, gitConfig, gitRestore } from './git.ts';
 import { ownOutput } from './output.ts';
@@ -21,31 +21,46 @@ function dd({ item, files, shell }: Running): string {
   const [from, to] = [named('if='), named('of=')];
   if (from) files.read(from);
   const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ''}${HOLE}`;
-  if (to) files.write(to, content);
+  if (to) files.write(to, content, named('oflag=')?.includes('append'));
   return to ? '' : content;
 }
 
+/** The files and commands in a sed script: `w FILE`, `r FILE`, `e COMMAND`, and the flag in `s/a/b/w FILE`. */
+const SED_COMMAND =
+  /s([^\w\s\\])(?:\\.|(?!\1).)*\1(?:\\.|(?!\1).)*\1[gpiImM\d]*|\/(?:\\.|[^/])*\/|[aicy#:bt].*|([wWrRe])[ \t]*(.+)/g;
+
 /** With `-i`, sed edits the files that it would read. On macOS an empty suffix comes before the script. */
-function sed({ item: { args } }: Running): undefined {
-  if (!flagNamed(args, '--in-place')) return;
-  for (const operand of args.operands) if (operand.role === 'read') operand.role = 'edit';
-  const [first, second] = args.operands;
-  if (first?.text === '' && first.role === 'data' && second) second.role = 'data';
+function sed(running: Running): undefined {
+  const { item, files } = running;
+  const { args } = item;
+  if (flagNamed(args, '--in-place')) {
+    for (const operand of args.operands) if (operand.role === 'read') operand.role = 'edit';
+    const [first, second] = args.operands;
+    if (first?.role === 'data' && /^(\.\w+)?$/.test(first.text) && second) second.role = 'data';
+  }
+  for (const script of valuesWith(args, 'data').filter((text) => text.length < 2000 && !isUnknown(text))) {
+    for (const [, , letter = '', rest = ''] of /^\.\w+$/.test(script) ? [] : script.matchAll(SED_COMMAND)) {
+      if (letter === 'e') runNested(running, rest);
+      else if (/w/i.test(letter)) files.write(rest, outputOf([item.program]));
+      else if (letter) files.read(rest);
+    }
+  }
 }
 
-/** The archive is written or read by the mode, and is named from where tar starts, whatever `-C` says. */
-function tar({ item: { args, program }, shell, files: members }: Running): undefined {
-  if (flagNamed(args, '--remove-files')) for (const path of valuesWith(args, 'read')) members.delete(path, true);
-  const archive = flagNamed(args, '--file')?.value;
-  const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
-  if (archive && args.program.recursive) files.write(archive, outputOf([program]));
-  else if (archive) files.read(archive);
-}
-
-/** All that follows zip's `-x` is left out. */
-function zip({ item: { args } }: Running): undefined {
-  const exclude = flagNamed(args, '--exclude');
-  for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = 'data';
+/** Each of socat's two addresses may be a file or a command. Data flows both ways, unless `-u` or `-U` says which. */
+function socat(running: Running): undefined {
+  const { item, files } = running;
+  const from = flagNamed(item.args, '-u') ? 0 : flagNamed(item.args, '-U') ? 1 : undefined;
+  item.args.operands.slice(-2).forEach(({ text }, side) => {
+    for (const address of text.split('!!')) {
+      const [, kind = '', target = ''] = /^(?:([\w-]+):)?([^,]*)/.exec(address) ?? [];
+      const isFile = kind ? /^(g?open|file|create?)$/i.test(kind) : target.includes('/');
+      const isWritten = from === undefined ? /^creat|,(creat|trunc|append|wronly)/i.test(address) : side !== from;
+      if (/^(exec|system|shell)$/i.test(kind)) runNested(running, target);
+      else if (isFile && isWritten) files.write(target, HOLE, /,append/i.test(address));
+      else if (isFile) files.read(target);
+    }
+  });
 }
 
 /** The operands are one Redis command. */
@@ -77,7 +92,9 @@ function download({ item, files }: Running): undefined {
   for (const url of valuesWith(item.args, 'url')) {
     const path = url.replace(/^[\w+.-]+:\/\/|[?#].*$/g, '');
     const name = (path.includes('/') || isUnknown(path) ? nameOf(path) : '') || 'index.html';
-    files.write(childOf(folder, name), outputOf([item.program]));
+    // wget gives a download another name if this one is taken.
+    const keeps = item.program === 'wget' && !flagNamed(item.args, '--timestamping');
+    files.create(childOf(folder, name), outputOf([item.program]), keeps);
   }
 }
 
@@ -91,7 +108,25 @@ function image(running: Running): undefined {
 }
 
 const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = {
-  ...{ find, fd, xargs, parallel, dd, sed, tar, zip, mirror, redis, patch, diff, download, image },
+  ...{
+    find,
+    fd,
+    xargs,
+    parallel,
+    dd,
+    sed,
+    tar,
+    zip,
+    unzip,
+    compress,
+    socat,
+    mirror,
+    redis,
+    patch,
+    diff,
+    download,
+    image,
+  },
   'send away': sendAway,
   'git alias': gitAlias,
   'git config': gitConfig,

@@ -56,13 +56,15 @@ export class Files {
     const { listing } = item;
     const isMetadata = details.change === 'put' && details.content === undefined;
     const isWhole = item.path === absolute(this.site.cwd, listing?.root ?? '');
-    if (!listing || listing.byName || isWhole || isMetadata || isUnknown(absolute(listing.command.cwd, listing.root))) return;
+    if (!listing || listing.byName || isWhole || isMetadata || isUnknown(absolute(listing.command.cwd, listing.root)))
+      return;
     // `find -delete` removes a folder only once it is empty.
     const isOwnDelete = this.step?.command === listing.command;
     const takesFolders = details.change === 'move' || (details.recursive === true && !isOwnDelete);
     const { paths, rest } = listedPaths(listing, takesFolders, this.shell.collector.places);
     item.listed = true;
-    for (const path of paths) this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
+    for (const path of paths)
+      this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
     for (const path of rest) this.add(path, { ...details, found: true, recursive: true });
   }
 
@@ -107,14 +109,21 @@ export class Files {
     this.put(path, content, append);
   }
 
-  private put(path: string, content: string, append: boolean): void {
+  /** Writes a whole file. With `keeps`, only if none is there. */
+  create(path: string, content: string, keeps: boolean): void {
+    this.step?.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== undefined });
+    this.put(path, content, false, keeps);
+  }
+
+  private put(path: string, content: string, append: boolean, keeps = append): void {
     const { contents, sinks, budget } = this.shell.collector;
     const key = this.keyOf(path);
     const whole = append ? (contents.get(key) ?? `${HOLE}\n`) + content : content;
     budget.spend('expansion', content.length);
     sinks.get(key)?.(content);
     contents.set(key, whole);
-    for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: 'write', change: 'put', content, ...(append && { appends: true }) });
+    for (const name of [path, this.originOf(path)])
+      if (name) this.add(name, { kind: 'write', change: 'put', content, ...(keeps && { appends: true }) });
   }
 
   edit(path: string, recursive = false): void {
@@ -144,6 +153,7 @@ export class Files {
     source: string | undefined,
     target: string | undefined,
     recursive: boolean,
+    keeps = false,
   ): void {
     if (source !== undefined && how === 'copy') this.read(source, recursive);
     if (source !== undefined && how === 'move') {
@@ -151,7 +161,8 @@ export class Files {
       this.add(source, { kind: 'write', change, recursive: this.isFolder(source) });
     }
     if (target === undefined) return;
-    if (target !== '-') this.put(target, (source === undefined ? undefined : this.contentOf(source)) ?? HOLE, false);
+    if (target !== '-')
+      this.put(target, (source === undefined ? undefined : this.contentOf(source)) ?? HOLE, false, keeps);
     const path = target === '-' ? '/dev/stdout' : absolute(this.site.cwd, target);
     const remote = this.site.remote !== undefined;
     if (source !== undefined) this.step?.writes.push({ path, remote, how, from: absolute(this.site.cwd, source) });

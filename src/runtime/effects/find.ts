@@ -63,7 +63,10 @@ export function find(running: Running): string {
     ({ name, value }) => !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*',
   );
   const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? '**/*' : '**']);
-  const branches = words.slice(prune ? prune.end + 1 : 0).join(' ').split(/ -or? /);
+  const branches = words
+    .slice(prune ? prune.end + 1 : 0)
+    .join(' ')
+    .split(/ -or? /);
   const isByName = byName.length > 0 && branches.every((branch) => /(?<!(?:!|-not) )-i?name /.test(branch));
   const list = (action?: number): void => {
     found.forEach((path, index) => {

@@ -167,7 +167,8 @@ export function printed(running: Running): string {
   const { prints } = item.args.program;
   const known = prints ? print(prints, running) : undefined;
   // A variable that is only echoed stays that variable.
-  if (known !== undefined && (prints === 'echo' || prints === 'printf')) return marked(known, stepOf(shell, item).number);
+  if (known !== undefined && (prints === 'echo' || prints === 'printf'))
+    return marked(known, stepOf(shell, item).number);
   if (known !== undefined) return ownOutput(running, known);
   const inputs = [shell.stdin, ...valuesWith(item.args, 'read').map((path) => files.contentOf(path))];
   return ownOutput(running, outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ''))]));

@@ -1,5 +1,5 @@
 import type { Traced } from '../../model/flow.ts';
-import { type Arguments, flagNamed, valuesWith } from '../commands/arguments.ts';
+import { type Arguments, type Flag, flagNamed, valuesWith } from '../commands/arguments.ts';
 import { copiedPaths, extraPaths } from '../folders/copies.ts';
 import { absolute } from '../paths/paths.ts';
 import { HOLE, isUnknown, shown } from '../values/unknown.ts';
@@ -37,28 +37,34 @@ function routesOf(args: Arguments, how: How): Route[] {
 }
 
 /** Whether what a folder holds goes straight into the target, and not into a folder of the same name there. */
-const givesContents = ({ item }: Running, source: string): boolean =>
-  Boolean(item.args.program.contentsOnly) ||
-  /(^|\/)\.$/.test(source) ||
-  (item.program === 'rsync' && source.endsWith('/'));
+function givesContents({ item, shell }: Running, source: string): boolean {
+  // The `cp` of macOS reads a closing slash as rsync does.
+  const isBsdCopy = item.program === 'cp' && shell.collector.places.facts.world.home.startsWith('/Users/');
+  const heedsSlash = item.program === 'rsync' || isBsdCopy;
+  return Boolean(item.args.program.contentsOnly) || /(^|\/)\.$/.test(source) || (heedsSlash && source.endsWith('/'));
+}
 
-/** It leaves a file that is already there as it is. */
-const keepsExisting = (args: Arguments): boolean =>
-  args.flags.some(
-    ({ name, value }) =>
-      name === '--no-clobber' || name === '--ignore-existing' || (name === '--update' && value?.startsWith('none')),
-  );
+/** It leaves a file that is already there as it is, or keeps a copy of it. */
+function keepsExisting({ item: { args, program } }: Running): boolean {
+  const isForced = flagNamed(args, '--force') !== undefined;
+  const keeps = ({ name, value }: Flag): boolean =>
+    ['--no-clobber', '--ignore-existing', '--backup', '-b'].includes(name) ||
+    (name === '--interactive' && !isForced) ||
+    (name === '--update' && value?.startsWith('none') === true);
+  return args.flags.some(keeps) || (/^g?(ln|link)$/.test(program) && !isForced);
+}
 
 /** Adds the files that a folder brings into its target. */
-function addContents({ item, files, shell }: Running, source: string, target: string): void {
+function addContents(running: Running, source: string, target: string): void {
+  const { item, files, shell } = running;
   const { places } = shell.collector;
   const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
-  if (item.remote || isUnknown(to) || places.kindOf(from) !== 'folder') return;
+  if (item.remote || isUnknown(to) || to === '/dev/null' || places.kindOf(from) !== 'folder') return;
   // A new copy outside the project and home's settings is a backup, which meets no guarded path.
   const isSettings = to.startsWith(`${places.facts.world.home}/.`);
   if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
   const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
-  const keeps = keepsExisting(item.args);
+  const keeps = keepsExisting(running);
   for (const path of paths) {
     if (keeps && files.exists(`${to}/${path}`)) continue;
     files.add(`${target}/${path}`, { kind: 'write', change: 'put', content: HOLE, found: true });
@@ -82,12 +88,13 @@ export function transfer(running: Running, how: How): void {
       const name = isElsewhere(args, source) ? source.slice(source.indexOf(':') + 1) : source;
       const isTree = (how === 'move' || (how === 'copy' && recursive)) && name === source && files.isFolder(source);
       // rsync makes a missing target a folder, and puts the source into it.
-      const isInside = isTree ? !givesContents(running, source) && (intoFolder || item.program === 'rsync') : intoFolder;
+      const isInside = isTree
+        ? !givesContents(running, source) && (intoFolder || item.program === 'rsync')
+        : intoFolder;
       const keepsPath = flagNamed(args, '--parents') ?? (item.program === 'rsync' && flagNamed(args, '--relative'));
       let to = isInside && target ? Files.inside(target, name) : target;
       if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, '')}`;
-      if (to && !isTree && keepsExisting(args) && files.exists(to)) continue;
-      files.transfer(how, local(source), to, recursive);
+      files.transfer(how, local(source), to, recursive, isTree || keepsExisting(running));
       if (isTree && to) addContents(running, source, to);
       if (flagNamed(args, '--remove-source-files')) files.transfer('move', local(source), undefined, false);
     }

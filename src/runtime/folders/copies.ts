@@ -51,7 +51,13 @@ export function copiedPaths(source: string, target: string, program: string, arg
 }
 
 /** What a mirror would delete from its target: all that the sources lack. A source that cannot be seen may lack anything. */
-export function extraPaths(sources: string[], target: string, program: string, args: Arguments, places: Places): string[] {
+export function extraPaths(
+  sources: string[],
+  target: string,
+  program: string,
+  args: Arguments,
+  places: Places,
+): string[] {
   const takesAll = args.flags.some(({ spelled }) => spelled === '--delete-excluded');
   const isLeftOut = takesAll ? () => false : leftOutBy(program, args);
   const folders = sources.map((source) => places.real(source));

@@ -20,7 +20,8 @@ type Part = (trial: Trial, isSure: boolean) => Truth;
 const MINUTE = 60_000;
 const UNITS: Record<string, number> = { c: 1, w: 2, b: 512, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const TYPES = { file: 'f', folder: 'd', link: 'l' };
-const ALWAYS = /^-(?:[HLPEXdsx]|depth|m(?:in|ax)depth|xdev|mount|true|f?print[f0]?|f?ls|delete|regextype|noleaf|daystart)$/;
+const ALWAYS =
+  /^-(?:[HLPEXdsx]|depth|m(?:in|ax)depth|xdev|mount|true|f?print[f0]?|f?ls|delete|regextype|noleaf|daystart)$/;
 
 /** `+3` is more than 3, and `-3` less. */
 function compared(wanted: string, amount: number | undefined): Truth {
@@ -63,7 +64,10 @@ function testOf(name: string, value: string, command: Invocation, places: Places
     case '-mmin':
       return ({ path }) => {
         const { modified } = measures(path);
-        return compared(value, modified && Math.floor((Date.now() - modified) / MINUTE / (name === '-mmin' ? 1 : 1440)));
+        return compared(
+          value,
+          modified && Math.floor((Date.now() - modified) / MINUTE / (name === '-mmin' ? 1 : 1440)),
+        );
       };
     case '-newer':
       return ({ path }) => {

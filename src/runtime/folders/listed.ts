@@ -47,7 +47,11 @@ const topOf = ({ command, root }: Listing, places: Places): Found => ({
  * The paths on disk that a listing names, as it prints them. With `takesFolders`, a folder stands for all that it
  * holds; otherwise only files count. `rest` is the folders that were too much to look through.
  */
-export function listedPaths(listing: Listing, takesFolders: boolean, places: Places): { paths: string[]; rest: string[] } {
+export function listedPaths(
+  listing: Listing,
+  takesFolders: boolean,
+  places: Places,
+): { paths: string[]; rest: string[] } {
   const choose = chooserOf(listing, places);
   const top = topOf(listing, places);
   const paths: string[] = [];

@@ -57,7 +57,9 @@ export function isNamedBy(glob: string, relative: string): boolean {
   const starts = /^\.?\//.test(glob) ? [0] : names.map((_, at) => at);
   const longest = bare.includes('/') ? names.length : 1;
   return starts.some((start) =>
-    names.slice(start, start + longest).some((_, length) => regex?.test(names.slice(start, start + length + 1).join('/'))),
+    names
+      .slice(start, start + longest)
+      .some((_, length) => regex?.test(names.slice(start, start + length + 1).join('/'))),
   );
 }
 

@@ -15,8 +15,10 @@ export const NETWORK: Programs = {
       '--limit-rate= -r|--range= -C|--continue-at= -E|--cert= --key= --cacert= --capath= --resolve= --connect-to= ' +
       '--proto= --proto-redir= --noproxy= --interface= --unix-socket= --oauth2-bearer= --aws-sigv4= --netrc-file= -z|--time-cond= ' +
       '-P|--ftp-port= -Q|--quote= -Y|--speed-limit= -y|--speed-time= -t|--telnet-option= ' +
+      '--url-query=upload --variable=upload --trace=write --trace-ascii=write --stderr=write --libcurl=write --etag-save=write -n|--netrc ' +
       '-f|--fail -s|--silent -S|--show-error -L|--location -k|--insecure -I|--head -i|--include -G|--get -v|--verbose',
     operands: 'url*',
+    style: 'gnu',
     stdin: 'data',
     when: { '--remote-name': { does: 'download' } },
   },
@@ -25,7 +27,7 @@ export const NETWORK: Programs = {
       '-O|--output-document=write -o|--output-file=write -a|--append-output=append -P|--directory-prefix= -i|--input-file=read ' +
       '--post-data=data --post-file=read --body-data=data --body-file=read --header=data --method= -U|--user-agent=data ' +
       '-t|--tries= -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= -D|--domains= -e|--execute= --user= --password= ' +
-      '-B|--base= -Q|--quota= -I|--include-directories= -X|--exclude-directories= -q|--quiet --spider',
+      '-B|--base= -Q|--quota= -I|--include-directories= -X|--exclude-directories= -q|--quiet --spider -N|--timestamping --config=read --save-cookies=write -d|--debug',
     operands: 'url*',
     style: 'gnu',
     does: 'download',
@@ -53,6 +55,7 @@ export const NETWORK: Programs = {
     options:
       '-e|--rsh=script --rsync-path=script -r|--recursive -a|--archive -n|--dry-run --exclude=data --include=data -f|--filter=data ' +
       '--exclude-from= --include-from= --files-from= --chmod= --chown= --port= --timeout= --bwlimit= --link-dest= --log-file=write ' +
+      '-R|--relative -C|--cvs-exclude -b|--backup --backup-dir= --suffix= --ignore-existing --remove-sent-files|--remove-source-files ' +
       '--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded|--delete',
     operands: 'copy* target',
     endpoints: true,
@@ -63,6 +66,8 @@ export const NETWORK: Programs = {
     },
   },
   'nc|ncat|netcat': { options: '-e|--exec=script -c|--sh-exec=script -p= -s= -w= -q= -i=' },
+  socat: { does: 'socat' },
+  'mail|mailx|mutt|sendmail': { options: '-s=data -a|-A|--attach=read', stdin: 'data' },
   openssl: {
     style: 'go',
     globals: '-in=read -out=write -keyout=write',

@@ -4,6 +4,8 @@ import { project } from '../../support/project.ts';
 
 const here = project({ 'src/a.ts': '', 'src/b.ts': '' });
 
+const MIRRORED = ['Delete src/**/* (recursive)', 'Delete src/a.ts', 'Delete src/b.ts'];
+
 test.each([
   ['cat a - b < c', ['Read c', 'Read a', 'Read b']],
   ['a > b 2>> c &> d 2>&1 > /dev/null', ['Write b', 'Write c', 'Write d']],
@@ -71,11 +73,9 @@ test.each([
   ['gsutil rsync gs://x/a src', '-d'],
 ])('%j deletes in its target only with %s', async (script, option) => {
   expect(await described(here, script, 'Delete')).toEqual([]);
-  expect(await described(here, `${script} ${option}`, 'Delete')).toEqual(['Delete src/**/* (recursive)']);
+  expect(await described(here, `${script} ${option}`, 'Delete')).toEqual(MIRRORED);
 });
 
 test('`rclone sync` deletes in a local target only', async () => {
-  expect(await described(here, 'rclone sync far:a src; rclone sync b far:a', 'Delete')).toEqual([
-    'Delete src/**/* (recursive)',
-  ]);
+  expect(await described(here, 'rclone sync far:a src; rclone sync b far:a', 'Delete')).toEqual(MIRRORED);
 });

@@ -1,0 +1,122 @@
+import { utimesSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { described, judgeIn, policyOf } from '../support/judging.ts';
+import { bash, guarded } from '../support/project.ts';
+
+const RULES = 'use "std/recommended"\nfrozen: deny Write when path is "db/migrations" reason "Frozen."';
+const here = await guarded(RULES, {
+  'db/migrations/1.sql': 'create',
+  'db/seed.sql': 'insert',
+  'src/a.ts': 'a',
+  'logs/old.log': 'old',
+  'logs/empty.log': '',
+  'build/index.html': 'page',
+  'public/index.html': 'page',
+  'public/stale.html': 'page',
+  '../tpl/db/migrations/1.sql': 'other',
+  '../tpl/.claude/settings.json': '{}',
+  '../seeds/db/seed.sql': 'other',
+  '../skills/.claude/skills/review/SKILL.md': 'text',
+  '../empty/.keep': '',
+});
+utimesSync(here.path('logs/old.log'), 1000, 1000);
+const policy = policyOf(RULES);
+const rulesOn = async (command) => (await judgeIn(here, policy, command)).matches.map(({ rule }) => rule.name);
+
+describe('an act on a folder meets the guarded paths under it', () => {
+  test.each([
+    ['find db -type f ! -name keep -delete', 'frozen'],
+    ['find db -type f -not -path "*/.git/*" -exec sed -i s/a/b/ {} +', 'frozen'],
+    ['find . -path "./db/*" -type f -delete', 'frozen'],
+    ['find db -name x -o -type f -print0 | xargs -0 rm', 'frozen'],
+    ['find db -regex ".*[0-9]+.sql" -delete', 'frozen'],
+    ['find db -type f -mmin -60 -size -2k -exec truncate -s0 {} +', 'frozen'],
+    ['find db -type f | grep -v seed | sort | while read f; do rm "$f"; done', 'frozen'],
+    ['find db -mindepth 1 -maxdepth 1 ! -name seed.sql -exec mv {} /tmp \\;', 'frozen'],
+    ['rsync -a --delete ../empty/ db/', 'frozen'],
+    ['rsync -a --delete-after ../seeds/db .', 'frozen'],
+    ['rsync -a --delete web:db/ db', 'frozen'],
+    ['rsync -a --delete-excluded --exclude migrations ../empty/ db/', 'frozen'],
+    ['rclone sync ../empty db', 'frozen'],
+    ['rsync -a ../tpl/db/ db/', 'frozen'],
+    ['cp -r ../tpl/db .', 'frozen'],
+    ['cp -a ../tpl/. .', 'frozen'],
+    ['cp -rT ../tpl/db db', 'frozen'],
+    ['cd ../tpl && cp --parents db/migrations/1.sql ../project', 'frozen'],
+    ['ditto ../tpl/db db', 'frozen'],
+    ['tar xf a.tar -C db/migrations', 'frozen'],
+    ['unzip -o a.zip db/migrations/1.sql', 'frozen'],
+    ['cp -r ../tpl/.claude .', 'self/hooks'],
+    ['rsync -a --delete ../empty/ ./', 'fs/delete-project'],
+    ['find . -mindepth 1 ! -name keep -delete', 'fs/delete-project'],
+    ['find . -maxdepth 1 -type d ! -path . ! -path ./keep -exec rm -rf {} +', 'fs/delete-project'],
+    ['find . -path ./src -prune -o -type f -print | xargs rm', 'fs/delete-project'],
+    ['ls -A | grep -v keep | xargs rm -rf', 'fs/delete-project'],
+    ['for f in $(ls -a); do rm -rf "$f"; done', 'fs/delete-project'],
+    ['rm -rf $(ls -A | grep -vE "^(src|db)$")', 'fs/delete-project'],
+  ])('%s', async (command, rule) => expect(await rulesOn(command)).toContain(rule));
+
+  test.each([
+    'find . -name "*.log" -delete',
+    'find . -type f -empty -not -path "./.git/*" -delete',
+    'find . -type d -empty -delete',
+    'find . -type f -mtime +30 -delete',
+    'find . -type f -size +100M -delete',
+    'find db -type f -not -path "db/migrations/*" -delete',
+    'find db -path db/migrations -prune -o -type f -exec sed -i s/a/b/ {} +',
+    'find db -maxdepth 1 -type f ! -name keep -delete',
+    'find . -type f | grep "\\.log$" | xargs rm',
+    'find . -type f ! -name keep -exec chmod 644 {} +',
+    'find . -type f ! -name keep | head',
+    'ls -A | grep "^logs$" | xargs rm -r',
+    'ls -t | tail -n +50 | xargs rm',
+    'cp -r ../seeds/db .',
+    'cp -r ../skills/.claude .',
+    'cp -r db db-copy; cp -r . /tmp/backup',
+    'cp -rn ../tpl/db .',
+    'rsync -a ../tpl/db db',
+    'rsync -a --exclude migrations/ ../tpl/db/ db/',
+    'rsync -a --delete --exclude /migrations ../seeds/db/ db/',
+    'rsync -a --delete build/ public/',
+    'rsync -an --delete ../empty/ ./',
+  ])('but not in %s', async (command) => {
+    expect((await rulesOn(command)).filter((name) => /^(frozen|self\/|fs\/delete-project)/.test(name))).toEqual([]);
+  });
+
+  test('in the emitted guard too', () => {
+    const verdicts = ['cp -r ../tpl/db .', 'find db -type f ! -name keep -delete', 'cp -r ../seeds/db .'].map(
+      (command) => here.fire('claude', bash(command)).reason?.includes('Frozen.') ?? false,
+    );
+    expect(verdicts).toEqual([true, true, false]);
+  });
+});
+
+test.each([
+  ['rsync -a --delete build/ public/', 'Delete public/stale.html'],
+  ['rsync -a --remove-source-files src/a.ts web:', 'Delete src/a.ts (moved)'],
+  ['find -x logs -delete', 'Delete logs (recursive)'],
+  ['gzip a', 'Delete a (moved)'],
+  ['gunzip -k a.gz', 'Write a'],
+  ['zip -m a.zip a', 'Delete a (moved)'],
+  ['tar xOf a.tar b', 'Read b'],
+  ['TAR_OPTIONS="--create --file=far:x" tar a', 'Read a (recursive)'],
+  ["sed -n '/x/w a' b", 'Write a'],
+  ["sed 's/w x/y/gw a' b", 'Write a'],
+  ["sed '1r a' b", 'Read a'],
+  ['sort --out=a b', 'Write a'],
+  ['grep --reg=x a', 'Read a'],
+  ['more -p a', 'Read a'],
+  ['diff --from-file=a b', 'Read a'],
+  ['base64 --input=a', 'Read a'],
+  ['socat -u OPEN:a,rdonly TCP:far:1', 'Read a'],
+  ['socat -u - CREATE:a', 'Write a'],
+  ["curl -F 'f=@b,a;type=text/plain' far", 'Read a'],
+  ['curl --upload-f a far', 'Read a'],
+])('%s is a %s', async (command, item) => {
+  expect(await described(here, command, 'Read', 'Write', 'Delete')).toContain(item);
+});
+
+test.each(["sed 's/write a/read b/' c", "sed -n '/^export w/,/end/p' c", "sed '2i where a' c", 'gzip -c c'])(
+  '%s only reads',
+  async (command) => expect(await described(here, command, 'Read', 'Write', 'Delete')).toEqual(['Read c']),
+);
