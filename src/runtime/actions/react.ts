@@ -1,7 +1,8 @@
 import type { HookEvent, Json } from '../../model/event.ts';
 import { isCounted } from '../../model/memory.ts';
 import { type Action, isDecision, type Policy, type Rule, stricter } from '../../model/policy.ts';
-import { endSlash, hearAgain } from '../handlers/perform.ts';
+import { hearAgain } from '../handlers/hook.ts';
+import { endSlash } from '../handlers/prompts.ts';
 import { type Decided, decide, hasSeen, type Match, matcher, type Situation } from '../judge/decide.ts';
 import type { Reactor } from '../judge/judge.ts';
 import { holdBack } from '../memory/memory.ts';
