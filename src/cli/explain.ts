@@ -86,7 +86,9 @@ function showRules(heading: string, reports: Explanation['rules']): void {
 }
 
 function show({ items, rules, hosts: answers }: Explanation): void {
-  print('Items', ...items.map(({ subject, text }) => `  ${subject.padEnd(6)} ${oneLine(text)}`.trimEnd()));
+  print('Items');
+  for (const { subject, text, via } of items)
+    print(`  ${subject.padEnd(6)} ${oneLine(text)}${via ? `  (via ${oneLine(via.join(' → '))})` : ''}`.trimEnd());
   const [matched, near] = [rules.filter((it) => it.status === 'matched'), rules.filter((it) => it.status === 'near')];
   if (matched.length === 0) print('', 'No rule matched.');
   showRules('Matched', matched);

@@ -81,7 +81,8 @@ export function analyse(
   catalog?: Catalog,
 ): Analysis {
   const { items = [], plain = false, documents = [] } = useItems(event, places, shell, catalog);
-  within('items', items.length);
+  // A shell's collector counts for itself.
+  if (event.call?.use?.kind !== 'shell') within('items', items.length);
   const wholes: Item[] = [{ kind: 'event', cwd: event.cwd }];
   if (event.call) wholes.push({ kind: 'call', cwd: event.cwd });
   if (volumeOf(event.cwd)) for (const item of items) respell(item, event.cwd);

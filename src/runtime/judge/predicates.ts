@@ -1,16 +1,16 @@
 import type { CommandItem, Item, Reach, ShellWord, Truth } from '../../model/item.ts';
 import type { FieldName, Pattern, Scalar, Test } from '../../model/policy.ts';
 import { fieldInfo, knownField } from '../../model/subjects.ts';
-import { Pending } from '../machine/facts.ts';
 import { PathMatcher } from '../paths/path-match.ts';
 import { absolute, segmentsOf } from '../paths/paths.ts';
 import { every, onText, some } from '../values/truth.ts';
-import { HOLE, isUnknown, literal } from '../values/unknown.ts';
+import { HOLE, isUnknown } from '../values/unknown.ts';
 import { matchSegments, matchWildcard } from '../values/wildcard.ts';
 import { fileOf } from './fields/file.ts';
 import { isPathField, readField } from './fields.ts';
+import { testCommand } from './rule-commands.ts';
 import type { Scope } from './scope.ts';
-import { fill, fromRoot, runRuleCommand, workRoot } from './templates.ts';
+import { fill, fromRoot, workRoot } from './templates.ts';
 
 type FieldTest = Extract<Test, { field: FieldName }>;
 
@@ -138,19 +138,6 @@ function testExists(written: string, scope: Scope): Truth {
   return written !== '' && places.kindOf(absolute(workRoot(scope), path)) !== undefined;
 }
 
-function testCommand(test: Extract<Test, { op: 'fails' | 'succeeds' }>, scope: Scope): Truth {
-  try {
-    const { ok, output, trouble } = runRuleCommand(test, scope);
-    const truth = trouble ? undefined : ok === (test.op === 'succeeds');
-    // Of several commands, the one that made its test true is the one to quote.
-    if (truth || scope.output === undefined) scope.output = literal(output);
-    return truth;
-  } catch (thrown) {
-    if (thrown instanceof Pending) scope.output = thrown;
-    throw thrown;
-  }
-}
-
 /** Throws `Pending` when it needs a fact that is not at hand. */
 export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
   const { item } = scope;
@@ -165,7 +152,7 @@ export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
       return testExists(fill(test.path, scope), scope);
     case 'fails':
     case 'succeeds':
-      return testCommand(test, scope);
+      return testCommand(test, scope, reach);
     default:
       return testField(test, scope, reach);
   }

@@ -13,6 +13,7 @@ import {
 } from '../paths/paths.ts';
 import { volumeOf } from '../paths/windows.ts';
 import { HOLE, isUnknown } from '../values/unknown.ts';
+import { originalOf } from './copies.ts';
 import type { Facts } from './facts.ts';
 
 /** As many links in a row as Linux follows. */
@@ -59,11 +60,14 @@ export class Places {
   }
 
   /** The name that was used, then the real one if it differs. Removing a link does not touch its target. */
-  namesOf({ path, spelled, change, remote }: FileItem): string[] {
+  namesOf({ kind, path, spelled, change, remote }: FileItem): string[] {
     if (remote) return [path];
     const removesLink = (change === 'delete' || change === 'move') && !['', '.', '..'].includes(nameOf(spelled));
     const real = removesLink ? childOf(this.real(folderOf(spelled)), nameOf(spelled)) : this.real(spelled);
-    return real === path || !path.startsWith('/') ? [path] : [path, real];
+    const names = real === path || !path.startsWith('/') ? [path] : [path, real];
+    // A rule that guards a file guards its undo copies.
+    const original = originalOf(real, kind === 'read');
+    return original ? [...names, original] : names;
   }
 
   /** The repository whose top is exactly this folder. */

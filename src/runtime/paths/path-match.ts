@@ -21,6 +21,15 @@ interface Surroundings {
   };
 }
 
+const splits = new Map<string, string[]>();
+
+/** A pattern is tried on every item. */
+function splitOnce(pattern: string): readonly string[] {
+  const segments = splits.get(pattern) ?? segmentsOf(pattern);
+  splits.set(pattern, segments);
+  return segments;
+}
+
 /** One name of a path, ready to be tried against many patterns. */
 export class PathMatcher {
   private readonly fold: (text: string) => string;
@@ -45,7 +54,7 @@ export class PathMatcher {
   }
 
   matches(written: string, reach: Reach): Truth {
-    const pattern = segmentsOf(this.fold(written));
+    const pattern = [...splitOnce(this.fold(written))];
     const anchor = written.startsWith('/') ? '/' : (pattern.shift() as string);
     const hit =
       (anchor === '**' ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach)) ||
@@ -115,7 +124,7 @@ export class PathMatcher {
       if (mayMatch && matchSegments([...pattern, '**'], below)) return true;
     }
     if (reach === 'narrow' || (!this.covers && this.search < 0) || !this.path.startsWith('/')) return false;
-    const whole = [...segmentsOf(this.fold(base)), ...pattern];
+    const whole = [...splitOnce(this.fold(base)), ...pattern];
     const folder = this.search < 0 ? this.segments : this.segments.slice(0, this.search);
     const anyDepth = whole.indexOf('**');
     const fixed = anyDepth < 0 ? whole : whole.slice(0, anyDepth);
