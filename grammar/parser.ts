@@ -1,34 +1,28 @@
-import { type CstNode, CstParser, type ParserMethod } from 'chevrotain';
+import { ActionParser } from './actions.ts';
+import type { Production } from './expressions.ts';
 import {
-  Command,
-  Comparison,
+  FailureMode,
   fixed,
-  Junction,
   Label,
   Name,
   Numeral,
   Outcome,
   Probe,
   Reference,
-  Regex,
   Separator,
-  SimpleAction,
   Softening,
-  Test,
   Text,
-  Truth,
+  Trait,
   Verb,
   vocabulary,
   Word,
 } from './tokens.ts';
 
-type Production = ParserMethod<[], CstNode>;
-
 /**
  * The grammar of one statement. Layout splits a file into statements first, so a mistake never spreads to the next.
  * One token of lookahead decides everything, so an error always points at the first token that cannot fit.
  */
-export class StatementParser extends CstParser {
+export class StatementParser extends ActionParser {
   constructor() {
     super(vocabulary, { maxLookahead: 1, nodeLocationTracking: 'full' });
     this.performSelfAnalysis();
@@ -38,7 +32,14 @@ export class StatementParser extends CstParser {
     this.OR([
       { ALT: () => this.SUBRULE(this.rule) },
       { ALT: () => this.SUBRULE(this.use) },
-      { ALT: () => this.SUBRULE(this.let) },
+      // Both may start with `export`, so the gate stands in for a second token of lookahead.
+      {
+        GATE: () => this.LA(2).tokenType !== fixed('program') || this.LA(1).tokenType === fixed('let'),
+        ALT: () => this.SUBRULE(this.let),
+        IGNORE_AMBIGUITIES: true,
+      },
+      { ALT: () => this.SUBRULE(this.program) },
+      { ALT: () => this.SUBRULE(this.soften) },
       { ALT: () => this.SUBRULE(this.except) },
       { ALT: () => this.SUBRULE(this.disable) },
       { ALT: () => this.SUBRULE(this.expect) },
@@ -51,11 +52,37 @@ export class StatementParser extends CstParser {
       this.CONSUME(Label);
       this.CONSUME(fixed(':'));
     });
-    this.CONSUME(Verb);
-    this.AT_LEAST_ONE_SEP({ SEP: Separator, DEF: () => this.SUBRULE(this.subject) });
+    this.OPTION2(() => this.CONSUME(fixed('required')));
+    this.OR1([
+      {
+        ALT: () => {
+          this.CONSUME(Verb);
+          this.AT_LEAST_ONE_SEP({ SEP: Separator, DEF: () => this.SUBRULE(this.subject) });
+          this.OPTION3(() => {
+            this.CONSUME(fixed('including'));
+            this.CONSUME(fixed('scripts'));
+          });
+        },
+      },
+      {
+        ALT: () => {
+          this.CONSUME(fixed('slash'));
+          this.CONSUME(Text);
+        },
+      },
+    ]);
     this.OPTION1(() => this.SUBRULE(this.when));
     this.MANY(() => this.SUBRULE(this.unless));
-    this.MANY1(() => this.OR([{ ALT: () => this.SUBRULE(this.reason) }, { ALT: () => this.SUBRULE(this.effect) }]));
+    this.MANY1(() =>
+      this.OR([
+        { ALT: () => this.SUBRULE(this.reason) },
+        { ALT: () => this.SUBRULE(this.effect) },
+        { ALT: () => this.SUBRULE(this.frequency) },
+        { ALT: () => this.SUBRULE(this.limit) },
+        { ALT: () => this.SUBRULE(this.failure) },
+        { ALT: () => this.SUBRULE(this.acknowledge) },
+      ]),
+    );
   });
 
   private readonly use: Production = this.RULE('use', () => {
@@ -65,6 +92,7 @@ export class StatementParser extends CstParser {
       this.CONSUME(fixed('as'));
       this.CONSUME(Softening);
     });
+    this.OPTION1(() => this.SUBRULE(this.acknowledge));
   });
 
   private readonly let: Production = this.RULE('let', () => {
@@ -77,28 +105,52 @@ export class StatementParser extends CstParser {
       { ALT: () => this.SUBRULE(this.condition), IGNORE_AMBIGUITIES: true },
       { ALT: () => this.SUBRULE(this.value) },
     ]);
+    this.OPTION1(() => this.SUBRULE(this.acknowledge));
+  });
+
+  private readonly program: Production = this.RULE('program', () => {
+    this.OPTION(() => this.CONSUME(fixed('export')));
+    this.CONSUME(fixed('program'));
+    this.SUBRULE(this.value);
+    this.AT_LEAST_ONE(() => this.SUBRULE(this.trait));
+    this.OPTION1(() => this.SUBRULE(this.acknowledge));
+  });
+
+  private readonly soften: Production = this.RULE('soften', () => {
+    this.CONSUME(fixed('soften'));
+    this.AT_LEAST_ONE_SEP({ SEP: fixed(','), DEF: () => this.CONSUME(Name) });
+    this.CONSUME(fixed('as'));
+    this.CONSUME(Softening);
+    this.SUBRULE(this.reason);
+    this.OPTION(() => this.SUBRULE(this.acknowledge));
   });
 
   private readonly except: Production = this.RULE('except', () => {
     this.CONSUME(fixed('except'));
     this.AT_LEAST_ONE_SEP({ SEP: fixed(','), DEF: () => this.CONSUME(Name) });
     this.SUBRULE(this.when);
+    this.OPTION(() => this.SUBRULE(this.until));
     this.SUBRULE(this.reason);
+    this.OPTION1(() => this.SUBRULE(this.acknowledge));
   });
 
   private readonly disable: Production = this.RULE('disable', () => {
     this.CONSUME(fixed('disable'));
     this.AT_LEAST_ONE_SEP({ SEP: fixed(','), DEF: () => this.CONSUME(Name) });
+    this.OPTION(() => this.SUBRULE(this.until));
     this.SUBRULE(this.reason);
+    this.OPTION1(() => this.SUBRULE(this.acknowledge));
   });
 
   private readonly expect: Production = this.RULE('expect', () => {
     this.CONSUME(fixed('expect'));
+    this.OPTION3(() => this.CONSUME(fixed('no')));
     this.CONSUME(Outcome);
     this.SUBRULE(this.subject);
     this.OPTION(() => this.OR([{ ALT: () => this.CONSUME(Text) }, { ALT: () => this.CONSUME(Reference) }]));
     this.OPTION1(() => this.SUBRULE(this.given));
     this.MANY(() => this.OR1([{ ALT: () => this.SUBRULE(this.gives) }, { ALT: () => this.SUBRULE(this.by) }]));
+    this.OPTION2(() => this.SUBRULE(this.acknowledge));
   });
 
   private readonly setting: Production = this.RULE('setting', () => {
@@ -127,38 +179,49 @@ export class StatementParser extends CstParser {
     this.SUBRULE(this.value);
   });
 
-  private readonly effect: Production = this.RULE('effect', () => {
+  private readonly frequency: Production = this.RULE('frequency', () => {
     this.OR([
+      { ALT: () => this.CONSUME(fixed('once')) },
       {
         ALT: () => {
-          this.CONSUME(SimpleAction);
+          this.CONSUME(fixed('every'));
+          this.CONSUME(Numeral);
+        },
+      },
+    ]);
+    this.OPTION(() => {
+      this.CONSUME(fixed('per'));
+      this.OR1([{ ALT: () => this.SUBRULE(this.field) }, { ALT: () => this.SUBRULE(this.value) }]);
+    });
+  });
+
+  private readonly limit: Production = this.RULE('limit', () => {
+    this.CONSUME(fixed('limit'));
+    this.CONSUME(Numeral);
+  });
+
+  private readonly failure: Production = this.RULE('failure', () => {
+    this.CONSUME(fixed('failure'));
+    this.CONSUME(FailureMode);
+  });
+
+  private readonly until: Production = this.RULE('until', () => {
+    this.CONSUME(fixed('until'));
+    this.SUBRULE(this.value);
+  });
+
+  private readonly acknowledge: Production = this.RULE('acknowledge', () => {
+    this.CONSUME(fixed('acknowledge'));
+    this.AT_LEAST_ONE_SEP({ SEP: fixed(','), DEF: () => this.CONSUME(Name) });
+  });
+
+  private readonly trait: Production = this.RULE('trait', () => {
+    this.OR([
+      { ALT: () => this.CONSUME(fixed('wraps')) },
+      {
+        ALT: () => {
+          this.CONSUME(Trait);
           this.SUBRULE(this.value);
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('replace'));
-          this.SUBRULE1(this.value);
-          this.CONSUME(fixed('with'));
-          this.SUBRULE2(this.value);
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('set'));
-          this.SUBRULE(this.field);
-          this.CONSUME(fixed('='));
-          this.SUBRULE3(this.value);
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('redact'));
-          this.SUBRULE4(this.value);
-          this.OPTION(() => {
-            this.CONSUME1(fixed('with'));
-            this.SUBRULE5(this.value);
-          });
         },
       },
     ]);
@@ -171,13 +234,15 @@ export class StatementParser extends CstParser {
 
   private readonly fact: Production = this.RULE('fact', () => {
     this.OR([
-      { ALT: () => this.SUBRULE(this.field) },
       {
         ALT: () => {
           this.CONSUME(Probe);
           this.OPTION(() => this.SUBRULE(this.value, { LABEL: 'about' }));
         },
+        // `marked` is also a word, but no field.
+        IGNORE_AMBIGUITIES: true,
       },
+      { ALT: () => this.SUBRULE(this.field) },
     ]);
     this.OPTION1(() => {
       this.CONSUME(fixed('='));
@@ -193,104 +258,5 @@ export class StatementParser extends CstParser {
   private readonly by: Production = this.RULE('by', () => {
     this.CONSUME(fixed('by'));
     this.CONSUME(Name);
-  });
-
-  /** `and` and `or` have no precedence: lowering refuses a chain that mixes them. */
-  private readonly condition: Production = this.RULE('condition', () => {
-    this.AT_LEAST_ONE_SEP({ SEP: Junction, DEF: () => this.SUBRULE(this.operand) });
-  });
-
-  private readonly operand: Production = this.RULE('operand', () => {
-    this.OR([
-      {
-        ALT: () => {
-          this.CONSUME(fixed('not'));
-          this.SUBRULE(this.operand);
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('('));
-          this.SUBRULE(this.condition);
-          this.CONSUME(fixed(')'));
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(Test);
-          this.SUBRULE(this.value);
-        },
-      },
-      {
-        ALT: () => {
-          this.SUBRULE(this.field);
-          this.OPTION(() => this.SUBRULE(this.comparison));
-        },
-      },
-      { ALT: () => this.CONSUME(Reference) },
-    ]);
-  });
-
-  private readonly comparison: Production = this.RULE('comparison', () => {
-    this.OR([
-      {
-        ALT: () => {
-          this.CONSUME(Comparison);
-          this.SUBRULE(this.value);
-        },
-      },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('is'));
-          this.OPTION(() => this.CONSUME(fixed('not')));
-          this.OR1([{ ALT: () => this.CONSUME(fixed('unknown')) }, { ALT: () => this.SUBRULE1(this.value) }]);
-        },
-      },
-    ]);
-  });
-
-  private readonly field: Production = this.RULE('field', () => {
-    this.OR([
-      { ALT: () => this.CONSUME(Word) },
-      {
-        ALT: () => {
-          this.CONSUME(fixed('flag'));
-          this.CONSUME(Text);
-        },
-      },
-    ]);
-  });
-
-  private readonly value: Production = this.RULE('value', () => {
-    this.OR([
-      { ALT: () => this.CONSUME(Text) },
-      { ALT: () => this.CONSUME(Regex) },
-      { ALT: () => this.CONSUME(Numeral) },
-      { ALT: () => this.CONSUME(Truth) },
-      { ALT: () => this.CONSUME(Reference) },
-      { ALT: () => this.SUBRULE(this.list) },
-      {
-        ALT: () => {
-          this.CONSUME(Command);
-          this.OPTION(() => {
-            this.CONSUME(fixed('within'));
-            this.CONSUME1(Numeral, { LABEL: 'seconds' });
-          });
-        },
-      },
-    ]);
-  });
-
-  private readonly list: Production = this.RULE('list', () => {
-    this.CONSUME(fixed('['));
-    // The gate stands in for a second token of lookahead, which a trailing comma would need.
-    this.MANY({
-      GATE: () => this.LA(0).tokenType === fixed('[') || this.LA(0).tokenType === fixed(','),
-      DEF: () => {
-        this.SUBRULE(this.value);
-        this.OPTION(() => this.CONSUME(fixed(',')));
-      },
-    });
-    this.CONSUME(fixed(']'));
   });
 }

@@ -5,24 +5,40 @@ export const VERDICTS = ['deny', 'ask', 'defer', 'allow', 'warn'] as const;
 export const VERBS = [...VERDICTS, 'before', 'after', 'on'] as const;
 export const DECLARATIONS = ['use', 'export', 'let', 'except', 'disable', 'expect', 'option'] as const;
 export const CLAUSES = ['when', 'unless', 'reason', 'as', 'with', 'within', 'given', 'gives', 'by'] as const;
-export const ACTIONS = ['say', 'notify', 'run', 'log', 'replace', 'set', 'redact'] as const;
-export const PROBES = ['exists', 'fails', 'succeeds'] as const;
+const RESERVED_ACTIONS = ['say', 'notify', 'run', 'log', 'replace', 'set', 'redact'] as const;
+const RESERVED_PROBES = ['exists', 'fails', 'succeeds'] as const;
+const CONTEXTUAL_ACTIONS = ['save', 'mark', 'unmark', 'hook', 'review', 'offer'] as const;
+export const ACTIONS = [...RESERVED_ACTIONS, ...CONTEXTUAL_ACTIONS] as const;
+export const SIMPLE_ACTIONS = ['say', 'notify', 'run', 'mark', 'unmark'] as const;
+export const PROBES = [...RESERVED_PROBES, 'marked'] as const;
 export const TESTS = ['runs', 'has', ...PROBES] as const;
 export const OUTCOMES = [...VERDICTS, 'pass', ...ACTIONS] as const;
+export const TRAITS = ['like', 'options', 'operands'] as const;
 export const COMPARISONS = ['~', '==', '!=', '<', '<=', '>', '>='] as const;
 
 export const KEYWORDS = [
   ...VERBS,
   ...DECLARATIONS,
   ...CLAUSES,
-  ...ACTIONS,
-  ...TESTS,
-  ...(['and', 'or', 'not', 'is', 'flag', 'pass', 'true', 'false', 'unknown'] as const),
+  ...RESERVED_ACTIONS,
+  ...RESERVED_PROBES,
+  ...(['runs', 'has', 'and', 'or', 'not', 'is', 'flag', 'pass', 'true', 'false', 'unknown'] as const),
 ] as const;
+
+/** Keywords only where the grammar takes them. Anywhere else they are ordinary words, as the field `program` is. */
+export const CONTEXTUAL_KEYWORDS = [
+  ...CONTEXTUAL_ACTIONS,
+  ...(['marked', 'once', 'every', 'per', 'limit', 'failure', 'including', 'scripts'] as const),
+  ...(['slash', 'header', 'agent', 'in', 'background', 'secrets'] as const),
+  ...(['required', 'soften', 'until', 'acknowledge', 'no'] as const),
+  ...(['program', 'wraps', ...TRAITS] as const),
+] as const;
+
+export const ALL_KEYWORDS = [...KEYWORDS, ...CONTEXTUAL_KEYWORDS] as const;
 
 const PUNCTUATION = [...COMPARISONS, '=', ':', ',', '|', '(', ')', '[', ']'] as const;
 
-export type Keyword = (typeof KEYWORDS)[number];
+export type Keyword = (typeof ALL_KEYWORDS)[number];
 export type Spelling = Keyword | (typeof PUNCTUATION)[number];
 
 const abstract = (name: string, categories: TokenType[] = []): TokenType =>
@@ -43,9 +59,19 @@ export const Truth = abstract('Truth');
 export const Softening = abstract('Softening');
 export const Separator = abstract('Separator');
 export const SimpleAction = abstract('SimpleAction');
+export const Trait = abstract('Trait');
+export const FailureMode = abstract('FailureMode');
+
+type Matcher = (text: string, offset: number) => [string] | RegExpExecArray | null;
+
+const custom = (name: string, exec: Matcher, categories: TokenType[] = []): TokenType =>
+  createToken({ name, pattern: { exec }, line_breaks: true, categories });
+
+export const Word = custom('Word', matchWord, [Name]);
 
 const MEMBERS: [TokenType, readonly Spelling[]][] = [
   [Name, KEYWORDS],
+  [Word, CONTEXTUAL_KEYWORDS],
   [Verb, VERBS],
   [Outcome, OUTCOMES],
   [Test, TESTS],
@@ -55,11 +81,13 @@ const MEMBERS: [TokenType, readonly Spelling[]][] = [
   [Truth, ['true', 'false']],
   [Softening, ['ask', 'warn']],
   [Separator, [',', '|']],
-  [SimpleAction, ['say', 'notify', 'run', 'log']],
+  [SimpleAction, SIMPLE_ACTIONS],
+  [Trait, TRAITS],
+  [FailureMode, ['deny', 'pass']],
 ];
 
 const fixedTokens = new Map<string, TokenType>(
-  [...KEYWORDS, ...PUNCTUATION].map((spelling) => {
+  [...ALL_KEYWORDS, ...PUNCTUATION].map((spelling) => {
     const categories = MEMBERS.filter(([, members]) => members.includes(spelling)).map(([category]) => category);
     return [spelling, createToken({ name: spelling.toUpperCase(), label: spelling, pattern: Lexer.NA, categories })];
   }),
@@ -72,10 +100,9 @@ export function fixed(spelling: Spelling): TokenType {
   return type;
 }
 
-type Matcher = (text: string, offset: number) => [string] | RegExpExecArray | null;
-
-const custom = (name: string, exec: Matcher, categories: TokenType[] = []): TokenType =>
-  createToken({ name, pattern: { exec }, line_breaks: true, categories });
+/** Whether a keyword is a token of this type as itself, and not only as a name or a word. */
+export const standsFor = (keyword: Spelling, type: TokenType): boolean =>
+  type === fixed(keyword) || (type !== Name && type !== Word && (fixed(keyword).CATEGORIES?.includes(type) ?? false));
 
 // Chevrotain drops the `u` flag from a plain pattern.
 const matching = (name: string, pattern: RegExp): TokenType =>
@@ -112,7 +139,6 @@ function matchWord(text: string, offset: number): [string] | null {
 export const Space = matching('Space', /[ \t]+|^\uFEFF/y);
 export const Newline = matching('Newline', /\r\n?|\n/y);
 export const Comment = matching('Comment', /#[^\r\n]*/y);
-export const Word = custom('Word', matchWord, [Name]);
 export const Reference = matching('Reference', new RegExp(String.raw`\$[${NAME_CHARACTERS}]+`, 'uy'));
 export const Text = literal('Text', '"', scanText);
 export const Block = literal('Block', '"""', scanBlock, [Text]);
@@ -149,7 +175,9 @@ const lexed = [
   Mark,
 ];
 
-export const vocabulary = [...lexed, Label, Numeral, ...MEMBERS.map(([category]) => category), ...fixedTokens.values()];
+export const vocabulary = [
+  ...new Set([...lexed, Label, Numeral, ...MEMBERS.map(([category]) => category), ...fixedTokens.values()]),
+];
 
 const lexer = new Lexer(vocabulary);
 

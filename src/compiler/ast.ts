@@ -60,25 +60,63 @@ export type Value =
 
 export type Operator = '~' | 'is' | 'is not' | '==' | '!=' | '<' | '<=' | '>' | '>=';
 
+export type Probe = 'exists' | 'fails' | 'succeeds' | 'marked';
+
 /** Parentheses leave no node. A bare `Field` tests that it is present and not false or empty. */
 export type Condition =
   | Field
   | Reference
   | { kind: 'and' | 'or'; operands: Condition[]; span: Span }
   | { kind: 'not'; operand: Condition; span: Span }
-  | { kind: 'runs' | 'has' | 'exists' | 'fails' | 'succeeds'; value: Value; span: Span }
+  | { kind: 'runs' | 'has' | Probe; value: Value; span: Span }
   | { kind: 'compare'; field: Field; operator: Operator; value: Value; span: Span }
   | { kind: 'unknown'; field: Field; negated: boolean; span: Span };
 
+/** A clause that says no more than that it is there. */
+export interface Marker {
+  span: Span;
+}
+
+/** `header "Name" = VALUE`, or `with name = VALUE`. */
+export interface Binding {
+  name: Word;
+  value: Value;
+  span: Span;
+}
+
+export interface Hook {
+  kind: 'hook';
+  /** A command, a URL or the name of an MCP tool. */
+  target: Value | ({ kind: 'tool' } & Word);
+  headers: Binding[];
+  input: Binding[];
+  within?: NumberValue;
+  background?: Marker;
+  span: Span;
+}
+
 export type Action =
-  | { kind: 'say' | 'notify' | 'run' | 'log'; value: Value; span: Span }
+  | { kind: 'say' | 'notify' | 'run' | 'mark' | 'unmark'; value: Value; background?: Marker; span: Span }
+  | { kind: 'log'; value: Value; fields?: Field[]; span: Span }
+  | { kind: 'save'; span: Span }
+  | Hook
+  | { kind: 'review'; value: Value; agent: boolean; within?: NumberValue; span: Span }
+  | { kind: 'offer'; value: Value; as?: Value; span: Span }
   | { kind: 'replace'; from: Value; to: Value; span: Span }
   | { kind: 'set'; field: Field; value: Value; span: Span }
-  | { kind: 'redact'; pattern: Value; mask?: Value; span: Span };
+  /** Without a pattern, it is `redact secrets`. */
+  | { kind: 'redact'; pattern?: Value; mask?: Value; span: Span };
 
 /** `Bash`, `mcp__github__*`, `*`, or a quoted tool name. */
 export interface Subject extends Word {
   quoted: boolean;
+}
+
+/** `once`, or `every N`. */
+export interface Frequency {
+  every?: NumberValue;
+  per?: Field | Value;
+  span: Span;
 }
 
 /** A decision or a reaction. The syntax leaves `reason` and `actions` optional; the checker says which are needed. */
@@ -87,11 +125,19 @@ export interface Rule {
   name?: Word;
   verb: 'deny' | 'ask' | 'defer' | 'allow' | 'warn' | 'before' | 'after' | 'on';
   verbSpan: Span;
+  required?: Marker;
+  /** `slash "name"` reads as `on UserPromptSubmit`, with this. */
+  slash?: Text;
   subjects: Subject[];
+  /** `including scripts`. */
+  scripts?: Marker;
   when?: Condition;
   unless: Condition[];
   reason?: Value;
   actions: Action[];
+  frequency?: Frequency;
+  limit?: NumberValue;
+  failure?: { mode: 'deny' | 'pass'; span: Span };
   span: Span;
 }
 
@@ -115,6 +161,7 @@ export interface Except {
   kind: 'except';
   rules: Word[];
   when: Condition;
+  until?: Value;
   reason: Value;
   span: Span;
 }
@@ -122,13 +169,32 @@ export interface Except {
 export interface Disable {
   kind: 'disable';
   rules: Word[];
+  until?: Value;
   reason: Value;
+  span: Span;
+}
+
+export interface Soften {
+  kind: 'soften';
+  rules: Word[];
+  as: 'ask' | 'warn';
+  reason: Value;
+  span: Span;
+}
+
+export interface Program {
+  kind: 'program';
+  name: Value;
+  like?: Value;
+  options?: Value;
+  operands?: Value;
+  wraps?: Marker;
   span: Span;
 }
 
 /** Without `= VALUE` the fact is true. A probe without `about` answers for every file or command. */
 export interface Given {
-  fact: Field | { kind: 'exists' | 'fails' | 'succeeds'; about?: Value; span: Span };
+  fact: Field | { kind: Probe; about?: Value; span: Span };
   value?: Value;
   span: Span;
 }
@@ -136,6 +202,8 @@ export interface Given {
 export interface Expect {
   kind: 'expect';
   outcome: 'deny' | 'ask' | 'defer' | 'allow' | 'warn' | 'pass' | Action['kind'];
+  /** `expect no say …`. */
+  negated?: Marker;
   subject: Subject;
   text?: Text | Reference;
   given: Given[];
@@ -152,7 +220,10 @@ export interface Option {
   span: Span;
 }
 
-export type Statement = Rule | Use | Let | Except | Disable | Expect | Option;
+export type Statement = (Rule | Use | Let | Except | Disable | Soften | Program | Expect | Option) & {
+  /** The warnings that its author has seen, and accepts. */
+  acknowledged?: Word[];
+};
 
 export interface File {
   /** Those that parsed. */

@@ -1,3 +1,5 @@
+import type { WarningName } from './warnings.ts';
+
 /** Offsets into `Source.text`, in UTF-16 units; `end` is exclusive. */
 export interface Span {
   start: number;
@@ -18,6 +20,8 @@ export interface Diagnostic {
   message: string;
   /** The fix. */
   help?: string;
+  /** Whether `acknowledge` on its statement would silence it. */
+  acknowledgeable?: true;
   source: Source;
   span: Span;
 }
@@ -54,7 +58,7 @@ export class Reporter {
     this.diagnostics.push({ severity: 'error', code, message, help, source: this.source, span });
   }
 
-  warning(code: string, span: Span, message: string, help?: string): undefined {
+  warning(code: WarningName | 'not-utf8', span: Span, message: string, help?: string): undefined {
     this.diagnostics.push({ severity: 'warning', code, message, help, source: this.source, span });
   }
 }

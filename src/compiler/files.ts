@@ -10,6 +10,8 @@ export interface Loaded {
   packaged: boolean;
   /** Where a rule's command finds the file's folder: from the project root, or absolute. */
   folder?: string;
+  /** The text of a script that one of its commands names, if that is a file of the project. */
+  readScript?(path: string): string | undefined;
 }
 
 /** Finds what a `use` names. A failure says why, and perhaps what to do. */

@@ -30,7 +30,7 @@ function excerpt(before: string, rest: string, spanLength: number): string[] {
 
 /** A diagnostic as a person reads it, with no newline at the end. */
 export function render(diagnostic: Diagnostic, { colour }: { colour: boolean }): string {
-  const { severity, message, help, source, span } = diagnostic;
+  const { severity, code, message, help, source, span } = diagnostic;
   const paint = (style: keyof typeof STYLES, text: string) => (colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
 
   const { line, column } = positionOf(source, span.start);
@@ -53,5 +53,7 @@ export function render(diagnostic: Diagnostic, { colour }: { colour: boolean }):
     `${paint('frame', `${margin} │`)} ${underline}`,
   ];
   if (help) lines.push(`${paint('frame', 'help:')} ${printable(help).replaceAll('\n', '\n      ')}`);
+  if (diagnostic.acknowledgeable)
+    lines.push(`${paint('frame', 'note:')} If this is meant, end the statement with \`acknowledge ${code}\`.`);
   return lines.join('\n');
 }

@@ -9,7 +9,7 @@ export interface DiagnosticReport extends Pick<Diagnostic, 'severity' | 'code' |
   endColumn: number;
 }
 
-export function reportOf({ source, span, ...rest }: Diagnostic): DiagnosticReport {
+export function reportOf({ source, span, acknowledgeable: _, ...rest }: Diagnostic): DiagnosticReport {
   const end = positionOf(source, span.end);
   return { ...rest, file: source.name, ...positionOf(source, span.start), endLine: end.line, endColumn: end.column };
 }

@@ -1,3 +1,4 @@
+import { dayNumber } from '../compiler/check/amendments.ts';
 import type { Example, Scenario } from '../compiler/check/examples.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import type { Diagnostic } from '../compiler/diagnostic.ts';
@@ -5,7 +6,7 @@ import { listed } from '../compiler/suggest.ts';
 import { hosts } from '../hosts/index.ts';
 import { isMeantFor } from '../hosts/support.ts';
 import type { Outcome } from '../model/event.ts';
-import { HOSTS, type HostName, type Policy, type Rule } from '../model/policy.ts';
+import { HOSTS, type HostName, type Policy, type Rule, type RunningHost } from '../model/policy.ts';
 import { ALL_FEATURES } from '../runtime/features.ts';
 import { failureOutcome } from '../runtime/judge/failure.ts';
 import { judge } from '../runtime/judge/judge.ts';
@@ -41,16 +42,37 @@ export interface ExampleResult {
   failure?: string;
 }
 
-async function runExample(example: Example, policy: Policy, host: HostName): Promise<ExampleResult> {
-  const { outcome: expected, by, gives } = example.node;
+/** The other hosts start Claude Code's guard. */
+const guardOf = (host: RunningHost): HostName => HOSTS.find((it) => it === host) ?? 'claude';
+
+async function runExample(
+  example: Example,
+  policy: Policy,
+  running: RunningHost,
+  today?: number,
+): Promise<ExampleResult> {
+  const { outcome: expected, negated, by, gives } = example.node;
+  const host = guardOf(running);
+  const given = { ...(today && { today }), ...example.given, ...(example.given.host && { host: running }) };
   const isDecision = DECISIONS.includes(expected);
-  const outcomes = await play(example, policy, host, !isDecision);
+  const outcomes = await play({ ...example, given }, policy, host, !isDecision);
   const [{ verdict, rulings }] = outcomes as [Outcome];
   const hits = isDecision
     ? rulings.flatMap(({ rule, decision, reason }) => (decision === expected ? { rule, text: reason } : []))
-    : outcomes.flatMap(({ effects }) => effects).filter(({ action }) => action === expected);
+    : outcomes
+        .flatMap(({ effects }) => effects)
+        .filter(({ action }) => (action === 'substitute' ? 'replace' : action) === expected);
   const named = hits.filter(({ rule }) => !by || rule === by.text);
 
+  if (negated) {
+    const unwanted = named.filter(({ text }) => !gives || text.includes(gives.value)).map(({ rule }) => rule);
+    return {
+      example,
+      host,
+      rules: [],
+      failure: unwanted.length > 0 ? `it gets that from ${listed(unwanted)}` : undefined,
+    };
+  }
   let failure: string | undefined;
   if (expected === 'pass' ? verdict : hits.length === 0) {
     const deciders = listed(rulings.flatMap(({ rule, decision }) => (decision === verdict ? rule : [])));
@@ -64,18 +86,30 @@ async function runExample(example: Example, policy: Policy, host: HostName): Pro
 }
 
 /** The hosts that an example speaks of: the one that it gives, or all that have its subject and its rule. */
-function hostsOf(example: Example, named: Rule | undefined, enabled: HostName[]): HostName[] {
-  if (example.given.host) return [example.given.host as HostName].flat();
-  const fits = (host: HostName): boolean => isOn(example, host) && (!named || isMeantFor(named, host));
+function hostsOf(example: Example, rules: Rule[], enabled: HostName[]): RunningHost[] {
+  if (example.given.host) return [example.given.host as RunningHost].flat();
+  const { by } = example.node;
+  const named = by && rules.find(({ name }) => name === by.text);
+  // Every host has a shell that can be PowerShell, but only some have a tool of that name for a rule to be about.
+  const isDialect = example.subject === 'PowerShell' && !rules.some(({ tools }) => tools?.includes('PowerShell'));
+  const fits = (host: HostName): boolean => (isDialect || isOn(example, host)) && (!named || isMeantFor(named, host));
   return [enabled.filter(fits), HOSTS.filter(fits)].find((meant) => meant.length > 0) ?? enabled;
 }
 
-export async function runExamples({ examples, options }: Compilation): Promise<ExampleResult[]> {
+export async function runExamples({ examples, options, endings }: Compilation): Promise<ExampleResult[]> {
   const results: ExampleResult[] = [];
+  const ended = new Set(endings.filter((day) => day <= dayNumber(new Date())));
   for (const { example, policy } of examples) {
-    const { by } = example.node;
-    const named = by && policy.rules.find(({ name }) => name === by.text);
-    for (const host of hostsOf(example, named, options.hosts)) results.push(await runExample(example, policy, host));
+    for (const host of hostsOf(example, policy.rules, options.hosts)) {
+      let result = await runExample(example, policy, host);
+      // The calendar must not break a build. An exception that has ended gets a warning, and keeps its examples.
+      for (const ending of ended)
+        if (result.failure) {
+          const earlier = await runExample(example, policy, host, ending - 1);
+          if (!earlier.failure) result = earlier;
+        }
+      results.push(result);
+    }
   }
   return results;
 }
@@ -90,7 +124,7 @@ export function failuresOf(results: ExampleResult[]): Diagnostic[] {
     failures.set(example, {
       severity: 'error',
       code: 'failed-example',
-      message: `This example expects \`${example.node.outcome}\`, but ${elsewhere ? `on ${hosts[host].title} ` : ''}${failure}`,
+      message: `This example expects \`${example.node.negated ? 'no ' : ''}${example.node.outcome}\`, but ${elsewhere ? `on ${hosts[host].title} ` : ''}${failure}`,
       help: elsewhere
         ? `If it is about one host, add \`given host = "${elsewhere}"\`.`
         : '`hookrules explain` shows how a call is judged. An example knows only the facts after its `given`.',

@@ -3,7 +3,8 @@ import { HOST_TOOLS, toolsOf } from '../compiler/check/subjects.ts';
 import { hosts } from '../hosts/index.ts';
 import type { Call, HookEvent, Json, ToolUse } from '../model/event.ts';
 import type { FileItem, Item } from '../model/item.ts';
-import type { Act, HostName, Scalar } from '../model/policy.ts';
+import type { Act, HostName, RunningHost, Scalar } from '../model/policy.ts';
+import { fieldInfo, knownField } from '../model/subjects.ts';
 import { deadline } from '../node/deadline.ts';
 import type { World } from '../runtime/machine/world.ts';
 import { absolute, isInside, nameOf, segmentsOf } from '../runtime/paths/paths.ts';
@@ -56,6 +57,10 @@ function callOf(scenario: Scenario, host: HostName, phase: Call['phase'], input:
       tool: hosts[host].toolsFor[subject as Act][0] as string,
       use: useOf(subject as Act, input, scenario),
     };
+  if (subject === 'PowerShell' && typeof input.command === 'string') {
+    const tool = toolsOf(hosts[host]).includes(subject) ? subject : (hosts[host].toolsFor.Bash[0] as string);
+    return { ...common, tool, use: { kind: 'shell', script: input.command, dialect: 'powershell' } };
+  }
   const payload = { hook_event_name: 'PreToolUse', cwd: '/', tool_name: subject, tool_input: input };
   try {
     return { ...common, tool: subject, use: hosts[host].wire.decode(payload).call?.use };
@@ -74,6 +79,15 @@ export function isOn({ kind, subject }: Pick<Scenario, 'kind' | 'subject'>, host
 /** Fields that the made-up event holds itself, so that everything that follows from them does too. */
 const BUILT_IN = /^(input|event|env)[.[]|^(cwd|output)$/;
 
+function holdsPaths(field: string): boolean {
+  const known = knownField(field);
+  return (
+    field === 'path' || (known !== undefined && fieldInfo(known).type === 'path' && fieldInfo(known).list === true)
+  );
+}
+
+const isCommit = (field: string, value: Scalar): boolean => field === 'loses' && String(value).startsWith('commit ');
+
 /** Decodes `payloadOf(scenario)`, as a wire does a real payload. */
 export function decoderOf(
   scenario: Scenario,
@@ -83,10 +97,15 @@ export function decoderOf(
 ): (payload: Json) => HookEvent {
   const { kind, subject, text, given } = scenario;
   const overrides = Object.fromEntries(Object.entries(given).filter(([field]) => !BUILT_IN.test(field)));
-  for (const field of ['git.changed', 'path'])
-    if (given[field] !== undefined) overrides[field] = [given[field]].flat().map(placed);
+  for (const [field, value] of Object.entries(overrides)) {
+    if (holdsPaths(field)) overrides[field] = [value].flat().map((it) => (isCommit(field, it) ? it : placed(it)));
+  }
   if (given['git.changed'] !== undefined) overrides['git.dirty'] ??= [given['git.changed']].flat().length > 0;
-  const base = { host, cwd: given.cwd === undefined ? cwd : placed(String(given.cwd)), given: overrides };
+  const base = {
+    host: (given.host as RunningHost | undefined) ?? host,
+    cwd: given.cwd === undefined ? cwd : placed(String(given.cwd)),
+    given: overrides,
+  };
   return (payload) => {
     if (kind === 'events') return { ...base, payload, name: subject, prompt: text, message: text, path: text };
     const call = callOf(scenario, host, phase, payload.tool_input as Json);
@@ -116,6 +135,8 @@ export function worldOf({ given, files, commands }: Scenario): World {
     root: EXAMPLE_ROOT,
     home: EXAMPLE_HOME,
     env: (name) => given[`env.${name}`]?.toString(),
+    variableNames: () =>
+      Object.keys(given).flatMap((field) => (field.startsWith('env.') ? field.slice('env.'.length) : [])),
     ignoresCase: () => false,
     entry(path) {
       if (below(path).length > 0 || isInside(EXAMPLE_ROOT, path)) return { kind: 'folder' };

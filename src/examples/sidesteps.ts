@@ -23,9 +23,10 @@ export async function findWeaknesses(
   const resultsOf = new Map<Example, ExampleResult[]>();
   for (const result of results) resultsOf.set(result.example, [...(resultsOf.get(result.example) ?? []), result]);
   for (const [index, { example, policy }] of examples.entries()) {
-    const { outcome: expected } = example.node;
+    const { outcome: expected, negated } = example.node;
     const { subject, kind, text } = example;
-    if (kind !== 'acts' || subject !== 'Bash' || !text || (expected !== 'deny' && expected !== 'ask')) continue;
+    if (negated || kind !== 'acts' || subject !== 'Bash' || !text || (expected !== 'deny' && expected !== 'ask'))
+      continue;
     for (const result of resultsOf.get(example)?.filter(({ failure }) => !failure) ?? []) {
       const attempt = async (command: string): Promise<Outcome> =>
         (await play({ ...example, text: command }, policy, result.host))[0] as Outcome;

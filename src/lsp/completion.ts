@@ -3,14 +3,14 @@ import type { IToken } from 'chevrotain';
 import { type CompletionItem, CompletionItemKind as Kind } from 'vscode-languageserver';
 import { type Extent, NAME_CHARACTERS } from '../../grammar/literals.ts';
 import {
+  ALL_KEYWORDS,
   Command,
   Comment,
-  fixed,
-  KEYWORDS,
   type Keyword,
   Name,
   Reference,
   Regex,
+  standsFor,
   Text,
   tokenize,
 } from '../../grammar/tokens.ts';
@@ -21,11 +21,14 @@ import { textOf } from '../compiler/check/rules.ts';
 import { SUBJECT_NAMES, subjectsOf, topicOf } from '../compiler/check/subjects.ts';
 import { Reporter, type Span } from '../compiler/diagnostic.ts';
 import { isA, isSpelt, spanOf } from '../compiler/syntax/tree.ts';
+import { WARNINGS } from '../compiler/warnings.ts';
 import { isDecision } from '../model/policy.ts';
-import { FIELDS, fieldInfo, type KnownField, knownField } from '../model/subjects.ts';
+import { FIELDS, fieldInfo, isAct, type KnownField, knownField } from '../model/subjects.ts';
+import { testsIn } from '../model/walk.ts';
 import { entry, list } from '../node/disk.ts';
+import { DECLARED_ROLES } from '../runtime/programs/faults.ts';
 import { namedRules, type Point, pointAt } from './position.ts';
-import { codeBlock, KEYWORD_NOTES, optionNote, subjectNote, typeOfField } from './words.ts';
+import { codeBlock, KEYWORD_NOTES, optionNote, PSEUDO_FIELD_NOTES, subjectNote, typeOfField } from './words.ts';
 import { rangeOf, type View } from './workspace.ts';
 
 interface Offer {
@@ -36,8 +39,8 @@ interface Offer {
 }
 
 /** What the statement is about. An `except` is about whatever its rules are. */
-function topicsAt(view: View, { before, subjects, verb }: Point): ReturnType<typeof topicOf>[] {
-  if (!isSpelt(before[0], 'except')) return [topicOf(subjects, verb === 'after' || verb === undefined)];
+function topicsAt(view: View, { before, subjects, verb, isSlash }: Point): ReturnType<typeof topicOf>[] {
+  if (!isSpelt(before[0], 'except')) return [topicOf(subjects, verb === 'after' || verb === undefined, isSlash)];
   const end = before.findIndex((token) => isSpelt(token, 'when'));
   const names = before.slice(1, end).map(({ image }) => image);
   return namedRules(view).flatMap(({ name, node }) =>
@@ -51,8 +54,14 @@ function fieldsAt(view: View, point: Point): KnownField[] {
   return (Object.keys(FIELDS) as KnownField[]).filter((field) => sets.every((set) => set.has(field)));
 }
 
-function fieldOffers(view: View, point: Point): Offer[] {
-  const fields = isSpelt(point.before.at(-1), 'set') ? ['input' as const] : fieldsAt(view, point);
+const pseudoField = (label: string): Offer => ({ label, kind: Kind.Field, note: PSEUDO_FIELD_NOTES[label] });
+
+function fieldOffers(view: View, point: Point, isPlaceholder = false): Offer[] {
+  const { before, verb } = point;
+  const isKnown = (field: string): boolean =>
+    field === 'choice' ? isPlaceholder && isSpelt(before.at(-1), 'as') : field !== 'match' || isPlaceholder;
+  const settable: KnownField = verb === 'on' ? 'prompt' : 'input';
+  const fields = isSpelt(before.at(-1), 'set') ? [settable] : fieldsAt(view, point).filter(isKnown);
   const eventKeys = fields.includes('event') ? topicsAt(view, point).flatMap((it) => [...(it.eventKeys ?? [])]) : [];
   return [
     ...fields.map((field) => {
@@ -60,6 +69,7 @@ function fieldOffers(view: View, point: Point): Offer[] {
       return { label: keyed ? `${field}.` : field, kind: Kind.Field, detail: typeOfField(field), note: `${about}.` };
     }),
     ...[...new Set(eventKeys)].filter(Boolean).map((key) => ({ label: `event.${key}`, kind: Kind.Field })),
+    ...(isPlaceholder ? [pseudoField('rules.dir')] : isSpelt(before[0], 'expect') ? [pseudoField('earlier')] : []),
   ];
 }
 
@@ -75,23 +85,27 @@ function subjectOffers({ unit }: View, { verb }: Point): Offer[] {
 }
 
 /** The grammar takes more than the checker does. */
-function isUseful(keyword: Keyword, { verb }: Point, fields: KnownField[]): boolean {
+function isUseful(keyword: Keyword, { verb, subjects, before }: Point, fields: KnownField[]): boolean {
   if (keyword === 'runs' || keyword === 'has') return fields.includes('command');
   // It is offered as a field.
   if (keyword === 'flag') return false;
   if (!verb) return true;
-  if (keyword === 'replace' || keyword === 'set') return verb === 'before';
-  if (keyword === 'redact') return verb === 'after';
+  const isAbout = (...names: string[]): boolean => subjects.some(({ text }) => names.includes(text));
+  const isPrompt = verb === 'on' && isAbout('UserPromptSubmit') && !before.some((token) => isSpelt(token, 'slash'));
+  if (keyword === 'replace' || keyword === 'set') return verb === 'before' || isPrompt;
+  if (keyword === 'redact') return verb === 'after' || isPrompt;
+  if (keyword === 'save') return verb === 'before';
+  if (keyword === 'hook' || keyword === 'review') return !isDecision(verb);
+  if (keyword === 'offer') return verb === 'on' && isAbout('SessionStart');
+  if (keyword === 'limit') return verb === 'deny' && isAbout('Stop', 'SubagentStop');
+  if (keyword === 'including') return verb !== 'allow' && subjects.some(({ text }) => isAct(text));
   return keyword !== 'reason' || isDecision(verb);
 }
 
 function keywordOffers(view: View, point: Point): Offer[] {
   const fields = fieldsAt(view, point);
-  // Any keyword can also be the name of a rule, which is no reason to offer it.
-  const types = point.expected.filter((type) => type !== Name);
-  const fits = (keyword: Keyword): boolean =>
-    types.some((type) => type === fixed(keyword) || fixed(keyword).CATEGORIES?.includes(type));
-  return KEYWORDS.filter((keyword) => fits(keyword) && isUseful(keyword, point, fields)).map((label) => ({
+  const fits = (keyword: Keyword): boolean => point.expected.some((type) => standsFor(keyword, type));
+  return ALL_KEYWORDS.filter((keyword) => fits(keyword) && isUseful(keyword, point, fields)).map((label) => ({
     label,
     kind: Kind.Keyword,
     note: KEYWORD_NOTES[label],
@@ -124,11 +138,21 @@ function importOffers({ unit }: View, typed: string): Offer[] {
   return [...packNames().map((label) => ({ label, kind: Kind.Module })), ...files];
 }
 
+/** The marks that rules set or ask for. */
+const marksIn = ({ compilation }: View): string[] =>
+  compilation.rules
+    .flatMap(({ rule }) => [...testsIn(rule), ...(rule.actions ?? [])])
+    .flatMap((part) =>
+      'name' in part && part.name.length === 1 ? part.name.filter((it) => typeof it === 'string') : [],
+    );
+
 /** The texts that the field or option before the operator can be. */
-function valueOffers({ before }: Point): Offer[] {
+function valueOffers(view: View, { before }: Point): Offer[] {
   const isPassed = (token: IToken): boolean =>
     isA(token, Text) || isSpelt(token, '[', ',', 'is', 'not', '==', '!=', '=');
   const name = before.findLast((token) => !isPassed(token))?.image ?? '';
+  if (/^(mark|unmark|marked)$/.test(name))
+    return [...new Set(marksIn(view))].map((label) => ({ label, kind: Kind.Value }));
   const field = knownField(name);
   const values = isSpelt(before[0], 'option')
     ? optionNote(name)?.match(/(?<=")\w+(?=")/g)
@@ -139,12 +163,17 @@ function valueOffers({ before }: Point): Offer[] {
 function offersAt(view: View, point: Point): Offer[] {
   const { roles, expected, before } = point;
   const takesName = expected.includes(Reference) && !isSpelt(before.at(-1), 'let');
-  const texts = roles.has('import') ? importOffers(view, '') : expected.includes(Text) ? valueOffers(point) : [];
+  const texts = roles.has('import') ? importOffers(view, '') : expected.includes(Text) ? valueOffers(view, point) : [];
   const options = roles.has('option') ? Object.keys(OPTION_FORMS) : [];
   return [
     ...(roles.has('subject') ? subjectOffers(view, point) : []),
     ...(roles.has('field') ? fieldOffers(view, point) : []),
     ...(roles.has('rule') ? ruleOffers(view) : []),
+    ...Object.entries(roles.has('warning') ? WARNINGS : {}).map(([label, note]) => ({
+      label,
+      kind: Kind.Constant,
+      note: `${note}.`,
+    })),
     ...options.map((label) => ({ label, kind: Kind.Property, note: optionNote(label) })),
     ...texts.map((offer) => ({ ...offer, label: `"${offer.label}"` })),
     ...keywordOffers(view, point),
@@ -159,10 +188,15 @@ function insideLiteral(view: View, point: Point, token: IToken, offset: number):
   const { start, end } = spanOf(token);
   const typed = token.image.slice(1, offset - start);
   const field = OPEN_PLACEHOLDER.exec(typed)?.[1];
-  if (field !== undefined) return [fieldOffers(view, point), { start: offset - field.length, end: offset }];
+  if (field !== undefined) return [fieldOffers(view, point, true), { start: offset - field.length, end: offset }];
+  const role = /(?:^|\s|=\??)([a-z]*)$/.exec(typed);
+  if (role && isSpelt(point.before.at(-1), role[0].startsWith('=') ? 'options' : 'operands')) {
+    const offers = Object.entries(DECLARED_ROLES).map(([label, note]) => ({ label, kind: Kind.EnumMember, note }));
+    return [offers, { start: offset - (role[1] as string).length, end: offset }];
+  }
   const span = { start: start + 1, end: (token.payload as Extent).closed ? end - 1 : offset };
   if (token.tokenType !== Text) return [[], span];
-  return [point.roles.has('import') ? importOffers(view, typed) : valueOffers(point), span];
+  return [point.roles.has('import') ? importOffers(view, typed) : valueOffers(view, point), span];
 }
 
 function complete(view: View, offset: number): [Offer[], Span] {

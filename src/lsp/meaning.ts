@@ -1,15 +1,17 @@
 import type { IToken } from 'chevrotain';
 import { placeholderAt } from '../../grammar/literals.ts';
-import { Command, KEYWORDS, Name, Reference, Text, tokenize } from '../../grammar/tokens.ts';
+import { ALL_KEYWORDS, Command, Name, Reference, Text, tokenize } from '../../grammar/tokens.ts';
 import { placeOf, textOf } from '../compiler/check/rules.ts';
 import { hostNotes } from '../compiler/compile.ts';
 import type { Span } from '../compiler/diagnostic.ts';
 import { closureOf, statementsOf, type Unit } from '../compiler/files.ts';
+import { listed } from '../compiler/suggest.ts';
 import { isA, spanOf } from '../compiler/syntax/tree.ts';
+import { isWarningName, WARNINGS } from '../compiler/warnings.ts';
 import { hosts } from '../hosts/index.ts';
 import { fieldInfo, knownField } from '../model/subjects.ts';
 import { namedRules, pointAt } from './position.ts';
-import { codeBlock, KEYWORD_NOTES, optionNote, subjectNote, typeOfField } from './words.ts';
+import { codeBlock, KEYWORD_NOTES, optionNote, PSEUDO_FIELD_NOTES, subjectNote, typeOfField } from './words.ts';
 import type { View } from './workspace.ts';
 
 /** What the word under the cursor is, for hover, and where it comes from. */
@@ -27,7 +29,10 @@ const noted = (note: string | undefined): Sense => (note ? { note } : undefined)
 
 function fieldSense(name: string): Sense {
   const field = knownField(name);
-  return field && { note: `\`${field}\`: ${typeOfField(field)}\n\n${fieldInfo(field).about}.` };
+  if (!field) return Object.hasOwn(PSEUDO_FIELD_NOTES, name) ? noted(PSEUDO_FIELD_NOTES[name]) : undefined;
+  const { about, values = [] } = fieldInfo(field);
+  const unnamed = values.some((value) => !about.includes(value)) ? `\n\nIts values: ${listed(values)}.` : '';
+  return { note: `\`${field}\`: ${typeOfField(field)}\n\n${about}.${unnamed}` };
 }
 
 function nameSense({ compilation, unit }: View, name: string): Sense {
@@ -64,7 +69,7 @@ function importSense({ unit }: View, token: IToken): Sense {
 }
 
 function keywordSense(view: View, token: IToken): Sense {
-  const keyword = KEYWORDS.find((it) => it === token.image);
+  const keyword = ALL_KEYWORDS.find((it) => it === token.image);
   const rule = statementsOf(view.unit, 'rule').find(({ verbSpan }) => verbSpan.start === token.startOffset);
   const shortfalls = rule ? shortfallsAt(view, placeOf(view.unit, rule)) : [];
   return keyword && { note: [KEYWORD_NOTES[keyword], ...shortfalls].join('\n\n') };
@@ -87,6 +92,7 @@ function senseOf(view: View, tokens: IToken[], token: IToken): Sense {
   const isLabel = statementsOf(view.unit, 'rule').some(({ name }) => name?.span.start === startOffset);
   if (isLabel || roles.has('rule')) return ruleSense(view, image);
   if (roles.has('subject')) return noted(subjectNote(image));
+  if (roles.has('warning')) return isWarningName(image) ? noted(`${WARNINGS[image]}.`) : undefined;
   if (roles.has('option')) return noted(optionNote(image));
   return (roles.has('field') ? fieldSense(image) : undefined) ?? keywordSense(view, token);
 }

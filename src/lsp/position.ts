@@ -10,7 +10,7 @@ import { isA, isSpelt, spanOf } from '../compiler/syntax/tree.ts';
 import type { View } from './workspace.ts';
 
 /** What a word or a text stands for at some point of a statement. */
-export type Role = 'subject' | 'field' | 'option' | 'rule' | 'import';
+export type Role = 'subject' | 'field' | 'option' | 'rule' | 'import' | 'warning';
 
 /** A point in a statement, which need not be whole or right from there on. */
 export interface Point {
@@ -21,6 +21,7 @@ export interface Point {
   roles: Set<Role>;
   verb?: ast.Rule['verb'];
   subjects: ast.Subject[];
+  isSlash: boolean;
 }
 
 const parser = new StatementParser();
@@ -33,9 +34,12 @@ const ROLES: [Role, TokenType, string[]][] = [
   ['subject', Word, ['subject']],
   ['field', Word, ['field']],
   ['option', Word, ['setting']],
-  ['rule', Name, ['except', 'disable', 'by']],
+  ['rule', Name, ['except', 'disable', 'soften', 'by']],
+  ['warning', Name, ['acknowledge']],
   ['import', Text, ['use']],
 ];
+
+const PROMPT: ast.Subject = { text: 'UserPromptSubmit', quoted: false, span: { start: 0, end: 0 } };
 
 /** The subjects of a rule or an example, as far as they are written. */
 function subjectsIn(tokens: IToken[], first: number): ast.Subject[] {
@@ -60,14 +64,22 @@ export function pointAt({ source }: Unit, tokens: IToken[], offset: number): Poi
       ({ nextTokenType, ruleStack }) => nextTokenType === type && productions.includes(ruleStack.at(-1) ?? ''),
     ),
   );
-  const head = isA(before[0], Label) ? 2 : 0;
+  const named = isA(before[0], Label) ? 2 : 0;
+  const head = named + Number(isSpelt(before[named], 'required'));
+  const isSlash = isSpelt(before[head], 'slash');
   const verb = isA(before[head], Verb) ? (before[head]?.image as Point['verb']) : undefined;
+  const outcomeLength = verb ? 0 : 1 + Number(isSpelt(before[1], 'no'));
   return {
     before,
     expected: paths.map(({ nextTokenType }) => nextTokenType),
     roles: new Set(roles.map(([role]) => role)),
-    verb,
-    subjects: verb ? subjectsIn(before, head + 1) : isSpelt(before[0], 'expect') ? subjectsIn(before, 2) : [],
+    verb: isSlash ? 'on' : verb,
+    subjects: isSlash
+      ? [PROMPT]
+      : verb || isSpelt(before[0], 'expect')
+        ? subjectsIn(before, head + 1 + outcomeLength)
+        : [],
+    isSlash,
   };
 }
 

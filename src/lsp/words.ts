@@ -27,9 +27,9 @@ export const KEYWORD_NOTES: Record<Keyword, string> = {
   when: 'The condition under which the rule applies. It is judged once for each command, file or URL.',
   unless: 'A condition that excuses. An unknown value never does.',
   reason: 'What the model is told. Say what to do instead; `{{field}}` fills in a value.',
-  as: 'Softens the denials of an import to `ask` or `warn`.',
-  with: 'What takes the place of the words of `replace`, or of the matches of `redact`.',
-  within: 'The seconds that a command may take, in place of 60.',
+  as: 'What an import or a rule is softened to, or the prompt that a choice of `offer` sends.',
+  with: 'What takes the place of the words of `replace`, or of the matches of `redact`. After `log`, the fields to record; after `hook`, an argument of the tool.',
+  within: 'The seconds that a command, a hook or a review may take.',
   given: 'Supplies facts to an example: `given git.branch = "main"`.',
   gives: "Text that the example's reason, message or rewritten call has to contain.",
   by: 'The rule that has to give the outcome.',
@@ -40,6 +40,36 @@ export const KEYWORD_NOTES: Record<Keyword, string> = {
   replace: 'Rewrites words of a command: `replace "npm" with "pnpm"`.',
   set: 'Rewrites an argument of the call: `set input.timeout = 60000`.',
   redact: 'Masks every match of a regex before the model reads the result.',
+  save: 'Copies what the call is about to destroy, for `hookrules undo`.',
+  mark: 'Remembers a name for the rest of the session: `mark "tested"`.',
+  unmark: 'Forgets a mark: `unmark "tested"`.',
+  marked: 'This mark is set in the session: `marked "tested"`.',
+  once: 'The rule applies only at its first match in a session, or with `per`, at the first for each value.',
+  every: 'The rule applies at each Nth match in a session: `every 25`.',
+  per: 'Counts apart for each value of a field or a text: `once per path`.',
+  limit: 'How often `deny Stop` sends the agent back for one prompt, in place of 3.',
+  failure: "What a failure of this rule's commands or hooks does to the call: `failure deny` or `failure pass`.",
+  including: '`including scripts` shows the rule the committed text of the scripts that a call runs.',
+  scripts: 'Package scripts, make and just recipes, and script files.',
+  hook: "Gives the event to a command, a URL or an MCP tool in Claude Code's form, and honours its answer.",
+  header: 'A header of the request: `header "Authorization" = "Bearer {{env.TOKEN}}"`.',
+  review: 'Has a model judge the event, on Claude Code: `review "Is this safe?"`. Its verdict fails open.',
+  agent: 'The reviewing model gets tools.',
+  offer: 'Shows choices as a session starts. Each becomes a prompt: `offer ["a", "b"] as "Do {{choice}}"`.',
+  slash: 'A command that the person types, and that makes no model request: `slash "todo" notify …`.',
+  in: '`in background` starts the command or the hook, and does not wait for it.',
+  background: 'Nothing waits for the action, so it decides nothing.',
+  secrets: "The values in the project's secret files and in secret variables.",
+  required: 'No other file can disable, excuse or soften this rule.',
+  soften: 'Makes rules milder by name: `soften git/force-push as ask reason "…"`.',
+  until: 'Ends it as that day starts, in UTC, with no rebuild: `until "2027-03-01"`.',
+  acknowledge: "Accepts this statement's warnings by name: `acknowledge unknown-content`.",
+  no: 'The example must not have this outcome: `expect no say …`.',
+  program: 'Teaches how to read a program: `program "kc" like "kubectl"`.',
+  like: 'The program is another name for this command.',
+  wraps: 'The program runs the command that follows its own options and operands.',
+  options: 'Its options, each with the role of its value: `options "-c|--config=read --env="`.',
+  operands: 'The roles of its operands, in order: `operands "read* write"`.',
   runs: 'The command invokes this. Flags match in any order and spelling: `runs "git push --force"`.',
   has: 'The command has this flag or operand anywhere: `has "--dry-run"`.',
   exists: 'This path exists.',
@@ -56,12 +86,19 @@ export const KEYWORD_NOTES: Record<Keyword, string> = {
   unknown: 'The value cannot be worked out without running something: `path is unknown`.',
 };
 
+/** What may stand where a field does, in one place each. */
+export const PSEUDO_FIELD_NOTES: Record<string, string> = {
+  'rules.dir': 'The folder of this `.rules` file, for a script that lies beside it.',
+  earlier: 'How often each rule with `once` or `every` has matched before.',
+};
+
 export function typeOfField(field: KnownField): string {
   const { type, list } = fieldInfo(field);
   return type === 'raw' ? 'any value' : list ? `list of ${type}` : type;
 }
 
 export function subjectNote(text: string, quoted = false): string | undefined {
+  if (text === 'slash' && !quoted) return KEYWORD_NOTES.slash;
   const kind = kindOf({ text, quoted });
   if (!kind) return undefined;
   const owners = ALL_HOSTS.filter(({ events, tools }) => (kind === 'events' ? text in events : tools.includes(text)));

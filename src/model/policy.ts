@@ -78,6 +78,8 @@ export interface Pattern {
   flags: string;
 }
 
+export type Marked = { op: 'marked'; name: Template };
+
 /** In a test, one member of `any` has to match. */
 export type Test =
   | { op: 'runs' | 'mentions'; any: string[][] }
@@ -89,8 +91,6 @@ export type Test =
   | { op: 'present' | 'unknown'; field: FieldName }
   | { op: 'exists'; path: Template }
   | ({ op: 'fails' | 'succeeds' } & Command);
-
-export type Marked = { op: 'marked'; name: Template };
 
 export type Condition = Test | { op: 'and' | 'or'; of: Condition[] } | { op: 'not'; of: Condition };
 
@@ -110,11 +110,10 @@ export type Action =
   | ({ do: 'say' | 'notify' | 'run'; background?: true } & Command)
   | { do: 'replace'; words: string[]; with: Template[] }
   | { do: 'set'; field: FieldName; value: Setting }
-  | { do: 'redact'; any: Pattern[]; mask: string }
+  /** With `secrets`, it masks the values of the project's secret files and of secret variables. */
+  | { do: 'redact'; any: Pattern[]; mask: string; secrets?: true }
   /** With `fields`, a record holds those in place of the call's input. */
-  | { do: 'log'; file: string; fields?: { field: FieldName }[] };
-
-export type FurtherAction =
+  | { do: 'log'; file: string; fields?: { field: FieldName }[] }
   /** `replace /re/ with "…"`, where `text` may hold the regex's groups. */
   | { do: 'substitute'; pattern: Pattern; text: Template }
   | { do: 'save' }
@@ -123,6 +122,8 @@ export type FurtherAction =
   | { do: 'review'; question: string; agent?: true; seconds: number }
   /** Each line that the command prints, or each of `choices`, is the field `choice` in `prompt`. */
   | ({ do: 'offer'; prompt: Template } & (Command | { choices: Template[] }));
+
+export type FurtherAction = Action;
 
 export const isDecision = (verb: Verb): verb is Decision => verb !== 'before' && verb !== 'after' && verb !== 'on';
 

@@ -15,6 +15,7 @@ export const fieldInfo = (field: KnownField): FieldInfo => FIELDS[field];
 const ALL_FIELDS = Object.keys(FIELDS) as KnownField[];
 
 export const COMMON_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => fieldInfo(field).on === 'all');
+export const TOOL_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => fieldInfo(field).tools);
 export const AFTER_FIELDS: KnownField[] = ['result', 'failed'];
 export const PATH_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => /^path\b/.test(field));
 

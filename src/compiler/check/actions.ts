@@ -1,13 +1,14 @@
 import { abilitiesOf } from '../../hosts/index.ts';
-import type { Action, Rule, Setting, Template } from '../../model/policy.ts';
+import type { Action, Setting, Template } from '../../model/policy.ts';
 import type * as ast from '../ast.ts';
 import { commandOf } from './commands.ts';
-import type { Context } from './context.ts';
-import { templateOf } from './fields.ts';
+import { markNameOf } from './conditions.ts';
+import type { Context, Head } from './context.ts';
+import { filledField, groupsOf, templateOf } from './fields.ts';
+import { checkHookScript, hookOf, offerOf, reviewOf } from './handlers.ts';
+import { checkLookAlikes } from './look-alikes.ts';
 import { checkShellSyntax, patternText, wordsOf } from './patterns.ts';
-import { isList, membersOf, type Placed, single } from './values.ts';
-
-type Head = Pick<Rule, 'verb' | 'acts' | 'tools' | 'events'>;
+import { fixedText, isList, membersOf, type Placed, single } from './values.ts';
 
 export const DEFAULT_MASK = '[redacted]';
 
@@ -20,13 +21,37 @@ function checkSay(node: ast.Action, { events = [] }: Head, context: Context): vo
   context.error('wrong-action', node, `\`say\` cannot reach the model at \`${deaf}\``, help);
 }
 
+/** Whether the rule is about the prompt alone, which it may then rewrite. */
+const isAboutPrompt = ({ verb, events, slash }: Head): boolean =>
+  verb === 'on' && events?.join() === 'UserPromptSubmit' && slash === undefined;
+
 function checkPlace(node: ast.Action, head: Head, context: Context): void {
   const { kind } = node;
   if (kind === 'say') checkSay(node, head, context);
-  if ((kind === 'replace' || kind === 'set') && head.verb !== 'before') {
+  if (isAboutPrompt(head) && (kind === 'replace' || kind === 'set' || kind === 'redact')) return;
+  if (kind === 'save' && head.verb !== 'before') {
+    context.error(
+      'wrong-action',
+      node,
+      '`save` copies files before a call destroys them',
+      'Start the rule with `before`.',
+    );
+  } else if (kind === 'save' && (head.tools || head.acts?.some((act) => act === 'Read' || act === 'Fetch'))) {
+    context.error(
+      'wrong-action',
+      node,
+      'This subject has no files to lose',
+      'Use `save` with `Write`, `Edit`, `Delete` or `Bash`.',
+    );
+  } else if ((kind === 'replace' || kind === 'set') && head.verb !== 'before') {
     context.error('wrong-action', node, `\`${kind}\` changes a call before it runs`, 'Start the rule with `before`.');
   } else if (kind === 'redact' && head.verb !== 'after') {
-    context.error('wrong-action', node, '`redact` masks what a call returned', 'Start the rule with `after`.');
+    context.error(
+      'wrong-action',
+      node,
+      '`redact` masks what a call returned',
+      'Start the rule with `after`, or for a prompt with `on UserPromptSubmit`.',
+    );
   } else if (kind === 'replace' && (head.tools || head.acts?.some((act) => act !== 'Bash'))) {
     context.error(
       'wrong-action',
@@ -61,22 +86,83 @@ function settingOf(node: ast.Value, context: Context): Setting | undefined {
   return isList(node, context) ? members : members[0];
 }
 
-/** Text in which nothing is filled in. */
-export function fixedText(node: ast.Value, context: Context, user: string): string | undefined {
-  const placed = single(node, context, user, ['text']);
-  const field = placed?.value.parts.find((part) => typeof part !== 'string');
-  if (placed && field)
-    return placed.context.error(
-      'no-placeholders',
-      field,
-      `Values are not filled in after \`${user}\``,
-      'Write the text itself.',
+function replaceOf(node: ast.Action & { kind: 'replace' }, head: Head, context: Context): Action | undefined {
+  const from = single(node.from, context, 'replace', ['text', 'regex']);
+  const to = single(node.to, context, 'with', ['text']);
+  if (!from || !to) return undefined;
+  const isPrompt = isAboutPrompt(head);
+  if (!isPrompt && /(^|\s)(&&|\|\|?|;|\d?[<>]+\S*)(\s|$)/.test(to.value.value)) {
+    to.context.warning(
+      'odd-pattern',
+      to.value,
+      'A replacement is words, so its shell syntax would be quoted',
+      'To rewrite the whole call, use `set input.command`.',
     );
-  return placed?.value.value;
+  }
+  if (!isPrompt) checkLookAlikes(to.value.value, to.value, to.context, 'prose');
+  if (from.value.kind === 'regex') {
+    const pattern = { source: from.value.source, flags: from.value.flags };
+    const outer = context.seen.groups;
+    context.seen.groups = groupsOf([pattern]);
+    const text = templateOf(to);
+    context.seen.groups = outer;
+    return { do: 'substitute', pattern, text };
+  }
+  if (!isPrompt) {
+    checkShellSyntax(from as Placed<'text'>);
+    checkLookAlikes(from.value.value, from.value, from.context, 'exact');
+  }
+  const words = wordsOf(patternText(from as Placed<'text'>));
+  if (words.length === 0) return from.context.error('bad-pattern', from.value, 'This pattern is empty');
+  return { do: 'replace', words, with: replacementOf(to) };
 }
 
-export function actionOf(node: ast.Action, head: Head, context: Context): Action | undefined {
+function setOf(node: ast.Action & { kind: 'set' }, head: Head, context: Context): Action | undefined {
+  const value = settingOf(node.value, context);
+  const { name } = node.field;
+  if (isAboutPrompt(head)) {
+    if (name !== 'prompt')
+      return context.error('wrong-action', node.field, 'Only the prompt can be set here', 'Write `set prompt = "…"`.');
+    if (value !== undefined && (typeof value !== 'object' || Array.isArray(value)))
+      return context.error('wrong-kind', node.value, '`prompt` is text');
+  } else if (!name.startsWith('input.')) {
+    return context.error(
+      'wrong-action',
+      node.field,
+      "`set` changes one of the tool's arguments",
+      /^\w+$/.test(name) && !['input', 'flag'].includes(name)
+        ? `Write \`set input.${name} = …\`.`
+        : 'They are under `input`, as in `set input.timeout = 60000`. For words of a command, use `replace`.',
+    );
+  }
+  return value === undefined ? undefined : { do: 'set', field: name, value };
+}
+
+function redactOf({ pattern, mask: written }: ast.Action & { kind: 'redact' }, context: Context): Action {
+  const mask = (written ? fixedText(written, context, 'with') : DEFAULT_MASK) ?? '';
+  if (!pattern) return { do: 'redact', any: [], mask, secrets: true };
+  const regexes = membersOf(pattern, context, 'redact', ['regex'], { text: 'Write it between slashes: `/…/`.' });
+  if (pattern.kind === 'list' && pattern.members.length === 0)
+    context.error('bad-pattern', pattern, 'This list is empty, so nothing would be masked');
+  return { do: 'redact', any: regexes.map(({ value: { source, flags } }) => ({ source, flags })), mask };
+}
+
+function logOf(node: ast.Action & { kind: 'log' }, context: Context): Action | undefined {
+  const file = fixedText(node.value, context, 'log');
+  const fields = node.fields?.map((field) => filledField(field, context));
+  if (file !== undefined && /(^|\/)\s*$/.test(file))
+    return context.error('bad-pattern', node.value, '`log` needs the name of a file');
+  return file === undefined ? undefined : { do: 'log', file, ...(fields && { fields }) };
+}
+
+export function actionOf(node: ast.Action, head: Head, context: Context): Action | Action[] | undefined {
   checkPlace(node, head, context);
+  if ('background' in node && node.background && node.kind !== 'run' && node.kind !== 'hook')
+    context.error(
+      'wrong-action',
+      node.background,
+      `Only \`run\` and \`hook\` can go in the background, not \`${node.kind}\``,
+    );
   switch (node.kind) {
     case 'say':
     case 'notify': {
@@ -86,57 +172,37 @@ export function actionOf(node: ast.Action, head: Head, context: Context): Action
     }
     case 'run': {
       const placed = single(node.value, context, 'run', ['command'], { text: 'Put backticks in place of the quotes.' });
-      return placed && { do: 'run', ...commandOf(placed) };
-    }
-    case 'log': {
-      const file = fixedText(node.value, context, 'log');
-      if (file !== undefined && /(^|\/)\s*$/.test(file))
-        return context.error('bad-pattern', node.value, '`log` needs the name of a file');
-      return file === undefined ? undefined : { do: 'log', file };
-    }
-    case 'replace': {
-      const [from, to] = [single(node.from, context, 'replace', ['text']), single(node.to, context, 'with', ['text'])];
-      if (!from || !to) return undefined;
-      checkShellSyntax(from);
-      if (/(^|\s)(&&|\|\|?|;|\d?[<>]+\S*)(\s|$)/.test(to.value.value)) {
-        to.context.warning(
-          'odd-pattern',
-          to.value,
-          'A replacement is words, so its shell syntax would be quoted',
-          'To rewrite the whole call, use `set input.command`.',
-        );
+      if (!placed) return undefined;
+      const hadCommand = context.seen.command;
+      const command = commandOf(placed);
+      if (!node.background) {
+        checkHookScript(placed, head);
+        return { do: 'run', ...command };
       }
-      const words = wordsOf(patternText(from));
-      if (words.length === 0) return from.context.error('bad-pattern', from.value, 'This pattern is empty');
-      return { do: 'replace', words, with: replacementOf(to) };
+      // Nothing waits for it, so it leaves no `output`.
+      context.seen.command = hadCommand;
+      return { do: 'run', ...command, background: true };
     }
-    case 'set': {
-      const value = settingOf(node.value, context);
-      const { name } = node.field;
-      if (!name.startsWith('input.')) {
-        return context.error(
-          'wrong-action',
-          node.field,
-          "`set` changes one of the tool's arguments",
-          /^\w+$/.test(name) && !['input', 'flag'].includes(name)
-            ? `Write \`set input.${name} = …\`.`
-            : 'They are under `input`, as in `set input.timeout = 60000`. For words of a command, use `replace`.',
-        );
-      }
-      return value === undefined ? undefined : { do: 'set', field: name, value };
+    case 'mark':
+    case 'unmark': {
+      const { kind } = node;
+      return membersOf(node.value, context, kind, ['text']).map((placed) => ({ do: kind, name: markNameOf(placed) }));
     }
-    case 'redact': {
-      const regexes = membersOf(node.pattern, context, 'redact', ['regex'], {
-        text: 'Write it between slashes: `/…/`.',
-      });
-      if (node.pattern.kind === 'list' && node.pattern.members.length === 0)
-        context.error('bad-pattern', node.pattern, 'This list is empty, so nothing would be masked');
-      const mask = node.mask ? fixedText(node.mask, context, 'with') : DEFAULT_MASK;
-      return {
-        do: 'redact',
-        any: regexes.map(({ value: { source, flags } }) => ({ source, flags })),
-        mask: mask ?? '',
-      };
-    }
+    case 'save':
+      return { do: 'save' };
+    case 'log':
+      return logOf(node, context);
+    case 'replace':
+      return replaceOf(node, head, context);
+    case 'set':
+      return setOf(node, head, context);
+    case 'redact':
+      return redactOf(node, context);
+    case 'hook':
+      return hookOf(node, head, context);
+    case 'review':
+      return reviewOf(node, context);
+    case 'offer':
+      return offerOf(node, head, context);
   }
 }

@@ -97,7 +97,11 @@ function lintIdle(checked: CheckedRule): void {
 export function lintApprovals(rules: CheckedRule[]): void {
   const approvals = rules.filter(({ rule }) => rule.verb === 'allow');
   if (approvals.length === 0) return;
-  const rivalsOf = indexOf(rules.filter(({ rule }) => ['deny', 'ask', 'defer'].includes(rule.verb) && !rule.unless));
+  const rivalsOf = indexOf(
+    rules.filter(
+      ({ rule }) => ['deny', 'ask', 'defer'].includes(rule.verb) && !rule.unless && !rule.once && !rule.every,
+    ),
+  );
   for (const checked of approvals) {
     lintBeaten(checked, rivalsOf);
     lintIdle(checked);

@@ -4,6 +4,7 @@ import type * as ast from '../ast.ts';
 import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';
 import { type CheckedField, checkField, kindWanted } from './fields.ts';
+import { checkLookAlikes } from './look-alikes.ts';
 import { checkShellSyntax, checkSlips, globsOf, pathPatternsOf, patternText, type Slip } from './patterns.ts';
 import { HOST_TOOLS } from './subjects.ts';
 import { membersOf, type Placed } from './values.ts';
@@ -20,6 +21,23 @@ function anyOf(tests: (Test & { any: unknown[] })[]): Condition {
 
 const ofKind = <K extends Placed['value']['kind']>(members: Placed[], kind: K): Placed<K>[] =>
   members.filter((member): member is Placed<K> => member.value.kind === kind);
+
+const EXACT_FIELDS = /^(command|program|args|url|domain|tool|agent|mode|code\.from|git\.branch|push\.target|path\b.*)$/;
+
+function checkSpelling(members: Placed[], { name, type }: CheckedField): void {
+  const usage = type === 'path' || EXACT_FIELDS.test(name) ? 'exact' : 'prose';
+  for (const { value, context } of members) {
+    if (value.kind === 'text') checkLookAlikes(value.value, value, context, name === 'program' ? 'command' : usage);
+    // A class or an alternative lists such characters on purpose, and an escape's letter is no part of a word.
+    else if (value.kind === 'regex')
+      checkLookAlikes(
+        value.source.replace(/\\[a-z][*+?]?|\[[^\]]*\]|(?<=[|(])[^\0-~](?=[|)])/gi, ' '),
+        value,
+        context,
+        usage,
+      );
+  }
+}
 
 const REGEX_SLIP: Slip = [
   /^\^|\.[*+]|\\[sbdw]/,
@@ -54,6 +72,7 @@ function search(node: Compare, field: CheckedField, context: Context): Condition
     );
   }
   const members = membersOf(node.value, context, '~', ['text', 'regex']);
+  checkSpelling(members, field);
   const texts = ofKind(members, 'text').map((placed) => searchText(placed, field));
   const regexes = ofKind(members, 'regex').map(({ value, context: own }) => {
     if (field.name === 'command' && seeksShellSyntax(value.source)) {
@@ -127,6 +146,7 @@ function equals(node: Compare, field: CheckedField, context: Context, isGlob: bo
   const members = membersOf(node.value, context, node.operator, ['text', 'number', 'boolean'], {
     regex: 'For a regex, use `~`.',
   });
+  checkSpelling(members, field);
   const texts = ofKind(members, 'text');
   for (const text of texts) checkPossible(text, field, isGlob);
   const { name, type } = field;

@@ -1,11 +1,12 @@
-import type { Condition } from '../../model/policy.ts';
+import type { Condition, Template } from '../../model/policy.ts';
 import type * as ast from '../ast.ts';
 import { commandOf } from './commands.ts';
 import { BROKEN, comparisonOf } from './comparisons.ts';
 import type { Context } from './context.ts';
 import { checkField, requireField, templateOf } from './fields.ts';
+import { checkLookAlikes } from './look-alikes.ts';
 import { argumentPatternsOf, checkSlips, invocationOf } from './patterns.ts';
-import { flatten, isValue, membersOf } from './values.ts';
+import { flatten, isValue, membersOf, type Placed } from './values.ts';
 
 /** What it does to a rule when a test is true. */
 export type Stance = 'restricts' | 'excuses' | 'approves' | 'withholds' | 'reacts';
@@ -44,6 +45,18 @@ function checkLoosening(
   }
 }
 
+function checkIdentity({ field }: ast.Condition & { kind: 'compare' }, context: Context, stance: Stance): void {
+  const variable = /^env\.(USER|USERNAME|LOGNAME|SUDO_USER)$/.exec(field.name)?.[1];
+  if (!variable || stance === 'reacts') return;
+  const message = `The agent can set \`${field.name}\`, as in \`${variable}=name command\``;
+  context.warning('env-user', field, message, 'Test `user`, which comes from the operating system.');
+}
+
+export function markNameOf(placed: Placed<'text'>): Template {
+  if (placed.value.value.trim() === '') placed.context.error('bad-pattern', placed.value, 'A mark needs a name');
+  return templateOf(placed);
+}
+
 export function conditionOf(node: ast.Condition, context: Context, stance: Stance): Condition {
   context.count();
   switch (node.kind) {
@@ -72,6 +85,7 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
     }
     case 'compare':
       checkLoosening(node, context, stance);
+      checkIdentity(node, context, stance);
       return comparisonOf(node, context);
     case 'runs':
     case 'has': {
@@ -92,8 +106,17 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
               'Name each path in a list, or test a command with `succeeds`.',
             ],
           ]);
+          checkLookAlikes(placed.value.value, placed.value, placed.context, 'exact');
           return { op: 'exists', path: templateOf(placed) };
         }),
+      );
+    case 'marked':
+      return anyOf(
+        membersOf(node.value, context, 'marked', ['text']).map((it) => ({
+          op: 'marked' as 'exists',
+          path: [],
+          name: markNameOf(it),
+        })),
       );
     case 'fails':
     case 'succeeds': {

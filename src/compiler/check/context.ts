@@ -1,7 +1,13 @@
+import type { Rule } from '../../model/policy.ts';
 import type { KnownField } from '../../model/subjects.ts';
+import { BUILT_IN, type Catalog } from '../../runtime/programs/catalog.ts';
 import type { Span } from '../diagnostic.ts';
 import type { Unit } from '../files.ts';
+import type { WarningName } from '../warnings.ts';
 import type { Names } from './names.ts';
+
+/** A rule's verb and subjects. */
+export type Head = Pick<Rule, 'verb' | 'acts' | 'tools' | 'events' | 'slash'>;
 
 /** What a rule is about, and so what it may ask. */
 export interface Topic {
@@ -9,6 +15,18 @@ export interface Topic {
   fields: Map<string, Set<KnownField>>;
   /** The keys that `event.*` can start with, if the subjects are all events. */
   eventKeys?: Set<string>;
+  /** A field need belong to only one of the subjects. An exception must outlive its rule's gaining another. */
+  lenient?: boolean;
+}
+
+/** What the part of a rule that has been read so far offers to the rest. */
+interface Seen {
+  parts: number;
+  command: boolean;
+  /** The groups of its regexes, by number and by name. */
+  groups?: Set<string>;
+  /** Whether this is the `as` of an `offer`. */
+  choice?: boolean;
 }
 
 /** Names that use names can double a rule's size with each line. */
@@ -22,12 +40,13 @@ export class Context {
     readonly names: Names,
     readonly unit: Unit,
     readonly topic: Topic = { fields: new Map() },
+    readonly catalog: Catalog = BUILT_IN,
     /** Shared by all views of the rule. */
-    readonly seen: { parts: number; command: boolean } = { parts: 0, command: false },
+    readonly seen: Seen = { parts: 0, command: false },
   ) {}
 
   in(unit: Unit): Context {
-    return new Context(this.names, unit, this.topic, this.seen);
+    return new Context(this.names, unit, this.topic, this.catalog, this.seen);
   }
 
   count(): void {
@@ -39,7 +58,7 @@ export class Context {
     return this.unit.report.error(code, span, message, help);
   }
 
-  warning(code: string, { span }: { span: Span }, message: string, help?: string): undefined {
+  warning(code: WarningName, { span }: { span: Span }, message: string, help?: string): undefined {
     return this.unit.report.warning(code, span, message, help);
   }
 }

@@ -54,17 +54,48 @@ function addField(scenario: Scenario, fact: ast.Field, value: ast.Value | undefi
   scenario.given[name] = isMany ? members : (members[0] ?? '');
 }
 
-function addGiven(scenario: Scenario, { fact, value }: ast.Given, context: Context): undefined {
+/** How often each rule with `once` or `every` has matched before. */
+function addEarlier(scenario: Scenario, { span, value }: ast.Given, context: Context): undefined {
+  const count = value && single(value, context, 'earlier', ['number'])?.value.value;
+  if (value && count === undefined) return;
+  if (count === undefined || !Number.isSafeInteger(count) || count < 0)
+    return context.error(
+      'bad-example',
+      { span },
+      '`earlier` is how often the rule has matched before',
+      'For example `given earlier = 1`.',
+    );
+  scenario.given.earlier = count;
+}
+
+function addGiven(scenario: Scenario, given: ast.Given, context: Context): undefined {
+  const { fact, value } = given;
+  if (fact.kind === 'field' && fact.name === 'earlier') return addEarlier(scenario, given, context);
   if (fact.kind === 'field') return addField(scenario, fact, value, context);
   // `given exists = "a"` reads as well as `given exists "a"`.
   const [answer] = value
-    ? membersOf(value, context, fact.kind, ['boolean', fact.kind === 'exists' ? 'text' : 'command'])
+    ? membersOf(value, context, fact.kind, [
+        'boolean',
+        fact.kind === 'exists' || fact.kind === 'marked' ? 'text' : 'command',
+      ])
     : [];
   const holds = answer?.value.kind !== 'boolean' || answer.value.value;
   const about = fact.about ?? (answer?.value.kind === 'boolean' ? undefined : value);
   if (fact.kind === 'exists') {
     if (!about) scenario.given.exists = holds;
     else if (holds) scenario.files.push(...membersOf(about, context, 'exists', ['text']).map((it) => it.value.value));
+    return;
+  }
+  if (fact.kind === 'marked') {
+    if (!about)
+      return context.error(
+        'bad-example',
+        fact,
+        '`marked` needs the name of a mark',
+        'For example `given marked "tested"`.',
+      );
+    const marks = holds ? membersOf(about, context, 'marked', ['text']).map((it) => it.value.value) : [];
+    scenario.given.marked = [scenario.given.marked ?? [], marks].flat();
     return;
   }
   const written = about ? membersOf(about, context, fact.kind, ['command']).map((it) => it.value.parts) : [['*']];
@@ -94,23 +125,30 @@ export function toolInput(tool: string, text: string): Json | undefined {
 }
 
 export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: RuleNames): Example | undefined {
-  const kind = checkSubject(node.subject, unit.report);
+  const isSlash = !node.subject.quoted && node.subject.text === 'slash';
+  const about = isSlash ? { ...node.subject, text: 'UserPromptSubmit' } : node.subject;
+  const kind = checkSubject(about, unit.report);
   if (node.by) rules.find(node.by, unit);
   if (!kind) return undefined;
-  const context = new Context(names, unit, topicOf([node.subject], true));
+  const context = new Context(
+    names,
+    unit,
+    topicOf([about.text === 'PowerShell' ? { ...about, text: 'Bash', quoted: false } : about], true),
+  );
   context.seen.command = true;
-  const subject = node.subject.text;
-  const text = node.text && single(node.text, context, 'expect', ['text'])?.value.value;
+  const subject = about.text;
+  const written = node.text && single(node.text, context, 'expect', ['text'])?.value.value;
+  const text = isSlash ? written?.replace(/^\/?/, '/') : written;
   const example: Example = { node, unit, subject, kind, text, given: {}, files: [], commands: [] };
   for (const given of node.given) addGiven(example, given, context);
 
-  if (kind === 'acts' && !node.text) {
-    const what = { Bash: 'a command', Fetch: 'a URL' }[subject] ?? 'a path';
+  if ((kind === 'acts' || isSlash) && !node.text) {
+    const what = isSlash ? 'a command' : ({ Bash: 'a command', Fetch: 'a URL' }[subject] ?? 'a path');
     context.error(
       'bad-example',
       node.subject,
-      `An example of \`${subject}\` needs ${what}`,
-      `Put it in quotes after \`${subject}\`.`,
+      `An example of \`${node.subject.text}\` needs ${what}`,
+      `Put it in quotes after \`${node.subject.text}\`.`,
     );
   } else if (kind === 'tools' && node.text && text !== undefined) {
     example.input = toolInput(subject, text);
@@ -125,7 +163,7 @@ export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: 
   } else if (
     kind === 'events' &&
     node.text &&
-    !fieldsOf(node.subject, false).some((it) => ['prompt', 'message', 'path'].includes(it))
+    !fieldsOf(about, false).some((it) => ['prompt', 'message', 'path'].includes(it))
   ) {
     context.error(
       'bad-example',
@@ -136,6 +174,13 @@ export function checkExample(node: ast.Expect, unit: Unit, names: Names, rules: 
   }
   // Without a path, `given exists` is also about the example's own file.
   if (example.given.exists === true && text && fieldsOf(node.subject, false).includes('path')) example.files.push(text);
+  if (node.outcome === 'pass' && node.negated)
+    context.error(
+      'bad-example',
+      node.negated,
+      '`no pass` does not say which verdict is meant',
+      'Name it, as in `expect deny`.',
+    );
   if (node.outcome === 'pass' && (node.by || node.gives)) {
     context.error(
       'bad-example',

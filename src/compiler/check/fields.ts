@@ -1,6 +1,6 @@
 import { abilitiesOf, EVENT_NAMES } from '../../hosts/index.ts';
 import type { FieldInfo } from '../../model/fields/info.ts';
-import type { FieldName, Scalar, Template } from '../../model/policy.ts';
+import type { FieldName, Pattern, Scalar, Template } from '../../model/policy.ts';
 import {
   ACTS,
   AFTER_FIELDS,
@@ -12,15 +12,22 @@ import {
   knownField,
 } from '../../model/subjects.ts';
 import { keysOf } from '../../runtime/values/json.ts';
+import { shellQuoted } from '../../runtime/values/quote.ts';
 import type * as ast from '../ast.ts';
 import type { Span } from '../diagnostic.ts';
 import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';
+import { checkLookAlikes } from './look-alikes.ts';
 import type { Placed } from './values.ts';
 
 export interface CheckedField extends FieldInfo {
   name: FieldName;
 }
+
+/** The folder of the file that it is written in. It is known at build time, so it is no field of a call. */
+export const RULES_DIR = 'rules.dir';
+
+const FILLED_ONLY = /^(match\.|match$|choice$)/;
 
 /** What people write who know the hosts' payloads. */
 const HOST_SPELLINGS = new Map([
@@ -58,7 +65,9 @@ function hintForMissing(field: KnownField, subject: string): string | undefined 
 
 /** Reports the first of a rule's subjects that lacks a field. `written` is how the user named it. */
 export function requireField(field: KnownField, written: string, node: { span: Span }, context: Context): boolean {
-  const lacking = [...context.topic.fields].find(([, fields]) => !fields.has(field))?.[0];
+  const { fields: subjects, lenient } = context.topic;
+  if (lenient && [...subjects.values()].some((fields) => fields.has(field))) return true;
+  const lacking = [...subjects].find(([, fields]) => !fields.has(field))?.[0];
   if (lacking)
     context.error('missing-field', node, `\`${lacking}\` has no \`${written}\``, hintForMissing(field, lacking));
   return !lacking;
@@ -77,7 +86,7 @@ function hintForUnknown(name: string, own: string[]): string {
   const family = own.filter((field) => field.startsWith(`${head}.`));
   const particular = own.filter((field) => !COMMON_FIELDS.includes(field as KnownField));
   if (family.length > 0) return `There are ${listed(family)}.`;
-  const everywhere = `Every subject has ${listed(COMMON_FIELDS)}.`;
+  const everywhere = `Every subject has ${listed(COMMON_FIELDS.filter((field) => !FILLED_ONLY.test(field)))}.`;
   return particular.length > 0 ? `This subject has ${listed(particular)}.\n${everywhere}` : everywhere;
 }
 
@@ -85,6 +94,13 @@ function reportUnknown(node: ast.Field, context: Context): undefined {
   const { name } = node;
   if (name === 'flag')
     return context.error('unknown-field', node, '`flag` needs the name of an option', 'Write it as `flag "-m"`.');
+  if (name === RULES_DIR)
+    return context.error(
+      'unknown-field',
+      node,
+      `\`${name}\` can only be filled in`,
+      'For example run `sh {{rules.dir}}/check.sh`.',
+    );
   const [own = []] = context.topic.fields.values();
   return context.error('unknown-field', node, `There is no field \`${name}\``, hintForUnknown(name, [...own]));
 }
@@ -140,10 +156,50 @@ export function fieldOf(node: ast.Field, context: Context): CheckedField | undef
   return { ...fieldInfo(known), name };
 }
 
-/** A field that a rule reads. */
+/** A field that a rule tests. */
 export function checkField(node: ast.Field, context: Context): CheckedField | undefined {
   if (node.name.startsWith('input.')) checkInput(node, context);
+  if (FILLED_ONLY.test(node.name))
+    return context.error('wrong-kind', node, `\`${node.name}\` can only be filled in, as in \`"{{${node.name}}}"\``);
+  checkLookAlikes(node.argument ?? node.name, node, context, 'exact');
   return fieldOf(node, context);
+}
+
+/** The groups of these regexes, by number and by name. */
+export const groupsOf = (patterns: Pattern[]): Set<string> =>
+  new Set(
+    patterns.flatMap(({ source, flags }) => {
+      const match = new RegExp(`${source}|`, flags).exec('');
+      return [...Array.from(match ?? [], (_, index) => String(index)), ...Object.keys(match?.groups ?? {})];
+    }),
+  );
+
+/** A field whose value is filled in. */
+export function filledField(node: ast.Field, context: Context): { field: FieldName } {
+  const { name } = node;
+  const { groups, choice } = context.seen;
+  if (name === 'choice') {
+    if (!choice) context.error('missing-field', node, '`choice` is known only after the `as` of an `offer`');
+  } else if (name !== 'match' && !name.startsWith('match.')) return { field: checkField(node, context)?.name ?? '' };
+  else if (!groups?.size) {
+    const help = 'Test with one in `when`, as in `command ~ /deploy (\\w+)/`, or use `replace /…/`.';
+    context.error(
+      'unknown-group',
+      node,
+      `\`${name}\` is part of what a regex matched, and no regex comes before it`,
+      help,
+    );
+  } else if (!groups.has(name.slice('match.'.length))) {
+    const known = listed([...groups].map((group) => `match.${group}`));
+    context.error('unknown-group', node, `The regex has no group for \`${name}\``, `There are ${known}.`);
+  }
+  return { field: name };
+}
+
+function folderOf(node: ast.Field, context: Context): string {
+  const { folder } = context.unit;
+  if (folder === undefined) context.error('missing-field', node, 'This file has no folder that a rule could reach');
+  return folder?.startsWith('/') || folder?.[1] === ':' ? folder : folder && folder !== '.' ? `./${folder}` : '.';
 }
 
 /** The kind of value that a field has, if this is not one of them. */
@@ -165,7 +221,10 @@ export function checkNoName({ value, context }: Placed<'text' | 'command'>): voi
 
 export function templateOf(placed: Placed<'text' | 'command'>): Template {
   checkNoName(placed);
-  return placed.value.parts.map((part) =>
-    typeof part === 'string' ? part : { field: checkField(part, placed.context)?.name ?? '' },
-  );
+  const { value, context } = placed;
+  return value.parts.map((part) => {
+    if (typeof part === 'string') return part;
+    if (part.name !== RULES_DIR) return filledField(part, context);
+    return value.kind === 'command' ? shellQuoted(folderOf(part, context)) : folderOf(part, context);
+  });
 }

@@ -1,4 +1,4 @@
-import type { Act, Condition, Pattern, Rule, Test } from '../../model/policy.ts';
+import type { Act, Condition, Pattern, Rule, Template, Test } from '../../model/policy.ts';
 import { testsIn, testsOf } from '../../model/walk.ts';
 import { matchWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
@@ -16,10 +16,10 @@ import { type CheckedRule, warnAbout } from './rules.ts';
 function lintDuplicates(rules: CheckedRule[]): void {
   const seen = new Map<string, CheckedRule>();
   for (const checked of rules) {
-    const { verb, acts = [], tools = [], events = [], when, unless, reason, actions } = checked.rule;
+    const { verb, acts = [], tools = [], events = [], name, reason, reasonCommand, ...rest } = checked.rule;
     const subjects = [acts, tools, events].map((names) => names.toSorted());
     // Two warnings with different texts both have their say.
-    const key = JSON.stringify([verb, subjects, when, unless, actions, verb === 'warn' && reason]);
+    const key = JSON.stringify([verb, subjects, rest, verb === 'warn' && [reason, reasonCommand]]);
     const earlier = seen.get(key);
     if (!earlier) seen.set(key, checked);
     else warnAbout(checked, 'duplicate-rule', `This rule repeats the one at ${earlier.place}`, 'Remove one of them.');
@@ -82,13 +82,33 @@ export function lintRules(rules: CheckedRule[]): void {
   }
 }
 
+/** A template as a wildcard for all that it can come to. */
+const outlineOf = (template: Template): string => template.map((it) => (typeof it === 'string' ? it : '*')).join('');
+
+/** A misspelt mark is never set, or never cleared. */
+export function lintMarks(rules: CheckedRule[], written: CheckedRule[]): void {
+  const namesIn = ({ actions = [] }: Rule, kind: 'mark' | 'unmark'): string[] =>
+    actions.flatMap((action) => (action.do === kind ? outlineOf(action.name) : []));
+  const set = new Set(written.flatMap(({ rule }) => namesIn(rule, 'mark')));
+  for (const checked of rules) {
+    const asked = testsIn(checked.rule).flatMap((test) => ('name' in test ? outlineOf(test.name as Template) : []));
+    for (const name of [...asked, ...namesIn(checked.rule, 'unmark')]) {
+      if (set.has(name) || [...set].some((it) => matchWildcard(it, name) || matchWildcard(name, it))) continue;
+      const help = didYouMean(name, set) ?? `Add a rule such as \`after Bash when … mark "${name}"\`.`;
+      warnAbout(checked, 'unknown-mark', `No rule sets the mark \`${name}\``, help);
+    }
+  }
+}
+
 /** An answer for a misspelt command is never used, and would let `expect pass` succeed for no good reason. */
 export function lintGivenCommands(examples: Example[], rules: CheckedRule[]): void {
   const run = rules
-    .flatMap(({ rule }) => [...testsIn(rule), ...(rule.actions ?? [])])
-    .flatMap((part) =>
-      'command' in part ? [part.command.map((it) => (typeof it === 'string' ? it : '*')).join('')] : [],
-    );
+    .flatMap(({ rule }) => [
+      ...testsIn(rule),
+      ...(rule.actions ?? []),
+      ...(rule.reasonCommand ? [rule.reasonCommand] : []),
+    ])
+    .flatMap((part) => ('command' in part ? [outlineOf(part.command)] : []));
   const exact = new Set(run);
   for (const { unit, commands } of examples) {
     for (const { command, span } of commands) {

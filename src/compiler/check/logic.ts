@@ -1,7 +1,7 @@
 import type { Condition, Test } from '../../model/policy.ts';
 import { fieldInfo, knownField } from '../../model/subjects.ts';
 import { Invocation } from '../../runtime/commands/invocation.ts';
-import { unversioned } from '../../runtime/programs/index.ts';
+import { unversioned } from '../../runtime/programs/catalog.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../../runtime/values/wildcard.ts';
 
 // Reasoning about conditions. Both questions answer "yes" only when it is certain.
@@ -98,6 +98,8 @@ const hasOneValue = (field: string): boolean => {
 const exactValues = (test: Test): string[] | undefined =>
   test.op === '==' || (test.op === 'glob' && !test.any.some(hasWildcard)) ? test.any.map(String) : undefined;
 
+const familyOf = ({ known, program }: Invocation): string => known.family ?? unversioned(program);
+
 function exclude(a: Condition, b: Condition): boolean {
   if (b.op === 'not') return implies(a, b.of);
   if ('of' in a || 'of' in b) return false;
@@ -105,16 +107,13 @@ function exclude(a: Condition, b: Condition): boolean {
     const differ = (x: string[], y: string[]): boolean => {
       const [p, q] = [invocationOf(x), invocationOf(y)];
       const [first, second] = [p.args.operands[0]?.key, q.args.operands[0]?.key];
-      return (
-        unversioned(p.program) !== unversioned(q.program) ||
-        (first !== undefined && second !== undefined && first !== second)
-      );
+      return familyOf(p) !== familyOf(q) || (first !== undefined && second !== undefined && first !== second);
     };
     return a.any.every((x) => b.any.every((y) => differ(x, y)));
   }
   if (a.op === 'runs' && 'field' in b && b.field === 'program') {
-    const programs = a.any.map((words) => unversioned(invocationOf(words).program));
-    return exactValues(b)?.every((it) => !programs.includes(unversioned(it))) ?? false;
+    const programs = a.any.map((words) => familyOf(invocationOf(words)));
+    return exactValues(b)?.every((it) => !programs.includes(familyOf(invocationOf([it])))) ?? false;
   }
   if (!('field' in a && 'field' in b) || a.field !== b.field || !hasOneValue(a.field)) return false;
   if ((a.op === '>' || a.op === '>=') && (b.op === '<' || b.op === '<=')) {

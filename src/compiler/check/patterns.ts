@@ -1,8 +1,10 @@
 import { knownField } from '../../model/subjects.ts';
 import { expandBraces } from '../../runtime/bash/braces.ts';
 import { normalised } from '../../runtime/paths/paths.ts';
+import { portable } from '../../runtime/paths/windows.ts';
 import { LimitError } from '../../runtime/values/limits.ts';
 import { checkNoName } from './fields.ts';
+import { checkLookAlikes } from './look-alikes.ts';
 import type { Placed } from './values.ts';
 
 const MOST_ALTERNATIVES = 1000;
@@ -83,8 +85,8 @@ export function pathPatternsOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
   if (value.value === '')
     context.error('bad-pattern', value, 'This pattern is empty', 'The whole project is `"./**"`.');
-  checkSlips(placed, PATH_SLIPS);
-  return globsOf(placed).map(anchored);
+  checkSlips({ value: { ...value, value: portable(value.value) }, context }, PATH_SLIPS);
+  return globsOf(placed).map(portable).map(anchored);
 }
 
 const ONE_COMMAND = 'A rule sees one simple command at a time, without the shell syntax around it.';
@@ -128,6 +130,7 @@ export function invocationOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
   const words = wordsOf(patternText(placed));
   const [program] = words;
+  checkLookAlikes(value.value, value, context, 'command');
   checkShellSyntax(placed);
   if (!program)
     context.error('bad-pattern', value, 'This pattern is empty', 'Name a program, as in `runs "git push"`.');
@@ -148,5 +151,6 @@ export function argumentPatternsOf(placed: Placed<'text'>): string[] {
   const { value, context } = placed;
   if (value.value.trim() === '') context.error('bad-pattern', value, 'This pattern is empty');
   checkSlips(placed, HAS_SLIPS);
+  checkLookAlikes(value.value, value, context, 'exact');
   return globsOf(placed);
 }

@@ -1,16 +1,21 @@
 import { watchedBy } from '../../hosts/registration.ts';
-import { type Condition, isDecision, type Rule, type Test, type Verb } from '../../model/policy.ts';
+import { type Condition, isDecision, type Pattern, type Rule, type Test, type Verb } from '../../model/policy.ts';
+import type { Catalog } from '../../runtime/programs/catalog.ts';
 import { hasWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
 import { positionOf } from '../diagnostic.ts';
 import type { Unit } from '../files.ts';
+import type { WarningName } from '../warnings.ts';
 import { actionOf } from './actions.ts';
+import { commandOf } from './commands.ts';
 import { conditionOf, oppositeOf, type Stance } from './conditions.ts';
 import { Context, type Topic } from './context.ts';
-import { templateOf } from './fields.ts';
+import { groupsOf, templateOf } from './fields.ts';
+import { checkHostRun } from './host-run.ts';
+import { frequencyOf, limitOf, scriptsOf, slashOf } from './modifiers.ts';
 import type { Names } from './names.ts';
 import { subjectsOf, topicOf } from './subjects.ts';
-import { single } from './values.ts';
+import { type Placed, single } from './values.ts';
 
 export interface CheckedRule {
   rule: Rule;
@@ -29,7 +34,7 @@ export const placeOf = ({ source }: Unit, { span }: ast.Statement): string =>
 export const textOf = ({ source }: Unit, { span }: ast.Statement): string => source.text.slice(span.start, span.end);
 
 /** Warns about a whole rule, at its condition. */
-export const warnAbout = ({ unit, node }: CheckedRule, code: string, message: string, help: string): undefined =>
+export const warnAbout = ({ unit, node }: CheckedRule, code: WarningName, message: string, help: string): undefined =>
   unit.report.warning(code, (node.when ?? node).span, message, help);
 
 export const stanceOf = (verb: Verb): Stance =>
@@ -40,6 +45,13 @@ function needs(isWanted: (test: Test) => boolean, condition: Condition | undefin
   if (!condition || condition.op === 'not') return false;
   if (!('of' in condition)) return isWanted(condition);
   return condition.of[condition.op === 'and' ? 'some' : 'every']((operand) => needs(isWanted, operand));
+}
+
+/** A regex under `not` has matched nothing when the rule applies. */
+function regexesThatMatch(condition: Condition | undefined): Pattern[] {
+  if (!condition || condition.op === 'not') return [];
+  if ('of' in condition) return condition.of.flatMap(regexesThatMatch);
+  return condition.op === 'regex' ? condition.any : [];
 }
 
 function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
@@ -57,7 +69,7 @@ function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
         'no-action',
         verb,
         'This rule does nothing',
-        'End it with `say`, `notify`, `run`, `replace`, `set`, `redact` or `log`.',
+        'End it with `say`, `notify`, `run`, `hook`, `mark`, `replace`, `set`, `redact`, `save` or `log`.',
       );
     }
   } else if (node.verb !== 'allow' && !node.reason) {
@@ -76,6 +88,12 @@ function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
       "Only a project's own rules may use `allow`.",
     );
   }
+  if (node.verb === 'allow' && node.required)
+    context.error('loose-allow', node.required, 'An approval cannot be required', 'Any file may narrow it.');
+  if (node.verb === 'allow' && rule.events?.includes('PermissionRequest') && !node.when) {
+    const help = 'Say which, as in `allow PermissionRequest when tool == "WebSearch"`.';
+    context.error('loose-allow', verb, 'This would answer every request for permission with yes', help);
+  }
   if (rule.events?.includes('FileChanged')) {
     const watched = watchedBy(rule).map((pattern) => pattern.replace(/^\*\*\//, ''));
     if (!needs((test) => test.op === 'path' && test.field === 'path', rule.when) || watched.some(hasWildcard)) {
@@ -85,12 +103,31 @@ function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
   }
 }
 
-export function checkRule(node: ast.Rule, unit: Unit, names: Names): CheckedRule {
+/** Stands in for a command that prints nothing. */
+const SILENT_REASON = 'A rule of this project applies here, and the command that says why printed nothing.';
+
+function reasonOf({ reason }: ast.Rule, context: Context): Pick<Rule, 'reason' | 'reasonCommand'> {
+  const placed = reason && single(reason, context, 'reason', ['text', 'command']);
+  if (!placed) return {};
+  if (placed.value.kind === 'command')
+    return { reason: [SILENT_REASON], reasonCommand: commandOf(placed as Placed<'command'>) };
+  if (placed.value.value.trim() === '')
+    placed.context.error('no-reason', placed.value, 'This reason is empty', 'Tell the model what to do instead.');
+  return { reason: templateOf(placed) };
+}
+
+export function checkRule(node: ast.Rule, unit: Unit, names: Names, catalog: Catalog): CheckedRule {
   const { verb } = node;
-  const topic = topicOf(node.subjects, verb === 'after');
-  const context = new Context(names, unit, topic);
+  const topic = topicOf(node.subjects, verb === 'after', node.slash !== undefined);
+  const context = new Context(names, unit, topic, catalog);
   const place = placeOf(unit, node);
-  const rule: Rule = { name: node.name?.text ?? place, verb, ...subjectsOf(node, unit.report) };
+  const rule: Rule = {
+    name: node.name?.text ?? place,
+    verb,
+    ...subjectsOf(node, unit.report),
+    ...slashOf(node, context),
+  };
+  Object.assign(rule, scriptsOf(node, rule, context));
 
   const before = unit.report.diagnostics.length;
   if (node.when) rule.when = conditionOf(node.when, context, stanceOf(verb));
@@ -107,11 +144,11 @@ export function checkRule(node: ast.Rule, unit: Unit, names: Names): CheckedRule
   if (node.unless.length > 0)
     rule.unless = node.unless.map((it) => conditionOf(it, context, oppositeOf(stanceOf(verb))));
 
-  const reason = node.reason && single(node.reason, context, 'reason', ['text']);
-  if (reason?.value.value.trim() === '')
-    reason.context.error('no-reason', reason.value, 'This reason is empty', 'Tell the model what to do instead.');
-  if (reason) rule.reason = templateOf(reason);
+  context.seen.groups = groupsOf(regexesThatMatch(rule.when));
+  Object.assign(rule, frequencyOf(node, context), limitOf(node, rule, context), reasonOf(node, context));
+  if (node.failure) rule.failure = node.failure.mode;
   if (node.actions.length > 0) rule.actions = node.actions.flatMap((action) => actionOf(action, rule, context) ?? []);
   checkShape(node, rule, context);
+  checkHostRun(node, rule, context);
   return { rule, node, unit, topic, place, texts: [textOf(unit, node)] };
 }

@@ -1,7 +1,7 @@
 import type { Host } from '../../hosts/host.ts';
 import { ALL_HOSTS, abilitiesOf, EVENT_NAMES, TOOL_NAMES } from '../../hosts/index.ts';
 import type { Rule, Verb } from '../../model/policy.ts';
-import { ACTS, AFTER_FIELDS, COMMON_FIELDS, isAct, type KnownField } from '../../model/subjects.ts';
+import { ACTS, AFTER_FIELDS, COMMON_FIELDS, isAct, type KnownField, TOOL_FIELDS } from '../../model/subjects.ts';
 import type * as ast from '../ast.ts';
 import type { Reporter } from '../diagnostic.ts';
 import { nearest } from '../suggest.ts';
@@ -52,6 +52,10 @@ export function checkSubject(subject: ast.Subject, report: Reporter): SubjectKin
     const help = `Write \`${lookalike}\`, without quotes.`;
     report.warning('odd-subject', span, `In quotes this is a tool's name, and no host has a tool \`${text}\``, help);
   }
+  if (/^mcp__.*[^\0-~]/.test(text)) {
+    const message = "An MCP tool's name has only English letters, digits, `_` and `-`, and this has another character";
+    report.warning('look-alike', span, message, 'Type the name again. Pasted text often has such characters.');
+  }
   if (kind) return kind;
   const guess = OTHER_NAMES.get(text) ?? nearest(text, SUBJECT_NAMES);
   const help = guess ? `Did you mean \`${guess}\`?` : `For a tool of that name, put it in quotes: \`"${text}"\`.`;
@@ -63,15 +67,16 @@ export function fieldsOf(subject: Pick<ast.Subject, 'text' | 'quoted'>, isAfter:
   const kind = kindOf(subject);
   if (kind === 'events') return [...new Set(abilitiesOf(text).flatMap(({ fields = [] }) => fields)), ...COMMON_FIELDS];
   return [
-    ...(kind === 'acts' && isAct(text) ? ACTS[text].fields : []),
+    ...(kind === 'acts' && isAct(text) ? ACTS[text].fields : TOOL_FIELDS),
     ...(isAfter ? AFTER_FIELDS : []),
     ...COMMON_FIELDS,
   ];
 }
 
-export function topicOf(subjects: ast.Subject[], isAfter: boolean): Topic {
+export function topicOf(subjects: ast.Subject[], isAfter: boolean, isSlash = false): Topic {
   const known = subjects.filter((subject) => kindOf(subject));
   const fields = new Map(known.map((it) => [it.quoted ? `"${it.text}"` : it.text, new Set(fieldsOf(it, isAfter))]));
+  if (isSlash) fields.get('UserPromptSubmit')?.add('args');
   if (subjects.some((subject) => kindOf(subject) !== 'events')) return { fields };
   const keys = [
     ...subjects.flatMap(({ text }) => abilitiesOf(text).map(({ raw }) => raw)),
@@ -89,6 +94,7 @@ function mismatch(verb: Verb, name: string, kind: SubjectKind): [string, string]
   if (verb === 'before' || verb === 'after')
     return [`\`${verb}\` is for tool calls, and \`${name}\` is an event`, `Write \`on ${name}\`.`];
   if (verb === 'on' || verb === 'warn') return undefined;
+  if (verb === 'allow' && name === 'PermissionRequest') return undefined;
   const canBlock = abilitiesOf(name).some(({ blocks }) => blocks);
   if (verb === 'deny')
     return canBlock

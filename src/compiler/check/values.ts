@@ -86,3 +86,17 @@ export function single<K extends Kind>(
   if (isList(node, context)) return context.error('wrong-kind', node, `\`${user}\` takes one value, not a list`);
   return membersOf(node, context, user, kinds, hints)[0];
 }
+
+/** Text in which nothing is filled in. */
+export function fixedText(node: ast.Value, context: Context, user: string): string | undefined {
+  const placed = single(node, context, user, ['text']);
+  const field = placed?.value.parts.find((part) => typeof part !== 'string');
+  if (placed && field)
+    return placed.context.error(
+      'no-placeholders',
+      field,
+      `Values are not filled in after \`${user}\``,
+      'Write the text itself.',
+    );
+  return placed?.value.value;
+}

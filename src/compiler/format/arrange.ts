@@ -5,7 +5,23 @@ import { child, elementsOf, isA, isSpelt, isToken, nodesOf, required, spanOf, to
 import { type Between, hasComments } from './comments.ts';
 import { flatWidth, type Gap, type Group, group, type Part } from './printer.ts';
 
-const CLAUSES = new Set(['when', 'unless', 'reason', 'effect', 'given', 'gives', 'by']);
+const CLAUSES = new Set([
+  'when',
+  'unless',
+  'reason',
+  'effect',
+  'given',
+  'gives',
+  'by',
+  'frequency',
+  'limit',
+  'failure',
+  'until',
+  'acknowledge',
+  'trait',
+  'header',
+  'argument',
+]);
 /** A list with a member wider than this reads better with one member per line. */
 const FILLED_MEMBER_WIDTH = 40;
 
@@ -45,7 +61,7 @@ export class Arranger {
 
   private gapInPhrase(next: CstElement, afterComma: boolean): Gap {
     if (isToken(next)) return this.gap(afterComma ? 'fill' : 'fixed', next, isSpelt(next, ':') ? '' : ' ');
-    if (afterComma) return this.gap(next.name === 'subject' ? 'fill' : 'line', next);
+    if (afterComma) return this.gap(next.name === 'subject' || next.name === 'field' ? 'fill' : 'line', next);
     return this.gap(CLAUSES.has(next.name) ? 'line' : 'fixed', next);
   }
 

@@ -11,6 +11,7 @@ import {
   Newline,
   retype,
   Space,
+  Text,
   Verb,
   Word,
 } from '../../../grammar/tokens.ts';
@@ -53,6 +54,8 @@ function codeLines(tokens: IToken[]): Line[] {
   return lines;
 }
 
+const AMENDMENTS = ['except', 'disable', 'soften'];
+
 const hasLabel = ([name, colon]: IToken[]): boolean => isA(name, Name) && isSpelt(colon, ':');
 
 /** After these a statement's own keyword is no new statement: `expect` then `deny`, or a rule named `on`. */
@@ -60,15 +63,16 @@ function awaitsKeyword({ tokens }: Passage, indented: boolean): boolean {
   const last = tokens.at(-1);
   if (isSpelt(last, ':')) return tokens.length === 2;
   if (!indented) return false;
-  if (tokens.length === 1) return isSpelt(last, 'expect', 'export', 'except', 'disable');
-  return isSpelt(last, 'as', 'by') || (isSpelt(last, ',') && isSpelt(tokens[0], 'except', 'disable'));
+  if (tokens.length === 1) return isSpelt(last, 'expect', 'export', 'required', ...AMENDMENTS);
+  if (isSpelt(last, ',')) return isSpelt(tokens[0], ...AMENDMENTS);
+  return isSpelt(last, 'as', 'by', 'required', 'failure', 'no', 'with');
 }
 
 function startsStatement({ tokens, indented, gap }: Line, above: Passage | undefined): boolean {
-  const [first, , third] = tokens;
+  const [first, second, third] = tokens;
   // `reason: "…"` is a stray colon, not a rule named `reason`.
   if (hasLabel(tokens)) return isA(third, Verb) || (!indented && (third === undefined || isA(third, Word) || !above));
-  if (isA(first, Verb) || isSpelt(first, ...DECLARATIONS)) {
+  if (isA(first, Verb) || isSpelt(first, ...DECLARATIONS) || (isSpelt(first, 'program') && isA(second, Text))) {
     return !above || gap !== undefined || !awaitsKeyword(above, indented);
   }
   if (indented) return false;

@@ -1,17 +1,28 @@
 import type { CstNode, IToken } from 'chevrotain';
 import { OUTCOMES, PROBES, VERBS } from '../../../grammar/tokens.ts';
-import type { Action, Condition, Expect, Given, Let, Rule, Statement, Subject, Use, Value, Word } from '../ast.ts';
+import type {
+  Condition,
+  Expect,
+  Frequency,
+  Given,
+  Let,
+  Program,
+  Rule,
+  Statement,
+  Subject,
+  Use,
+  Value,
+  Word,
+} from '../ast.ts';
 import type { Reporter } from '../diagnostic.ts';
+import { atMostOne, markerOf, numberIn, valueIn, wordOf } from './clauses.ts';
 import { lowerText } from './literals.ts';
+import { lowerAction } from './lower-action.ts';
 import { lowerCondition, lowerField, lowerReference, lowerValue } from './lower-expression.ts';
-import { child, nodeOf, nodesOf, quote, required, spanOf, spellingOf, tokenOf, tokensOf } from './tree.ts';
-
-const wordOf = (token: IToken): Word => ({ text: token.image, span: spanOf(token) });
+import { child, isSpelt, nodeOf, nodesOf, quote, required, spanOf, spellingOf, tokenOf, tokensOf } from './tree.ts';
 
 const conditionIn = (clause: CstNode, report: Reporter): Condition =>
   lowerCondition(child(clause, 'condition'), report);
-
-const valueIn = (clause: CstNode, report: Reporter): Value => lowerValue(child(clause, 'value'), report);
 
 function lowerRuleName(token: IToken, report: Reporter): Word {
   const character = /[*[]/.exec(token.image)?.[0];
@@ -22,46 +33,49 @@ function lowerRuleName(token: IToken, report: Reporter): Word {
   return wordOf(token);
 }
 
-/** The grammar lets these clauses come in any order, which also lets them repeat. */
-function atMostOne(node: CstNode, keyword: string, report: Reporter): CstNode | undefined {
-  const [first, second] = nodesOf(node, keyword);
-  if (second) {
-    report.error('repeated-clause', spanOf(second), `This statement already has a \`${keyword}\``, 'Keep one of them.');
-  }
-  return first;
-}
-
 function lowerSubject(node: CstNode, report: Reporter): Subject {
   const text = tokenOf(node, 'Text');
   if (text) return { text: lowerText(text, report).value, quoted: true, span: spanOf(text) };
   return { ...wordOf(required(tokenOf(node, 'Word'))), quoted: false };
 }
 
-function lowerAction(node: CstNode, report: Reporter): Action {
-  const span = spanOf(node);
-  const [first, second] = nodesOf(node, 'value').map((value) => lowerValue(value, report));
-  const value = required(first);
-  if (tokenOf(node, 'REPLACE')) return { kind: 'replace', from: value, to: required(second), span };
-  if (tokenOf(node, 'SET')) return { kind: 'set', field: lowerField(child(node, 'field'), report), value, span };
-  if (tokenOf(node, 'REDACT')) return { kind: 'redact', pattern: value, mask: second, span };
-  return { kind: spellingOf(tokenOf(node, 'SimpleAction'), ['say', 'notify', 'run', 'log']), value, span };
+function lowerFrequency(node: CstNode, report: Reporter): Frequency {
+  const field = nodeOf(node, 'field');
+  const per = field ? lowerField(field, report) : nodeOf(node, 'value') && valueIn(node, report);
+  return { every: tokenOf(node, 'EVERY') && numberIn(node, report), per, span: spanOf(node) };
+}
+
+function lowerHead(node: CstNode, report: Reporter): Pick<Rule, 'verb' | 'verbSpan' | 'subjects' | 'slash'> {
+  const verb = tokenOf(node, 'Verb');
+  if (verb) {
+    const subjects = nodesOf(node, 'subject').map((subject) => lowerSubject(subject, report));
+    return { verb: spellingOf(verb, VERBS), verbSpan: spanOf(verb), subjects };
+  }
+  const span = spanOf(required(tokenOf(node, 'SLASH')));
+  const slash = lowerText(required(tokenOf(node, 'Text')), report);
+  return { verb: 'on', verbSpan: span, subjects: [{ text: 'UserPromptSubmit', quoted: false, span }], slash };
 }
 
 function lowerRule(node: CstNode, report: Reporter): Rule {
   const label = tokenOf(node, 'Label');
-  const verb = required(tokenOf(node, 'Verb'));
   const when = nodeOf(node, 'when');
   const reason = atMostOne(node, 'reason', report);
+  const frequency = atMostOne(node, 'frequency', report, '`once` or `every`');
+  const limit = atMostOne(node, 'limit', report);
+  const failure = atMostOne(node, 'failure', report);
   return {
     kind: 'rule',
     name: label && lowerRuleName(label, report),
-    verb: spellingOf(verb, VERBS),
-    verbSpan: spanOf(verb),
-    subjects: nodesOf(node, 'subject').map((subject) => lowerSubject(subject, report)),
+    required: markerOf(tokenOf(node, 'REQUIRED')),
+    ...lowerHead(node, report),
+    scripts: markerOf(tokenOf(node, 'INCLUDING')),
     when: when && conditionIn(when, report),
     unless: nodesOf(node, 'unless').map((unless) => conditionIn(unless, report)),
     reason: reason && valueIn(reason, report),
     actions: nodesOf(node, 'effect').map((action) => lowerAction(action, report)),
+    frequency: frequency && lowerFrequency(frequency, report),
+    limit: limit && numberIn(limit, report),
+    failure: failure && { mode: spellingOf(tokenOf(failure, 'FailureMode'), ['deny', 'pass']), span: spanOf(failure) },
     span: spanOf(node),
   };
 }
@@ -79,6 +93,26 @@ function lowerLet(node: CstNode, report: Reporter): Let {
     exported: tokenOf(node, 'EXPORT') !== undefined,
     name: { text: name, span },
     value: nodeOf(node, 'condition') ? conditionIn(node, report) : valueIn(node, report),
+    span: spanOf(node),
+  };
+}
+
+function lowerProgram(node: CstNode, report: Reporter): Program {
+  const trait = (keyword: string): CstNode | undefined => {
+    const found = nodesOf(node, 'trait').filter((it) => isSpelt(tokenOf(it, 'Trait') ?? tokenOf(it, 'WRAPS'), keyword));
+    return atMostOne({ ...node, children: { [keyword]: found } }, keyword, report);
+  };
+  const valueOfTrait = (keyword: string): Value | undefined => {
+    const clause = trait(keyword);
+    return clause && valueIn(clause, report);
+  };
+  return {
+    kind: 'program',
+    name: valueIn(node, report),
+    like: valueOfTrait('like'),
+    options: valueOfTrait('options'),
+    operands: valueOfTrait('operands'),
+    wraps: markerOf(trait('wraps')),
     span: spanOf(node),
   };
 }
@@ -106,6 +140,7 @@ function lowerExpect(node: CstNode, report: Reporter): Expect {
   return {
     kind: 'expect',
     outcome: spellingOf(tokenOf(node, 'Outcome'), OUTCOMES),
+    negated: markerOf(tokenOf(node, 'NO')),
     subject: lowerSubject(child(node, 'subject'), report),
     text: text ? lowerText(text, report) : reference && lowerReference(reference),
     given: given ? nodesOf(given, 'fact').map((fact) => lowerGiven(fact, report)) : [],
@@ -115,10 +150,12 @@ function lowerExpect(node: CstNode, report: Reporter): Expect {
   };
 }
 
-export function lowerStatement(node: CstNode, report: Reporter): Statement {
+function lowerForm(node: CstNode, report: Reporter): Statement {
   const span = spanOf(node);
   const rules = () => tokensOf(node, 'Name').map((name) => lowerRuleName(name, report));
   const reason = () => valueIn(child(node, 'reason'), report);
+  const ending = nodeOf(node, 'until');
+  const until = ending && valueIn(ending, report);
   switch (node.name) {
     case 'rule':
       return lowerRule(node, report);
@@ -129,12 +166,31 @@ export function lowerStatement(node: CstNode, report: Reporter): Statement {
     case 'expect':
       return lowerExpect(node, report);
     case 'except':
-      return { kind: 'except', rules: rules(), when: conditionIn(child(node, 'when'), report), reason: reason(), span };
+      return {
+        kind: 'except',
+        rules: rules(),
+        when: conditionIn(child(node, 'when'), report),
+        until,
+        reason: reason(),
+        span,
+      };
     case 'disable':
-      return { kind: 'disable', rules: rules(), reason: reason(), span };
+      return { kind: 'disable', rules: rules(), until, reason: reason(), span };
+    case 'soften': {
+      const as = spellingOf(tokenOf(node, 'Softening'), ['ask', 'warn']);
+      return { kind: 'soften', rules: rules(), as, reason: reason(), span };
+    }
+    case 'program':
+      return lowerProgram(node, report);
     case 'setting':
       return { kind: 'option', name: wordOf(required(tokenOf(node, 'Word'))), value: valueIn(node, report), span };
     default:
       throw new Error(`No lowering for the statement ${node.name}`);
   }
+}
+
+export function lowerStatement(node: CstNode, report: Reporter): Statement {
+  const statement = lowerForm(node, report);
+  const acknowledged = nodesOf(node, 'acknowledge').flatMap((clause) => tokensOf(clause, 'Name').map(wordOf));
+  return acknowledged.length > 0 ? { ...statement, acknowledged } : statement;
 }

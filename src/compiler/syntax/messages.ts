@@ -1,7 +1,10 @@
 import type { IToken, TokenType } from 'chevrotain';
 import {
+  ACTIONS,
+  ALL_KEYWORDS,
   Command,
   Comparison,
+  FailureMode,
   fixed,
   Junction,
   KEYWORDS,
@@ -10,16 +13,19 @@ import {
   Name,
   Numeral,
   Outcome,
+  Probe,
   Reference,
   Regex,
   Separator,
   Softening,
   Test,
   Text,
+  Trait,
   Truth,
   Verb,
   Word,
 } from '../../../grammar/tokens.ts';
+import { knownField } from '../../model/subjects.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { didYouMean } from '../suggest.ts';
 import { codePointOf } from './characters.ts';
@@ -40,15 +46,20 @@ const FORMS: Record<string, string> = {
   let: 'A name is declared as `let $protected = ["main"]`.',
   except: 'An exception reads `except git/force-push when … reason "…"`.',
   disable: 'A rule is dropped with `disable git/force-push reason "…"`.',
+  soften: 'A rule is softened with `soften git/force-push as ask reason "…"`.',
+  program:
+    'A program is taught as `program "kc" like "kubectl"` or `program "with-vault" wraps`, or by its `options "…"` and `operands "…"`.',
+  slash: 'A command reads `slash "todo" notify "…"`.',
   expect: 'An example reads `expect deny Bash "rm -rf /" given … gives "…" by rule-name`.',
   option: 'An option reads `option hosts = ["claude"]`.',
 };
 
 const STARTS =
-  'A statement starts with `deny`, `ask`, `defer`, `allow`, `warn`, `before`, `after`, `on`, `use`, `let`, `except`, `disable`, `expect` or `option`.';
+  'A statement starts with `deny`, `ask`, `defer`, `allow`, `warn`, `before`, `after`, `on`, `slash`, `use`, `let`, `program`, `except`, `disable`, `soften`, `expect` or `option`.';
 
-const formOf = ([first]: IToken[]): string | undefined =>
-  FORMS[isSpelt(first, 'export') ? 'let' : (first?.tokenType.LABEL ?? '')] ?? FORMS.rule;
+const formOf = ([first, second]: IToken[]): string | undefined =>
+  FORMS[isSpelt(first, 'export') ? (isSpelt(second, 'program') ? 'program' : 'let') : (first?.tokenType.LABEL ?? '')] ??
+  FORMS.rule;
 
 const isLiteral = (token: IToken | undefined): boolean =>
   [Text, Regex, Command, Numeral, Truth].some((type) => isA(token, type));
@@ -82,6 +93,17 @@ function missingPart(impasse: Impasse): [what: string, help?: string] | undefine
   if (can(Outcome)) return ['an outcome', 'That is a verdict such as `deny`, an action such as `say`, or `pass`.'];
   if (can(Word, 'subject'))
     return ['a subject', 'Name a tool or an event, such as `Bash`, `Write` or `Stop`, or `*` for every tool.'];
+  if (can(FailureMode)) return ['`pass` or `deny`'];
+  if (can(fixed('scripts'))) return ['`scripts`'];
+  if (can(fixed('background'))) return ['`background`'];
+  if (can(Name, 'acknowledge')) return ['the name of a warning', 'For example `acknowledge unknown-content`.'];
+  if (can(Name, 'argument')) return ['the name of an argument', 'For example `with command = "{{input.command}}"`.'];
+  if (can(Text, 'header')) return ['a name in double quotes', 'For example `header "X-Team" = "web"`.'];
+  if (can(Text, 'rule')) return ['a name in double quotes', FORMS.slash];
+  if (can(Numeral, 'frequency') || can(Numeral, 'limit')) return ['a number', `For example \`${previous?.image} 5\`.`];
+  if (isSpelt(previous, 'per') && can(Word, 'field')) return ['a field or a text', 'For example `once per path`.'];
+  if (isSpelt(previous, 'until') && can(Regex)) return ['a date', 'For example `until "2027-03-01"`.'];
+  if (can(Trait) && !can(fixed('acknowledge'))) return ['`like`, `wraps`, `options` or `operands`', FORMS.program];
   if (can(Test) && can(Regex)) return ['a value or a condition'];
   if (can(Test)) return ['a condition', 'For example `runs "git push"`, `path is ".env"` or `command ~ "rm -rf"`.'];
   if (can(Regex) && !can(fixed('='))) {
@@ -91,6 +113,8 @@ function missingPart(impasse: Impasse): [what: string, help?: string] | undefine
         'A value is `"text"`, a `/regex/`, a number, `true`, `false`, a `[list]`, a `$name` or a command in backticks.',
     ];
   }
+  if (can(Word, 'field') && !can(Probe) && !isSpelt(previous, 'set'))
+    return ['a field', 'For example `with command, git.branch`.'];
   if (can(Word, 'field'))
     return [isSpelt(previous, 'set') ? 'a field such as `input.timeout`' : 'a field, `exists`, `fails` or `succeeds`'];
   if (can(Word)) return ['the name of an option'];
@@ -101,16 +125,17 @@ function missingPart(impasse: Impasse): [what: string, help?: string] | undefine
   if (isSpelt(previous, 'within') && can(Numeral)) return ['a number of seconds', 'For example `within 300`.'];
   if (can(Text, 'field')) return ['a flag in double quotes', 'For example `flag "-m"`.'];
   if (can(Text, 'use') || can(Text, 'gives')) return ['text in double quotes', bare];
-  if (can(fixed('='), 'let') || can(fixed('='), 'setting') || can(fixed('='), 'effect')) return ['`=`'];
-  if (can(fixed('let'))) return ['`let`', 'Only a `let` can be exported.'];
+  if (['let', 'setting', 'effect', 'header', 'argument'].some((production) => can(fixed('='), production)))
+    return ['`=`'];
+  if (can(fixed('let'))) return ['`let`', 'Only a `let` or a `program` can be exported.'];
   if (can(fixed('with')) && !can(fixed('reason'))) return ['`with`', 'A rewrite reads `replace "npm" with "pnpm"`.'];
   return undefined;
 }
 
-/** Something is missing from an `except` or `disable`, all of whose clauses are needed. */
+/** Something is missing from an `except`, `disable` or `soften`, all of whose clauses are needed. */
 function missingClause(impasse: Impasse): [what: string] | undefined {
-  if (!isSpelt(impasse.tokens[0], 'except', 'disable')) return undefined;
-  const keyword = (['when', 'reason'] as const).find((clause) => expects(impasse, fixed(clause)));
+  if (!isSpelt(impasse.tokens[0], 'except', 'disable', 'soften')) return undefined;
+  const keyword = (['when', 'as', 'reason'] as const).find((clause) => expects(impasse, fixed(clause)));
   return keyword && [`\`${keyword}\``];
 }
 
@@ -172,7 +197,7 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
   const previous = required(tokens[index - 1]);
   const before = (...spellings: string[]) => tokens.slice(0, index).find((token) => isSpelt(token, ...spellings));
   const can = (type: TokenType) => expects(impasse, type);
-  const isRule = isA(tokens[0], Verb) || isA(tokens[0], Label);
+  const isRule = isA(tokens[0], Verb) || isA(tokens[0], Label) || isSpelt(tokens[0], 'required', 'slash');
   const late = (earlier: IToken, help: string) => ({
     code: 'clause-order',
     message: `${quote(found.image)} must come before ${quote(earlier.image)}`,
@@ -186,7 +211,7 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
       help: 'Join the two conditions with `and` or `or`.',
     };
   }
-  const tail = before('reason', 'say', 'notify', 'run', 'log', 'replace', 'set', 'redact');
+  const tail = before('reason', 'once', 'every', 'limit', 'failure', 'acknowledge', ...ACTIONS);
   const earlier = isSpelt(found, 'when') ? (before('unless') ?? tail) : isSpelt(found, 'unless') ? tail : undefined;
   if (isRule && earlier)
     return late(earlier, 'The order is `when`, then each `unless`, then `reason` and the actions.');
@@ -201,6 +226,14 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
   if (found.image === '!~') return unexpected('Put `not` before the field, as in `not path ~ "test"`.');
   if (found.image === ';') return unexpected('A statement ends with its line. Remove the `;`.');
   if (isSpelt(found, ':')) return unexpected('A colon only follows the name of a rule, as in `no-force: deny Bash …`.');
+  if (isSpelt(found, 'until'))
+    return unexpected('`until` goes right before the `reason` of an `except` or a `disable`.');
+  if (isSpelt(found, 'required'))
+    return unexpected('`required` goes before the verb, as in `no-force: required deny Bash …`.');
+  if (isSpelt(found, 'including')) return unexpected('`including scripts` goes right after the subjects.');
+  if (isSpelt(found, 'background')) return unexpected('Write `in background`, right after the command.');
+  if (isSpelt(previous, 'once') && (isA(found, Text) || (isA(found, Word) && knownField(found.image))))
+    return unexpected('For once for each value, write `once per path`.');
   if (isSpelt(found, 'within')) return unexpected('`within` goes right after a command in backticks.');
   if (isA(previous, Reference) && (isA(found, Comparison) || isSpelt(found, 'is'))) {
     return unexpected('A comparison starts with a field, as in `git.branch is $protected`.');
@@ -218,7 +251,7 @@ function explainExtra(impasse: Impasse, found: IToken): Omit<Explanation, 'span'
     return unexpected('For a quote inside text, write `\\"`.');
   if (isA(found, Verb) || isSpelt(found, 'use', 'let', 'expect'))
     return unexpected('Each statement starts on a line of its own.');
-  const nextKeywords = KEYWORDS.filter((keyword) => can(fixed(keyword)));
+  const nextKeywords = ALL_KEYWORDS.filter((keyword) => can(fixed(keyword)));
   const suggestion = isA(found, Word) ? didYouMean(found.image, nextKeywords) : undefined;
   if (suggestion) return unexpected(suggestion);
   const startsCondition =
@@ -243,7 +276,7 @@ export function explain(impasse: Impasse): Explanation {
   if (index === 0) return explainStart(impasse);
   const [previous, found] = [required(tokens[index - 1]), tokens[index]];
   // Any keyword can name a rule, so the parser takes the `when` of `except when …` for a name.
-  if (index === 2 && isSpelt(tokens[0], 'except', 'disable') && isSpelt(previous, 'when', 'reason')) {
+  if (index === 2 && isSpelt(tokens[0], 'except', 'disable', 'soften') && isSpelt(previous, 'when', 'reason', 'as')) {
     const message = `Expected the name of a rule before ${quote(previous.image)}`;
     return { code: 'expected', span: spanOf(previous), message, help: formOf(tokens) };
   }

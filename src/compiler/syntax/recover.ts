@@ -1,6 +1,6 @@
 import type { CstNode, IToken } from 'chevrotain';
 import { StatementParser } from '../../../grammar/parser.ts';
-import { fixed, KEYWORDS, retype, type Spelling, Word } from '../../../grammar/tokens.ts';
+import { ALL_KEYWORDS, fixed, KEYWORDS, retype, type Spelling, standsFor, Word } from '../../../grammar/tokens.ts';
 import type { Reporter } from '../diagnostic.ts';
 import { nearest } from '../suggest.ts';
 import { explain, type Impasse } from './messages.ts';
@@ -39,6 +39,11 @@ const HABITS = new Map<string, Spelling[]>([
   ['include', ['use']],
   ['const', ['let']],
   ['timeout', ['within']],
+  ['to', ['as']],
+  ['ignore', ['acknowledge']],
+  ['suppress', ['acknowledge']],
+  ['expires', ['until']],
+  ['max', ['limit']],
 ]);
 
 interface Repair {
@@ -84,7 +89,11 @@ function repairAt({ tokens, index, expected }: Impasse, stuckAt: number): Repair
   const token = tokens[index];
   if (!token) return undefined;
   const fits = (spelling: Spelling) => expected.some(({ type }) => isA(retype(token, fixed(spelling)), type));
-  const keywords = isA(token, Word) ? KEYWORDS.filter(fits) : [];
+  const isKeyword = (word: Spelling) =>
+    KEYWORDS.some((it) => it === word) || expected.some(({ type }) => standsFor(word, type));
+  const keywords = isA(token, Word)
+    ? ALL_KEYWORDS.filter((word) => word !== token.image && fits(word) && isKeyword(word))
+    : [];
   const lookalike = nearest(token.image, keywords);
   const habit = HABITS.get(token.image)?.find(fits);
   const spelling = habit ?? keywords.find((keyword) => keyword === lookalike);

@@ -7,6 +7,8 @@ export interface FieldInfo {
   type: FieldType;
   /** The subjects whose items have it. Without this, only events that list it do, or calls that have run. */
   on?: Act[] | 'all';
+  /** Subjects that are tools have it too. */
+  tools?: true;
   list?: true;
   /** Followed by a key of the user's choice: `env.NAME`. */
   keyed?: true;

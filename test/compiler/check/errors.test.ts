@@ -69,7 +69,7 @@ const ERRORS = {
   'impossible-value': [
     'deny Bash when host == "claud" reason "r"',
     'deny Write when change is "rename" reason "r"',
-    'expect pass Bash "ls" given host = "cursor"',
+    'expect pass Bash "ls" given host = "gemini"',
   ],
   'list-inequality': ['deny Bash when args != "a" reason "r"'],
   'bad-pattern': [
