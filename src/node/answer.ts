@@ -4,9 +4,12 @@ import type { Policy } from '../model/policy.ts';
 import { ALL_FEATURES } from '../runtime/features.ts';
 import { judge } from '../runtime/judge/judge.ts';
 import { absolute } from '../runtime/paths/paths.ts';
+import { handleApproval } from './approvals/approvals.ts';
 import { appendLogs } from './audit-log.ts';
+import { keepForWhy, maskFor } from './denial.ts';
 import { sessionFile } from './memory/session-file.ts';
 import { runProcess } from './process.ts';
+import { concernsApproval, ledgerPath } from './waiting.ts';
 import { nodeWorld } from './world.ts';
 
 /** One installed guard, as one host has started it. */
@@ -30,11 +33,17 @@ export async function answer(guard: Guard, payload: Json): Promise<Answer> {
   const decode = (raw: Json): HookEvent =>
     wire.decode(raw, raw.hook_event_name === 'ConfigChange' ? guard.registration() : undefined);
   const memory = (): MemoryStore => sessionFile(stateFolder, script, decode(payload).payload.session_id);
-  const { event, places, outcome } = await judge({ policy, payload, decode, world, features: ALL_FEATURES, memory });
+  const judged = await judge({ policy, payload, decode, world, features: ALL_FEATURES, memory });
+  const { event, places, outcome } = judged;
   if (event.name === 'SessionStart') {
     const fromHome = (path: string): string => path.replace(/^~/, () => world.home);
     outcome.watch = guard.registration().watch?.map((path) => absolute(places.rootFor(event.cwd), fromHome(path)));
   }
+  if (concernsApproval(stateFolder, event, outcome)) {
+    const mask = (text: string): Promise<string> => places.facts.settle(() => maskFor(policy, judged)(text));
+    await handleApproval({ path: ledgerPath(stateFolder, event), guard: script, event, outcome, mask });
+  }
+  await keepForWhy(guard, judged);
   if (outcome.logs.length > 0) appendLogs(outcome);
   return wire.encode(event, outcome);
 }

@@ -1,6 +1,6 @@
 import { emptyOutcome, type Json, type Outcome } from '../../model/event.ts';
 import type { Note } from '../../model/memory.ts';
-import type { Action, Command, FurtherAction, Policy, Rule } from '../../model/policy.ts';
+import type { Action, Command, Policy, Rule } from '../../model/policy.ts';
 import { performHandler } from '../handlers/perform.ts';
 import type { Situation } from '../judge/decide.ts';
 import { reportRun, runRuleCommand } from '../judge/rule-commands.ts';
@@ -14,7 +14,6 @@ import { chosenFields } from './audit.ts';
 import { masked, type Redaction } from './redact.ts';
 import { type Attempt, Rewrite } from './rewrite.ts';
 
-type AnyAction = Action | FurtherAction;
 export type MarkNote = Extract<Note, { kind: 'mark' | 'unmark' }>;
 
 const CHANGES_PROMPT = ['redact', 'set', 'replace', 'substitute'];
@@ -37,14 +36,14 @@ export class Performer {
     this.rewrite = new Rewrite(input, use?.kind === 'shell' ? use.script : undefined);
   }
 
-  perform(rule: Rule, action: AnyAction, scope: Scope): void {
+  perform(rule: Rule, action: Action, scope: Scope): void {
     const isOnPrompt = scope.event.name === 'UserPromptSubmit' && CHANGES_PROMPT.includes(action.do);
     const text = isOnPrompt ? this.handle(rule, action, scope) : this.effectOf(rule, action, scope);
-    const done = (action.do === 'substitute' ? 'replace' : action.do) as Action['do'];
+    const done = action.do === 'substitute' ? 'replace' : action.do;
     if (text !== undefined) this.outcome.effects.push({ rule: rule.name, action: done, text });
   }
 
-  private effectOf(rule: Rule, action: AnyAction, scope: Scope): string | undefined {
+  private effectOf(rule: Rule, action: Action, scope: Scope): string | undefined {
     switch (action.do) {
       case 'say':
       case 'notify':
@@ -76,7 +75,7 @@ export class Performer {
     }
   }
 
-  private handle(rule: Rule, action: AnyAction, scope: Scope): string | undefined {
+  private handle(rule: Rule, action: Action, scope: Scope): string | undefined {
     return performHandler(rule, action, scope, this.outcome, this.policy.failure, (text, redactions) =>
       masked(text, redactions, scope.places),
     );

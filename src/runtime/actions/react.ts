@@ -55,7 +55,7 @@ async function judgeRewritten(
   const { outcome } = performer;
   const input = rewritten.event.call?.input as Json;
   const second = await decide(policy.rules, rewritten);
-  if (policy.rules.some(({ actions }) => actions?.some((it) => `${it.do}` === 'hook')))
+  if (policy.rules.some(({ actions }) => actions?.some((it) => it.do === 'hook')))
     await hearAgain(policy, rewritten, outcome);
   const decided = { verdict: stricter(first.verdict, second.verdict), matches: [...first.matches, ...second.matches] };
   // Otherwise the model would read the denial of a call that it never made.

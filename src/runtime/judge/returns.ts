@@ -7,8 +7,7 @@ import { reasonsFor } from './messages.ts';
 const USUAL_LIMIT = 3;
 
 const maySendBack = ({ verb, events, failure, actions = [] }: Rule, event: string): boolean =>
-  events?.includes(event) === true &&
-  (verb === 'deny' || failure === 'deny' || actions.some((it) => `${it.do}` === 'hook'));
+  events?.includes(event) === true && (verb === 'deny' || failure === 'deny' || actions.some((it) => it.do === 'hook'));
 
 /** At a stop, a rule gives up once the agent has been sent back often enough for one prompt. The person is told. */
 export async function limitReturns(all: Rule[], { event, memory }: Situation, outcome: Outcome): Promise<void> {

@@ -1,0 +1,147 @@
+import { createHash, randomInt, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Call, HookEvent, Outcome } from '../../model/event.ts';
+import { reasonsFor } from '../../runtime/judge/messages.ts';
+import { textOf } from '../../runtime/values/json.ts';
+import { enter, type Ledger, readLedger } from './ledger.ts';
+
+// An `ask` on a host that cannot ask: the call is denied, and the person, but not the model, is shown a code.
+
+/** Without the characters that look alike. */
+const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
+/** A code has a digit, so that "approve this" is an ordinary prompt. */
+const CODE = String.raw`(?=[a-z]{0,3}\d)[a-z\d]{4}`;
+const MOST_MISSES = 3;
+const MOST_SHOWN = 600;
+
+/** With this tool a model on Codex can send its own session a prompt. */
+const SENDS_PROMPT = /send_input$/;
+
+/** Hosts set these for the agent's commands, and not for hooks. */
+const AGENT_VARIABLES = ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'];
+
+export interface Occasion {
+  path: string;
+  /** Tells this guard from others in the session. */
+  guard: string;
+  event: HookEvent;
+  outcome: Outcome;
+  mask(text: string): Promise<string>;
+}
+
+const hash = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+
+const hashOfCode = (code: string, { payload }: HookEvent): string => hash(payload.session_id, code.toUpperCase());
+
+function newCode(): string {
+  const code = Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
+  return /\d/.test(code) && /[A-Z]/.test(code) ? code : newCode();
+}
+
+function overrule(outcome: Outcome, verdict: 'deny' | undefined): void {
+  outcome.verdict = verdict;
+  for (const { record } of outcome.logs) Object.assign(record, verdict ? { verdict } : { approved: true });
+}
+
+/** A call that holds a code is denied. It, and any that could send a prompt, voids the codes. */
+function watchCall({ path, event, outcome }: Occasion, call: Call, { open, turns }: Ledger): void {
+  if (open.length === 0) return;
+  const { turn_id: turn } = event.payload;
+  if (typeof turn === 'string' && !turns.has(turn)) enter(path, { kind: 'turn', turn });
+  const words = new Set(textOf(call.input).match(new RegExp(String.raw`\b${CODE}\b`, 'gi')));
+  const holdsCode = [...words]
+    .map((word) => hashOfCode(word, event))
+    .some((it) => open.some(({ code }) => code === it));
+  if (holdsCode) {
+    const reason = 'This call holds an approval code. Only the person may give one, and it is now void.';
+    outcome.rulings.push({ rule: 'hookrules', decision: 'deny', reason });
+    outcome.notices.push('hookrules: the agent used an approval code in a call, so the code is void.');
+    overrule(outcome, 'deny');
+  }
+  if (holdsCode || SENDS_PROMPT.test(call.tool)) enter(path, { kind: 'void' });
+}
+
+/** Adds its entry first and reads second, so that of parallel calls just one gets the approval. */
+function spend({ path, guard, event }: Occasion, call: string, rules: string[], ledger: Ledger): boolean {
+  const { tool_use_id: id, parent_tool_use_id: parent } = event.payload;
+  // Codex reports a patch in a shell call a second time.
+  if (event.call?.repeats && ledger.spent.some((it) => it.guard === guard && it.id === parent)) return true;
+  const approved = ledger.approved.filter((it) => it.call === call && it.guard === guard).flatMap((it) => it.rules);
+  if (approved.length === 0 || !rules.every((rule) => approved.includes(rule))) return false;
+  const by = randomUUID();
+  enter(path, { kind: 'spent', call, guard, by, id: String(id) });
+  return readLedger(path).spent.some((it) => it.by === by);
+}
+
+async function answerQuestion(occasion: Occasion, { tool, input: given, use }: Call, ledger?: Ledger): Promise<void> {
+  const { path, guard, event, outcome, mask } = occasion;
+  const input = outcome.input ?? given;
+  const call = hash(tool, given, input, event.cwd);
+  const rules = outcome.rulings.flatMap(({ rule, decision }) => (decision === 'ask' ? rule : []));
+  if (ledger && spend(occasion, call, rules, ledger)) {
+    outcome.notices.push('hookrules: this call was approved, and passes once.');
+    return overrule(outcome, undefined);
+  }
+  const isText = (use?.kind === 'shell' || use?.kind === 'patch') && typeof input.command === 'string';
+  const text = await mask(isText ? String(input.command) : `${tool} ${JSON.stringify(input)}`);
+  const [code, reasons, { cwd, payload }] = [newCode(), reasonsFor(outcome.rulings, 'ask'), event];
+  enter(path, {
+    kind: 'asked',
+    time: Date.now(),
+    call,
+    code: hashOfCode(code, event),
+    guard,
+    rules,
+    cwd,
+    text,
+    reasons,
+  });
+  if (typeof payload.turn_id === 'string') enter(path, { kind: 'turn', turn: payload.turn_id });
+  const shown =
+    text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}\n… \`hookrules approve\` shows the rest.` : text;
+  outcome.notices.push(
+    `hookrules: this call waits for you, in ${cwd}:\n${shown.replace(/^/gm, '  ')}`,
+    `To let it pass once, wait until the agent has stopped, then type: approve ${code}`,
+  );
+  outcome.awaitsApproval = true;
+}
+
+/** Why a prompt may not be the person's own. */
+function doubtAbout({ payload }: HookEvent, { turns }: Ledger): string | undefined {
+  if (payload.agent_id || AGENT_VARIABLES.some((name) => process.env[name] === payload.session_id))
+    return 'it came from an agent';
+  if (typeof payload.turn_id !== 'string') return 'the host does not tell who typed it. Run `hookrules approve`';
+  return turns.has(payload.turn_id) ? 'the agent was at work. Type it again once the agent has stopped' : undefined;
+}
+
+function hearPrompt({ path, guard, event, outcome }: Occasion, ledger?: Ledger): void {
+  const [, typed] = new RegExp(String.raw`^\s*approve +(${CODE})\s*$`, 'i').exec(event.prompt ?? '') ?? [];
+  if (!typed || !ledger || outcome.verdict === 'deny') return;
+  // Another guard may just have taken this very prompt.
+  const request = [...ledger.open, ...ledger.approved].find(({ code }) => code === hashOfCode(typed, event));
+  const doubt = doubtAbout(event, ledger);
+  if (request && !doubt) {
+    if (ledger.open.includes(request)) enter(path, { kind: 'approved', call: request.call, time: Date.now() });
+    outcome.notices.push('hookrules: approved. The call will pass once.');
+    outcome.context.push('The person has approved the call that was waiting. Make it again, exactly as it was.');
+    return;
+  }
+  const isLast = ledger.misses.filter((it) => it === guard).length + 1 >= MOST_MISSES;
+  enter(path, isLast ? { kind: 'void' } : { kind: 'miss', guard });
+  const why = doubt ?? 'no call waits under that code. The agent gets a new one when it tries again';
+  outcome.notices.push(`hookrules: this approves nothing: ${why}.`);
+  outcome.context.push('That prompt approved nothing.');
+}
+
+/** Whatever goes wrong here, an `ask` stays a denial. */
+export async function handleApproval(occasion: Occasion): Promise<void> {
+  const { path, event, outcome } = occasion;
+  try {
+    const ledger = existsSync(path) ? readLedger(path) : undefined;
+    if (!event.call) return hearPrompt(occasion, ledger);
+    if (ledger) watchCall(occasion, event.call, ledger);
+    if (outcome.verdict === 'ask') await answerQuestion(occasion, event.call, ledger);
+  } catch (error) {
+    outcome.notices.push(`hookrules could not keep track of approvals: ${(error as Error).message}`);
+  }
+}

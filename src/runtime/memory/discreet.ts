@@ -1,0 +1,41 @@
+// What may be kept of a denied command. Only plain words stay, and none where a secret is usual.
+
+export const LEFT_OUT = '*';
+
+const MOST_WORDS = 60;
+
+const PLAIN = /^[\p{L}\p{N}_./@:~+=,;()^-]{1,200}$/u;
+/** A run of letters and digits that is too long for a word, or a name with its password. */
+const SECRET_SHAPE = /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|[^/]:[^/]*@/i;
+const SECRET_NAME = /pass|pwd|secret|token|key|auth|cred|bearer|cookie|identified|login|user/i;
+const SECRET_OPTION = /^-[pPawHb]/;
+const PRINTERS = ['echo', 'printf', 'Write-Output', 'Write-Host'];
+
+function discreetWord(word: string, before: string, isAfterSecretName: boolean): string {
+  const server = /^[a-z][\w+.-]*:\/\/[\w.-]+(?::\d+)?(?=[/?#].)/i.exec(word)?.[0];
+  if (server) return server + LEFT_OUT;
+  const [, name, value] = /^(-*[\w.-]+=)(.*)$/s.exec(word) ?? [];
+  if (name !== undefined && value !== undefined && !SECRET_SHAPE.test(name)) {
+    const isVariable = name === name.toUpperCase();
+    return name + (isVariable || SECRET_NAME.test(name) ? LEFT_OUT : discreetWord(value, '', isAfterSecretName));
+  }
+  if (!PLAIN.test(word) || SECRET_SHAPE.test(word)) return LEFT_OUT;
+  if (/^-\w{1,3}$|^--[a-z][a-z-]*$/.test(word) && !SECRET_OPTION.test(before)) return word;
+  if (/^-\w/.test(word) && (SECRET_OPTION.test(word) || word.includes(':'))) return word.slice(0, 2) + LEFT_OUT;
+  const isValueOfSecret =
+    (before.length === 2 && SECRET_OPTION.test(before)) || (before === '-u' && word.includes(':'));
+  return isAfterSecretName || isValueOfSecret ? LEFT_OUT : word;
+}
+
+/** A command as a glob that matches it, with `*` for all that could be a secret. */
+export function discreetCommand(command: string): string {
+  const [program = '', ...words] = command.split(' ', MOST_WORDS + 2);
+  let isAfterSecretName = PRINTERS.includes(program) || SECRET_NAME.test(program);
+  const kept = words.map((word, at) => {
+    const discreet = at === MOST_WORDS ? LEFT_OUT : word && discreetWord(word, words[at - 1] ?? '', isAfterSecretName);
+    // A path is no name of a secret, whatever its folders are called.
+    isAfterSecretName ||= SECRET_NAME.test(word) && !/^[~.]*\/[\w./-]*$/.test(word);
+    return discreet;
+  });
+  return [discreetWord(program, '', false), ...kept].join(' ').replace(/\*( \*)+/g, LEFT_OUT);
+}
