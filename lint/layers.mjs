@@ -8,7 +8,7 @@ const LAYERS = [
   'src/runtime/paths',
   'src/runtime/machine src/runtime/programs',
   'src/runtime/commands src/runtime/items',
-  'src/runtime/folders src/runtime/inline',
+  'src/runtime/folders src/runtime/inline src/runtime/hazards',
   'src/runtime/scripts src/runtime/losses src/runtime/secrets src/runtime/memory',
   'src/runtime/effects',
   'src/runtime/zsh',

@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Compilation } from '../compiler/compile.ts';
 import { GENERATED } from '../compiler/emit.ts';
-import type { Registration } from '../model/event.ts';
 import type { HostName } from '../model/policy.ts';
+import type { GuardScope } from '../model/policy-file.ts';
 import { rawText } from '../project/text.ts';
 import { VERSION } from './package.ts';
 import { policyFile } from './policy-file.ts';
@@ -52,7 +52,7 @@ export function guardRemoval(script: string): Output[] {
 export async function guardFiles(
   compilation: Compilation,
   host: HostName,
-  scope: Registration['scope'],
+  scope: GuardScope,
   script: string,
 ): Promise<Output[]> {
   const inFolder = (files: Record<string, string>, ...way: string[]): Output[] =>

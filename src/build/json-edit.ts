@@ -11,9 +11,14 @@ export class JsonText {
   /** Empty for a file that is all on one line. */
   private readonly indent: string;
 
-  constructor(public text: string) {
+  constructor(
+    public text: string,
+    /** For a text that shows no indentation of its own. */
+    indent = '  ',
+  ) {
     this.newline = text.includes('\r\n') ? '\r\n' : '\n';
-    this.indent = /\n([ \t]+)"/.exec(text)?.[1] ?? (text.includes('"') && !text.trim().includes('\n') ? '' : '  ');
+    const isCompact = text.includes('"') && !text.trim().includes('\n') && !/^\s*\{ /.test(text);
+    this.indent = /\n([ \t]+)"/.exec(text)?.[1] ?? (isCompact ? '' : indent);
   }
 
   private node(path: JSONPath): Node {
@@ -29,7 +34,40 @@ export class JsonText {
   }
 
   private print(value: unknown, margin: string): string {
-    return JSON.stringify(value, null, this.indent).replaceAll('\n', this.newline + margin);
+    // Formatters keep a short list of texts on one line.
+    const text = JSON.stringify(value, null, this.indent).replace(
+      /\[\n\s*((?:"[\w=\\ ]*",?\n\s*)+)\]/g,
+      (_, list) => `[${list.trim().replace(/\n\s*/g, ' ')}]`,
+    );
+    return text.replaceAll('\n', this.newline + margin);
+  }
+
+  private membersOf(path: JSONPath): string[] {
+    return (this.node(path).children ?? []).map((child) => this.text.slice(child.offset, endOf(child)));
+  }
+
+  private onOneLine(path: JSONPath): string {
+    const pad = this.node(path).type === 'object' ? ' ' : '';
+    return pad + this.membersOf(path).join(', ') + pad;
+  }
+
+  /** Puts a container's members on one line, as a formatter does with a short one. */
+  join(path: JSONPath): void {
+    this.setInside(path, this.onOneLine(path));
+  }
+
+  /** The reverse, which a formatter would do once we add to it. Says whether the container was on such a line. */
+  split(path: JSONPath): boolean {
+    const inside = this.inside(path);
+    if (!this.indent || !inside.trim() || inside.includes('\n') || inside !== this.onOneLine(path)) return false;
+    const line = this.newline + this.marginAt(this.node(path).offset);
+    this.setInside(
+      path,
+      this.membersOf(path)
+        .map((member) => line + this.indent + member)
+        .join(',') + line,
+    );
+    return true;
   }
 
   /** The text between a container's brackets. */

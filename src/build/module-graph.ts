@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from './package.ts';
 /** Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. */
 const MODULES: [files: RegExp, module: string][] = [
   [
-    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline)\//,
+    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline|hazards|approvals)\//,
     '$1',
   ],
   [/^src\/node\/audit-log\./, 'actions'],
@@ -15,7 +15,7 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/project\//, 'recovery'],
   [/^src\/runtime\/effects\/inline-code\./, 'inline'],
   [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/|shells\.|items\/collector\.)/, 'shell'],
-  [/^src\/hosts\/(copilot|cursor)\/(wire|events)\./, 'guests'],
+  [/^src\/hosts\/(guest-wire|(copilot|cursor)\/(wire|events))\./, 'guests'],
   [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
   [/^unbash$/, 'unbash'],
 ];

@@ -1,45 +1,53 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { hasSubfolderEntries } from '../hosts/claude/subfolders.ts';
-import type { Host } from '../hosts/host.ts';
+import { mcpGroups, reviewGroups } from '../hosts/handlers.ts';
+import type { Host, Location } from '../hosts/host.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import type { Installation, InstallScope } from '../hosts/installation.ts';
-import { coversSubfolders, installationOf, isUserFolder, localSettingsOf, offsetOf } from '../hosts/installation.ts';
-import { groupsOf, registrationOf } from '../hosts/registration.ts';
-import { checkSettings } from '../hosts/settings-file.ts';
-import type { Json, Registration } from '../model/event.ts';
+import {
+  coversSubfolders,
+  installationOf,
+  isUserFolder,
+  localSettingsOf,
+  offsetOf,
+  userFolderOf,
+} from '../hosts/installation.ts';
+import { isEntry, isLocalEntry, registeredFor } from '../hosts/registered.ts';
+import { groupsOf } from '../hosts/registration.ts';
+import type { Registration } from '../model/event.ts';
+import type { GuardScope } from '../model/policy-file.ts';
+import { copiesOf } from '../node/recovery/copies.ts';
 import { gitTopOf } from '../project/checkout.ts';
-import { displayPath } from '../project/paths.ts';
 import { Problem } from '../project/problem.ts';
-import { rawText, readText } from '../project/text.ts';
+import { rawText } from '../project/text.ts';
+import { hiddenFromGit } from './git-exclude.ts';
 import { guardFiles, guardRemoval, isGenerated, standaloneScript } from './guard-files.ts';
-import { originFileOf, originOf } from './personal.ts';
-import { mergeSettings } from './settings.ts';
+import { originFileOf, originOutput } from './origin.ts';
+import { planReviews } from './reviews.ts';
+import type { Groups } from './settings.ts';
+import { jsonText, settingsOutput } from './settings-output.ts';
 import type { Project } from './sources.ts';
 import type { Output } from './write.ts';
 
-const BOM = '\uFEFF';
+/** The guard's entries, then the handlers that the host runs itself. A model's handlers need a file that only Claude Code reads. */
+export function groupsFor(compilation: Compilation, host: Host, location: Location): Groups {
+  const policy = policyFor(compilation, host.name);
+  const takesReviews = host.name === 'claude' && (location.scope === 'plugin' || location.scope === 'managed');
+  const groups = groupsOf(host, registrationFor(compilation, host, location.scope), location);
+  for (const more of [mcpGroups(host, policy), takesReviews ? reviewGroups(host, policy) : {}])
+    for (const [event, list] of Object.entries(more)) groups[event] = [...(groups[event] ?? []), ...list];
+  return groups;
+}
 
-export const registrationFor = (compilation: Compilation, host: Host, scope: Registration['scope']): Registration =>
-  registrationOf(host, policyFor(compilation, host.name), scope, compilation.options.skills);
-
-export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-export function settingsOutput(host: Host, path: string, root: string, groups: Record<string, Json>): Output[] {
-  const isRemoval = Object.keys(groups).length === 0;
-  // A file that has nothing of ours and gets nothing is not ours to judge.
-  if (isRemoval && !rawText(path).includes('hookrules.cjs')) return [];
-  const name = displayPath(root, path);
-  const text = mergeSettings(name, readText(path), groups);
-  if (text && !isRemoval) checkSettings(host, name, JSON.parse(text));
-  const mark = rawText(path).startsWith(BOM) ? BOM : '';
-  if (mark && !isRemoval && host === hosts.codex) {
-    throw new Problem(
-      `${host.title} would ignore all of ${name}, because it starts with a byte order mark`,
-      'Save it as UTF-8 without BOM, then run the command again. No file was changed.',
-    );
-  }
-  return [{ path, text: text && mark + text }];
+export function registrationFor({ options, rules }: Compilation, host: Host, scope: GuardScope): Registration {
+  return registeredFor(
+    host.name,
+    { failure: options.failure, rules: rules.map(({ rule }) => rule) },
+    scope,
+    options.skills,
+  );
 }
 
 function subfolderOutput(root: string, registration?: Registration): Output[] {
@@ -56,9 +64,10 @@ function subfolderOutput(root: string, registration?: Registration): Output[] {
       'It can cover only one. No file was changed.',
     );
   }
-  if (!registration) return settingsOutput(hosts.claude, path, root, {});
+  const isOurs = (handler: unknown): boolean => isEntry(handler) && !isLocalEntry(handler);
+  if (!registration) return settingsOutput(hosts.claude, path, root, {}, isOurs);
   const groups = groupsOf(hosts.claude, registration, { scope: 'project', offset: offsetOf(root), subfolders: true });
-  return settingsOutput(hosts.claude, path, root, groups);
+  return [...hiddenFromGit(path), ...settingsOutput(hosts.claude, path, root, groups, isOurs)];
 }
 
 function installationFor(host: Host, scope: InstallScope, root: string): Installation {
@@ -77,6 +86,7 @@ export function planRemoval(host: Host, scope: InstallScope, root: string): Outp
     ...settingsOutput(host, settings, root, {}),
     ...(local ? subfolderOutput(root) : []),
     ...(scope === 'user' ? [{ path: originFileOf(script) }] : []),
+    ...(host.name === 'claude' ? planReviews(settings) : []),
     ...guardRemoval(script),
   ];
 }
@@ -91,13 +101,12 @@ export async function planHost(
 ): Promise<Output[]> {
   if (!compilation.options.hosts.includes(host.name)) return planRemoval(host, scope, root);
   const installation = installationFor(host, scope, root);
-  const registration = registrationFor(compilation, host, scope);
-  const groups = groupsOf(host, registration, installation.location);
   const local = scope === 'project' && host === hosts.claude && (subfolders || coversSubfolders(root));
   return [
     ...(await guardFiles(compilation, host.name, scope, installation.script)),
-    ...settingsOutput(host, installation.settings, root, groups),
-    ...(local ? subfolderOutput(root, registration) : []),
+    ...settingsOutput(host, installation.settings, root, groupsFor(compilation, host, installation.location)),
+    ...(host.name === 'claude' ? planReviews(installation.settings, compilation) : []),
+    ...(local ? subfolderOutput(root, registrationFor(compilation, host, scope)) : []),
   ];
 }
 
@@ -111,10 +120,9 @@ export const planInstall = async (
 
 /** Personal rules, each script with a note of where it came from. */
 export async function planPersonal(compilation: Compilation, project: Project): Promise<Output[]> {
-  const notes = compilation.options.hosts.map((name) => ({
-    path: originFileOf(installationOf(hosts[name], 'user', project.root).script),
-    text: jsonText(originOf(project)),
-  }));
+  const notes = compilation.options.hosts.map((name) =>
+    originOutput(installationOf(hosts[name], 'user', project.root).script, project),
+  );
   return [...(await planInstall(compilation, 'user', project.root)), ...notes];
 }
 
@@ -127,14 +135,22 @@ export async function planFolder(compilation: Compilation, folder: string): Prom
     ];
     if (!compilation.options.hosts.includes(host.name))
       return isGenerated(script) ? [{ path: script }, { path: settings }] : [];
-    const registration = registrationFor(compilation, host, 'project');
     return [
       { path: script, text: await standaloneScript(compilation, host.name) },
-      { path: settings, text: hooksFile(groupsOf(host, registration, { scope: 'project', standalone: true })) },
+      {
+        path: settings,
+        text: jsonText({ hooks: groupsFor(compilation, host, { scope: 'project', standalone: true }) }),
+      },
+      ...(host.name === 'claude' ? planReviews(settings, compilation) : []),
     ];
   });
   return (await Promise.all(plans)).flat();
 }
 
-export const hooksFile = (groups: Record<string, Json>): string =>
-  jsonText({ hooks: Object.fromEntries(Object.entries(groups).map(([event, group]) => [event, [group]])) });
+/** Deletes the copies that a project's guards keep of themselves, which would otherwise go on guarding a running session. */
+export function dropCopies(from: Host[], root: string): void {
+  for (const host of from) {
+    const copies = copiesOf(join(userFolderOf(host), 'hookrules'), installationOf(host, 'project', root).script);
+    for (const copy of copies) rmSync(copy, { recursive: true });
+  }
+}

@@ -3,14 +3,14 @@ import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Compilation } from '../compiler/compile.ts';
 import { hosts } from '../hosts/index.ts';
-import { groupsOf } from '../hosts/registration.ts';
 import { parseSettings } from '../hosts/settings-file.ts';
 import { Problem } from '../project/problem.ts';
 import { readText } from '../project/text.ts';
 import { guardFiles } from './guard-files.ts';
 import { JsonText } from './json-edit.ts';
 import { MODULE_FILE, modFiles } from './mod.ts';
-import { jsonText, registrationFor, settingsOutput } from './plan.ts';
+import { groupsFor } from './plan.ts';
+import { jsonText, settingsOutput } from './settings-output.ts';
 import type { Output } from './write.ts';
 
 const { claude } = hosts;
@@ -35,8 +35,7 @@ function manifest({ options }: Compilation, folder: string): Output[] {
 
 /** A Claude Code plugin that carries the hook script. Hooks that the plugin has of its own stay. */
 export async function planPlugin(compilation: Compilation, folder: string): Promise<Output[]> {
-  const registration = registrationFor(compilation, claude, 'plugin');
-  const groups = groupsOf(claude, registration, { scope: 'plugin' });
+  const groups = groupsFor(compilation, claude, { scope: 'plugin' });
   return [
     ...manifest(compilation, folder),
     ...(await guardFiles(compilation, 'claude', 'plugin', join(folder, 'hooks', 'hookrules.cjs'))),

@@ -1,6 +1,6 @@
 import type { CheckedRule } from '../compiler/check/rules.ts';
 import { type Compilation, policyFor } from '../compiler/compile.ts';
-import type { Registration } from '../model/event.ts';
+import type { GuardScope } from '../model/policy-file.ts';
 import { OUTPUT_FORMAT } from '../model/policy-file.ts';
 import { filled, member, spread } from './json-layout.ts';
 
@@ -32,7 +32,7 @@ function ruleText({ rule, node, unit, texts }: CheckedRule, withLines: boolean):
 }
 
 /** The text of a `PolicyFile`, the same for every host. Without `withLines`, the guard finds line numbers itself. */
-export function policyFile(compilation: Compilation, scope: Registration['scope'], withLines: boolean): string {
+export function policyFile(compilation: Compilation, scope: GuardScope, withLines: boolean): string {
   const { rules, units, options } = compilation;
   const { rules: _carried, ...rest } = policyFor(compilation, 'claude');
   const settings = { about: ABOUT, format: OUTPUT_FORMAT, scope, skills: options.skills, ...rest };

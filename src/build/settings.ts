@@ -5,17 +5,28 @@ import { isJson, type Json } from '../model/event.ts';
 import { Problem } from '../project/problem.ts';
 import { JsonText } from './json-edit.ts';
 
+/** Our matcher groups, by event. */
+export type Groups = Record<string, Json[]>;
+
+export interface MergeOptions {
+  /** Which handlers to replace, where a file holds those of several guards. */
+  isOurs?: (handler: unknown) => boolean;
+  /** For a file that shows none of its own. */
+  indent?: string;
+}
+
 const listsOf = ({ hooks }: Json): [string, unknown[]][] =>
   Object.entries(isJson(hooks) ? hooks : {}).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
 
-export const hasOurEntries = (settings: Json): boolean =>
-  listsOf(settings).some(([, groups]) => groups.flatMap(handlersOf).some(isOurHandler));
-
 /**
  * On our groups: the user's own empty containers that we filled, which stay when our entries go. Each is `file`,
- * `hooks` or an event, or `blank` for a file without JSON; any blank space that it held follows a `=`. Hosts ignore it.
+ * `hooks` or an event, or `blank` for a file without JSON; any blank space that it held follows a `=`. With `Line` after
+ * its name, it is a container that was on one line. Hosts ignore it.
  */
 const KEEPS = 'hookrulesKeeps';
+
+const pathOf = (container: string): string[] =>
+  container === 'file' ? [] : container === 'hooks' ? ['hooks'] : ['hooks', container];
 
 function keptContainers(json: JsonText, settings: Json, text: string | undefined): Map<string, string> {
   const lists = listsOf(settings);
@@ -34,37 +45,41 @@ function keptContainers(json: JsonText, settings: Json, text: string | undefined
   return kept;
 }
 
-/** Puts one event's group in place of ours, where ours was, since Codex trusts each handler by its position. */
-function mergeEvent(json: JsonText, event: string, groups: unknown[], wanted: Json | undefined): { left: number } {
-  const isOurs = (group: unknown): boolean => handlersOf(group).length > 0 && handlersOf(group).every(isOurHandler);
-  const place = wanted ? groups.findIndex(isOurs) : -1;
-  let left = groups.length;
+/** Puts one event's groups in place of ours, where ours were, since Codex trusts each handler by its position. */
+function mergeEvent(
+  json: JsonText,
+  event: string,
+  groups: unknown[],
+  wanted: Json[],
+  isOurs: (it: unknown) => boolean,
+): void {
+  const whollyOurs = groups.flatMap((group, at) =>
+    handlersOf(group).length > 0 && handlersOf(group).every(isOurs) ? at : [],
+  );
   for (let index = groups.length - 1; index >= 0; index--) {
-    const [group, path] = [groups[index], ['hooks', event, index]];
-    if (index === place) {
-      if (!isDeepStrictEqual(group, wanted)) json.replace(path, wanted);
-    } else if (isOurs(group)) {
-      json.remove(path);
-      left--;
-    } else {
-      const ours = handlersOf(group).flatMap((handler, at) => (isOurHandler(handler) ? at : []));
+    const [group, path, replacement] = [groups[index], ['hooks', event, index], wanted[whollyOurs.indexOf(index)]];
+    if (replacement) {
+      if (!isDeepStrictEqual(group, replacement)) json.replace(path, replacement);
+    } else if (whollyOurs.includes(index)) json.remove(path);
+    else {
+      const ours = handlersOf(group).flatMap((handler, at) => (isOurs(handler) ? at : []));
       for (const at of ours.reverse()) json.remove([...path, 'hooks', at]);
     }
   }
-  if (wanted && place < 0) json.append(['hooks', event], wanted);
-  return { left: wanted ? left + 1 : left };
+  for (const group of wanted.slice(whollyOurs.length)) json.append(['hooks', event], group);
 }
 
 /** The file's text with exactly these groups as ours, or `undefined` if no file is needed. */
 export function mergeSettings(
   name: string,
   text: string | undefined,
-  groups: Record<string, Json>,
+  groups: Groups,
+  { isOurs = isOurHandler, indent }: MergeOptions = {},
 ): string | undefined {
-  const json = new JsonText(text?.trim() ? text : '{}\n');
+  const json = new JsonText(text?.trim() ? text : '{}\n', indent);
   const settings = parseSettings(name, json.text);
   const events = Object.keys(groups);
-  if (events.length === 0 && !hasOurEntries(settings)) return text;
+  if (events.length === 0 && !listsOf(settings).some(([, list]) => list.flatMap(handlersOf).some(isOurs))) return text;
   const { hooks = {} } = settings;
   const misshapen = isJson(hooks) ? events.find((event) => event in hooks && !Array.isArray(hooks[event])) : '';
   if (misshapen !== undefined) {
@@ -73,26 +88,27 @@ export function mergeSettings(
       UNTOUCHED,
     );
   }
+
   const kept = keptContainers(json, settings, text);
+  const filled = events.length > 0 ? ['file', 'hooks', ...events] : [];
+  const present = ['file', ...(settings.hooks ? ['hooks'] : []), ...listsOf(settings).map(([event]) => event)];
+  for (const it of present) if (filled.includes(it) && json.split(pathOf(it))) kept.set(`${it}Line`, '');
   const marks = [...kept]
-    .filter(([it]) => ['blank', 'file', 'hooks', ...events].includes(it))
+    .filter(([it]) => it === 'blank' || filled.includes(it.replace(/Line$/, '')))
     .map(([it, space]) => (space ? `${it}=${space}` : it));
-  const wanted = (event: string): Json | undefined =>
-    events.includes(event) ? { ...groups[event], ...(marks.length > 0 && { [KEEPS]: marks }) } : undefined;
+  const wanted = (event: string): Json[] =>
+    (groups[event] ?? []).map((group) => ({ ...group, ...(marks.length > 0 && { [KEEPS]: marks }) }));
 
   if (settings.hooks === undefined) json.append([], {}, 'hooks');
-  for (const event of events) if (!(event in (hooks as Json))) json.append(['hooks'], [wanted(event)], event);
-  const restore = (key: string, path: string[]): void => {
-    const space = kept.get(key);
-    if (space === undefined) json.remove(path);
-    else json.setInside(path, space);
-  };
-  for (const [event, list] of listsOf(settings)) {
-    if (mergeEvent(json, event, list, wanted(event)).left === 0) restore(event, ['hooks', event]);
+  for (const event of events) if (!(event in (hooks as Json))) json.append(['hooks'], wanted(event), event);
+  for (const [event, list] of listsOf(settings)) mergeEvent(json, event, list, wanted(event), isOurs);
+  for (const container of present.reverse().filter((it) => !filled.includes(it))) {
+    const [path, space] = [pathOf(container), kept.get(container)];
+    if (json.inside(path).trim()) {
+      if (kept.has(`${container}Line`)) json.join(path);
+    } else if (space !== undefined) json.setInside(path, space);
+    else if (container === 'file') return kept.get('blank');
+    else json.remove(path);
   }
-  if (!json.inside(['hooks']).trim()) restore('hooks', ['hooks']);
-  if (json.inside([]).trim()) return json.text;
-  if (!kept.has('file')) return kept.get('blank');
-  restore('file', []);
   return json.text;
 }

@@ -34,10 +34,15 @@ export function findRoot(cwd: string): string | undefined {
     .find((folder) => basename(folder) !== '.codex' && rulesIn(join(folder, 'rules')).length > 0);
 }
 
+/** The project that someone means who works in `cwd`, whether or not it has rules. */
+export const projectAround = (cwd: string): string => findRoot(cwd) ?? gitTopOf(cwd) ?? cwd;
+
 export interface Project {
   root: string;
   /** The rules files to compile. */
   entries: string[];
+  /** Its guard runs in other projects, so a rule's command finds the rule's folder by its whole path. */
+  isDetached?: boolean;
 }
 
 /** The project around `cwd`, with `rules/*.rules` or else the files and folders named. */
@@ -72,7 +77,12 @@ export function loadFile(path: string, name: string, packaged: boolean, drafts?:
   const draft = drafts?.get(id);
   if (draft === undefined && statSync(id).size > MOST_BYTES)
     throw new Problem(`\`${name}\` is larger than the limit of ${MOST_BYTES} bytes`);
-  return { id, packaged, source: { name, text: draft ?? readFileSync(id, 'utf8') } };
+  return {
+    id,
+    packaged,
+    folder: dirname(path) === STD ? undefined : dirname(path),
+    source: { name, text: draft ?? readFileSync(id, 'utf8') },
+  };
 }
 
 const FORMS =
@@ -116,18 +126,35 @@ export function diskLoader(root: string, drafts?: Drafts): Loader {
   };
 }
 
-/** Files in folders under `rules/` that nothing imports. Their rules do not hold, which their author may not know. */
+/** Names that were meant to end in `.rules`. Hidden files and backups are meant not to count. */
+const isNearMiss = (name: string): boolean =>
+  /^[^.#].*\.(rules?|ruels|rulse|rulez|hookrules)\s*(\.(txt|md|rtf|rules|conf))?\s*$/i.test(name.normalize('NFKC'));
+
+/** Files under `rules/` that nothing loads. Their rules do not hold, which their author may not know. */
 export function unusedFiles(root: string, { units }: Compilation): string[] {
   const folder = join(root, 'rules');
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .map((name) => join(folder, name))
-    .filter((path) => path !== STD && isFolder(path))
-    .flatMap(rulesIn)
+    .filter((path) => dirname(path) !== STD && isNearMiss(basename(path)))
     .filter((path) => isFile(path) && !units.some(({ id }) => id === realpathSync(path)))
-    .map((path) => shownPath(root, path));
+    .map((path) => shownPath(root, path))
+    .sort();
 }
 
-export function compileProject({ root, entries }: Project, drafts?: Drafts): Compilation {
-  const loaded = entries.map((path) => loadFile(path, shownPath(root, path), false, drafts));
-  return compile(loaded, { load: diskLoader(root, drafts), backtracks });
+export function compileProject({ root, entries, isDetached }: Project, drafts?: Drafts): Compilation {
+  const readScript = (script: string): string | undefined => {
+    const path = resolve(root, script);
+    return isFile(path) && statSync(path).size <= MOST_BYTES ? readFileSync(path, 'utf8') : undefined;
+  };
+  const placed = (file: Loaded): Loaded => {
+    const { folder } = file;
+    const isInside = folder !== undefined && `${folder}${sep}`.startsWith(root + sep);
+    return { ...file, readScript, folder: isInside && !isDetached ? shownPath(root, folder) || '.' : folder };
+  };
+  const load: Loader = (specifier, from) => {
+    const found = diskLoader(root, drafts)(specifier, from);
+    return 'id' in found ? placed(found) : found;
+  };
+  const loaded = entries.map((path) => placed(loadFile(path, shownPath(root, path), false, drafts)));
+  return compile(loaded, { load, backtracks });
 }

@@ -1,6 +1,6 @@
 import { hostNotes } from '../compiler/compile.ts';
 import { reportOf } from '../compiler/report.ts';
-import { checkRules, groupNotes, reportErrors, ruleAt } from './compiled.ts';
+import { checkRules, groupNotes, guestNotesOf, reportErrors, ruleAt } from './compiled.ts';
 import { counted, type ExitCode, print, printDiagnostics, printJson } from './output.ts';
 
 export async function check(
@@ -19,11 +19,12 @@ export async function check(
       rules,
       examples: compilation.examples.length,
       notes,
+      guestNotes: guestNotesOf(compilation),
     });
     return 0;
   }
   printDiagnostics(diagnostics);
-  for (const group of groupNotes(notes)) {
+  for (const group of groupNotes([...notes, ...guestNotesOf(compilation)])) {
     print(group.heading, ...group.notes.map(({ rule, place }) => `  ${ruleAt(rule, place)}`));
   }
   print(

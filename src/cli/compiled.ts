@@ -1,9 +1,11 @@
 import { compileProject, findProject, type Project, unusedFiles } from '../build/sources.ts';
-import type { Compilation, HostNote } from '../compiler/compile.ts';
+import type { Compilation } from '../compiler/compile.ts';
 import { type Diagnostic, hasErrors } from '../compiler/diagnostic.ts';
 import { reportOf } from '../compiler/report.ts';
 import { failuresOf, runExamples } from '../examples/examples.ts';
-import { hosts } from '../hosts/index.ts';
+import type { GuestNote } from '../hosts/guests.ts';
+import { GUESTS, guestNotes } from '../hosts/guests.ts';
+import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import type { HostName } from '../model/policy.ts';
 import { counted, printDiagnostics, printError, printJson } from './output.ts';
 
@@ -12,8 +14,8 @@ export interface Compiled extends Project {
   diagnostics: Diagnostic[];
 }
 
-export function compileRules(paths: string[]): Compiled {
-  const project = findProject(process.cwd(), paths);
+export function compileRules(paths: string[], isDetached = false): Compiled {
+  const project = { ...findProject(process.cwd(), paths), isDetached };
   const compilation = compileProject(project);
   for (const file of paths.length === 0 ? unusedFiles(project.root, compilation) : [])
     printError(`note: ${file} is not in force. Only rules/*.rules and the files that they \`use\` are.`);
@@ -21,8 +23,8 @@ export function compileRules(paths: string[]): Compiled {
 }
 
 /** Compiles, then runs the examples. With `strict`, warnings are errors. */
-export async function checkRules(paths: string[], strict = false): Promise<Compiled> {
-  const compiled = compileRules(paths);
+export async function checkRules(paths: string[], strict = false, isDetached = false): Promise<Compiled> {
+  const compiled = compileRules(paths, isDetached);
   const failures = hasErrors(compiled.diagnostics) ? [] : failuresOf(await runExamples(compiled.compilation));
   const diagnostics = [...compiled.diagnostics, ...failures];
   return { ...compiled, diagnostics: strict ? diagnostics.map((it) => ({ ...it, severity: 'error' })) : diagnostics };
@@ -48,10 +50,10 @@ export function reportErrors(
 const LEVELS = { substituted: 'stricter substitute', partial: 'partly enforced', unavailable: 'not available' };
 
 /** Host notes with the rules that each is about. */
-export function groupNotes(notes: HostNote[]): { heading: string; notes: HostNote[] }[] {
-  const groups = new Map<string, HostNote[]>();
+export function groupNotes(notes: GuestNote[]): { heading: string; notes: GuestNote[] }[] {
+  const groups = new Map<string, GuestNote[]>();
   for (const note of notes) {
-    const heading = `${hosts[note.host].title}, ${LEVELS[note.level]}: ${note.text}`;
+    const heading = `${[...ALL_HOSTS, ...GUESTS].find(({ name }) => name === note.host)?.title}, ${LEVELS[note.level]}: ${note.text}`;
     groups.set(heading, groups.get(heading) ?? []);
     groups.get(heading)?.push(note);
   }
@@ -62,3 +64,17 @@ export function groupNotes(notes: HostNote[]): { heading: string; notes: HostNot
 export const ruleAt = (name: string, place: string): string => (name === place ? place : `${name} (${place})`);
 
 export const titlesOf = (names: HostName[]): string => names.map((name) => hosts[name].title).join(' and ');
+
+/** One line for each changed file. A guard's runtime and the files beside it change together, so they share one. */
+export function fileLines(files: { path: string; status: string }[]): string[] {
+  const isWhole = files.some(({ path }) => /[\\/]hookrules[\\/]runtime[\\/]/.test(path));
+  const shown = (path: string): string =>
+    !isWhole
+      ? path
+      : path.replace(/(?<=[\\/]hookrules[\\/])(runtime[\\/].*|\.gitattributes|\.prettierrc|biome\.json)$/, 'runtime/');
+  return [...new Set(files.map(({ path, status }) => `  ${status} ${shown(path)}`))];
+}
+
+/** The shortfalls of the hosts that borrow Claude Code's guard, if there is one. */
+export const guestNotesOf = ({ options, rules }: Compilation): GuestNote[] =>
+  options.hosts.includes('claude') ? guestNotes(rules) : [];

@@ -1,17 +1,25 @@
-import { recordedOrigin } from '../build/personal.ts';
-import { compileProject, findProject, findRoot } from '../build/sources.ts';
+import { resolve } from 'node:path';
+import { recordedOrigin } from '../build/origin.ts';
+import { compileProject, findProject, findRoot, projectAround } from '../build/sources.ts';
 import { type DoctorInput, examine, type HostReport, isInstalled, type Report } from '../doctor/examine.ts';
+import type { ScopeReport } from '../doctor/scopes.ts';
+import { otherGuards } from '../doctor/scopes.ts';
 import type { Finding } from '../hosts/checks.ts';
+import type { GuestNote } from '../hosts/guests.ts';
 import { ALL_HOSTS, hosts } from '../hosts/index.ts';
 import { installationOf } from '../hosts/installation.ts';
 import type { HostName } from '../model/policy.ts';
+import { displayPath } from '../project/paths.ts';
 import { Problem } from '../project/problem.ts';
 import { shellQuoted } from '../runtime/values/quote.ts';
+import { groupNotes, guestNotesOf } from './compiled.ts';
 import { counted, type ExitCode, print, printJson } from './output.ts';
 
 export interface DoctorOptions {
   user?: boolean;
   host?: HostName;
+  plugin?: string[];
+  mod?: string[];
   json?: boolean;
 }
 
@@ -22,20 +30,30 @@ const personalScripts = (cwd: string): string[] =>
     .filter(isInstalled)
     .map(({ script }) => script);
 
-function projectInput(cwd: string, paths: string[]): DoctorInput {
+/** A folder without rules may still be guarded by local or managed ones, or by a plugin. */
+async function othersInput(cwd: string, paths: string[], isNamed: boolean): Promise<DoctorInput | undefined> {
+  if (paths.length > 0 || findRoot(cwd)) return undefined;
+  const place = { root: projectAround(cwd), cwd };
+  const found = await Promise.all(ALL_HOSTS.map((host) => otherGuards(host, place)));
+  return isNamed || found.flat().length > 0
+    ? { ...place, scope: 'project', build: 'hookrules build', isEmpty: true }
+    : undefined;
+}
+
+function projectInput(cwd: string, paths: string[], isDetached = false): DoctorInput {
   if (paths.length === 0 && !findRoot(cwd) && personalScripts(cwd).length > 0) {
     throw new Problem('There are no project rules here', 'For your personal rules, run `hookrules doctor --user`.');
   }
   const project = findProject(cwd, paths);
   const build = commandLine('hookrules', 'build', ...paths);
-  return { scope: 'project', root: project.root, cwd, compilation: compileProject(project), build };
+  return { scope: 'project', root: project.root, cwd, compilation: compileProject({ ...project, isDetached }), build };
 }
 
 /** The rules around `cwd` are some project's, so personal ones are those named, or those that were built. */
 function personalInput(cwd: string, paths: string[], only: HostName | undefined): DoctorInput {
   if (paths.length > 0) {
     return {
-      ...projectInput(cwd, paths),
+      ...projectInput(cwd, paths, true),
       scope: 'user',
       build: commandLine('hookrules', 'build', '--user', ...paths),
     };
@@ -45,7 +63,13 @@ function personalInput(cwd: string, paths: string[], only: HostName | undefined)
   const origin = recordedOrigin(script);
   if (!origin) return { scope: 'user', root: cwd, cwd, build: 'hookrules build --user FILE' };
   const build = `${commandLine('cd', origin.root)} && ${commandLine('hookrules', 'build', '--user', ...origin.paths)}`;
-  return { scope: 'user', root: cwd, cwd, compilation: compileProject(findProject(origin.root, origin.paths)), build };
+  return {
+    scope: 'user',
+    root: cwd,
+    cwd,
+    compilation: compileProject({ ...findProject(origin.root, origin.paths), isDetached: true }),
+    build,
+  };
 }
 
 const findingLines = ({ severity, message, cure }: Finding): string[] => [
@@ -65,18 +89,41 @@ function hostLines({ name, present, version, probed }: HostReport, { findings }:
   return [`${title}: ${verdict}`, ...findings.filter(({ host }) => host === name).flatMap(findingLines)];
 }
 
-export async function doctor(paths: string[], { user, host, json }: DoctorOptions): Promise<ExitCode> {
+/** The list says something only where there is more than the one guard. */
+function scopeLines({ scopes, scope }: Report, root: string): string[] {
+  if (scopes.every((it) => it.scope === scope)) return [];
+  const line = ({ scope, host, path, inForce }: ScopeReport): string =>
+    `  ${scope}, ${hosts[host].title}: ${inForce ? 'in force' : 'NOT in force'} (${displayPath(root, path)})`;
+  return ['Scopes:', ...scopes.map(line)];
+}
+
+function guestLines(notes: GuestNote[]): string[] {
+  return [
+    "Copilot CLI and Cursor start Claude Code's guard, in a folder that they trust. That is not checked here.",
+    ...groupNotes(notes).map((group) => `  ${group.heading} (${counted(group.notes.length, 'rule')}).`),
+  ];
+}
+
+export async function doctor(
+  paths: string[],
+  { user, host, plugin = [], mod = [], json }: DoctorOptions,
+): Promise<ExitCode> {
   const cwd = process.cwd();
-  const report = await examine({
-    ...(user ? personalInput(cwd, paths, host) : projectInput(cwd, paths)),
-    only: host,
-  });
-  if (json) printJson(report);
+  const plugins = [...plugin, ...mod].map((folder) => resolve(folder));
+  const input = user
+    ? personalInput(cwd, paths, host)
+    : ((await othersInput(cwd, paths, plugins.length > 0)) ?? projectInput(cwd, paths));
+  const report = await examine({ ...input, only: host, plugins });
+  const lent = !user && !host && input.compilation?.options.hosts.includes('claude') ? input.compilation : undefined;
+  if (json) printJson({ ...report, guestNotes: lent ? guestNotesOf(lent) : [] });
   else {
     const errors = report.findings.filter(({ severity }) => severity === 'error');
+    const general = report.findings.filter((finding) => !report.hosts.some(({ name }) => name === finding.host));
     print(
-      ...report.findings.flatMap((finding) => (finding.host ? [] : findingLines(finding).map((line) => line.slice(2)))),
+      ...general.flatMap((finding) => findingLines(finding).map((line) => line.slice(2))),
       ...report.hosts.flatMap((it) => hostLines(it, report)),
+      ...scopeLines(report, input.root),
+      ...(lent ? guestLines(guestNotesOf(lent)) : []),
       ...(report.ok ? [] : [`${counted(errors.length, 'problem')}.`]),
     );
   }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../build/package.ts';
+import { PLATFORMS } from '../hosts/managed.ts';
 import { HOSTS } from '../model/policy.ts';
 import { type ExitCode, reportProblem } from './output.ts';
 
@@ -19,12 +20,12 @@ async function finish(options: { json?: boolean }, run: () => Promise<ExitCode>)
   process.exitCode = await run().catch((error: unknown) => reportProblem(error, options.json));
 }
 
-const rulesOption = (): Option =>
-  new Option('--rules <path>', 'a rules file, in place of rules/*.rules; repeatable').argParser(
-    (path, all: string[] = []) => [...all, path],
-  );
+const collected = (path: string, all: string[] = []): string[] => [...all, path];
 
-const TARGETS = ['out', 'plugin', 'mod', 'user', 'subfolders'];
+const rulesOption = (): Option =>
+  new Option('--rules <path>', 'a rules file, in place of rules/*.rules; repeatable').argParser(collected);
+
+const TARGETS = ['out', 'plugin', 'mod', 'user', 'local', 'managed', 'subfolders'];
 const target = (flags: string, description: string): Option => {
   const option = new Option(flags, description);
   return option.conflicts(TARGETS.filter((name) => name !== option.name()));
@@ -39,8 +40,14 @@ command('build [paths...]', "compile the rules, and write the guards and the hos
   .addOption(target('--plugin <dir>', 'write a Claude Code plugin that carries the hooks, and nothing else'))
   .addOption(target('--mod <dir>', 'write an in-process Claude Code mod, and nothing else'))
   .addOption(target('--user', 'install the rules as personal ones, for every project'))
+  .addOption(target('--local', 'install the rules for you alone in this project, unseen by git (Claude Code)'))
+  .addOption(
+    target('--managed <dir>', "write an organisation's rules to this folder, as the tree that goes at the root"),
+  )
+  .addOption(new Option('--platform <name>', 'the system that --managed is for (default: linux)').choices(PLATFORMS))
   .addOption(target('--subfolders', 'also guard Claude Code when it starts in a subfolder, on this machine'))
   .option('--check', 'write nothing, and exit 1 if the output is stale')
+  .option('--force', 'overwrite output that a newer hookrules wrote')
   .addOption(new Option('--watch', 'build again whenever a rules file changes').conflicts('check'))
   .option('--strict', 'treat warnings as errors')
   .action((paths, options) =>
@@ -75,6 +82,8 @@ command('replay [transcripts...]', "judge past calls, by default from this proje
 
 command('doctor [paths...]', 'check that the guards are installed, current, trusted and answering')
   .option('--user', 'check the personal rules')
+  .option('--plugin <dir>', 'also check the plugin in this folder; repeatable', collected)
+  .option('--mod <dir>', 'also check the mod in this folder; repeatable', collected)
   .addOption(new Option('--host <host>', 'only this host').choices(HOSTS))
   .action((paths, options) => finish(options, async () => (await import('./doctor.ts')).doctor(paths, options)));
 
@@ -82,8 +91,22 @@ command('fmt [paths...]', 'format rules files')
   .option('--check', 'write nothing, and exit 1 if a file would change')
   .action((paths, options) => finish(options, async () => (await import('./fmt.ts')).fmt(paths, options)));
 
+command('why', 'explain the last denial in this project, and print the narrowest exception for it')
+  .addOption(rulesOption())
+  .action((options) => finish(options, async () => (await import('./why.ts')).why(options)));
+
+program
+  .command('approve')
+  .description('let a call pass once that waits for approval on Codex or Cursor')
+  .action(() => finish({}, async () => (await import('./approve.ts')).approve()));
+
+command('import', "turn the project's hand-written hook entries into rules/imported.rules").action((options) =>
+  finish(options, async () => (await import('./import.ts')).importHooks(options)),
+);
+
 command('uninstall', 'remove what build added')
   .option('--user', 'remove the personal rules')
+  .addOption(new Option('--local', 'remove your local rules for this project').conflicts('user'))
   .action((options) => finish(options, async () => (await import('./uninstall.ts')).uninstall(options)));
 
 program

@@ -1,13 +1,23 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { planRemoval } from '../build/plan.ts';
-import { findRoot } from '../build/sources.ts';
-import { isCurrent, writeAll } from '../build/write.ts';
+import { isCurrent } from '../build/current.ts';
+import { withImportsRestored } from '../build/import/records.ts';
+import { planLocalRemoval } from '../build/local.ts';
+import { dropCopies, planRemoval } from '../build/plan.ts';
+import { findRoot, projectAround } from '../build/sources.ts';
+import { writeAll } from '../build/write.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import { installationOf, isUserFolder, userFolderOf } from '../hosts/installation.ts';
 import { gitTopOf } from '../project/checkout.ts';
 import { ancestorsOf, displayPath } from '../project/paths.ts';
+import { fileLines } from './compiled.ts';
 import { type ExitCode, print, printJson } from './output.ts';
+
+interface UninstallOptions {
+  user?: boolean;
+  local?: boolean;
+  json?: boolean;
+}
 
 /** The nearest folder of this repository with a guard's script, or else with rules. */
 function installedRoot(cwd: string): string {
@@ -19,13 +29,19 @@ function installedRoot(cwd: string): string {
 }
 
 /** Needs no rules, so that it also works when they are broken or gone. */
-export async function uninstall({ user, json }: { user?: boolean; json?: boolean }): Promise<ExitCode> {
-  const root = user ? process.cwd() : installedRoot(process.cwd());
-  const plans = ALL_HOSTS.map((host) => ({
-    outputs: planRemoval(host, user ? 'user' : 'project', root).filter((output) => !isCurrent(output)),
+export async function uninstall({ user, local, json }: UninstallOptions): Promise<ExitCode> {
+  const root = user ? process.cwd() : local ? projectAround(process.cwd()) : installedRoot(process.cwd());
+  const plans = ALL_HOSTS.filter(({ name }) => !local || name === 'claude').map((host) => ({
+    outputs: (local
+      ? planLocalRemoval(root)
+      : user
+        ? planRemoval(host, 'user', root)
+        : withImportsRestored(host, root, planRemoval(host, 'project', root))
+    ).filter((output) => !isCurrent(output)),
     // Emptied folders go too, up to this one. A host does not start without the folder that its variable names.
     keep: user ? (process.env[host.folderVariable] ? userFolderOf(host) : homedir()) : root,
   }));
+  if (!user && !local) dropCopies(ALL_HOSTS, root);
   for (const { outputs, keep } of plans) writeAll(outputs, keep);
   const changed = plans.flatMap(({ outputs }) => outputs);
   const files = changed.map(({ path, text }) => ({
@@ -34,10 +50,6 @@ export async function uninstall({ user, json }: { user?: boolean; json?: boolean
   }));
   if (json) printJson({ ok: true, files });
   else if (files.length === 0) print('Nothing of hookrules is installed here.');
-  else
-    print(
-      'Uninstalled. Your rules and logs are still there.',
-      ...files.map(({ path, status }) => `  ${status} ${path}`),
-    );
+  else print('Uninstalled. Your rules and logs are still there.', ...fileLines(files));
   return 0;
 }

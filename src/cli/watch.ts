@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findProject } from '../build/sources.ts';
 import { statementsOf, type Unit } from '../compiler/files.ts';
-import { type BuildOptions, buildChecked } from './build.ts';
+import { type BuildOptions, buildChecked, isDetached } from './build.ts';
 import { checkRules } from './compiled.ts';
 import { printError, reportProblem } from './output.ts';
 
@@ -48,7 +48,7 @@ export async function watch(paths: string[], options: BuildOptions): Promise<nev
     for (const file of versions.keys()) versions.set(file, versionOf(file));
     try {
       follow(entries());
-      const checked = await checkRules(paths, options.strict);
+      const checked = await checkRules(paths, options.strict, isDetached(options));
       follow(checked.compilation.units.flatMap(filesOf));
       await buildChecked(checked, options);
     } catch (error) {

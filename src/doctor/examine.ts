@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isOlder } from '../build/current.ts';
+import { guardRemoval } from '../build/guard-files.ts';
 import { planHost } from '../build/plan.ts';
-import { isCurrent } from '../build/write.ts';
 import type { Compilation } from '../compiler/compile.ts';
 import { hasErrors } from '../compiler/diagnostic.ts';
 import { parse } from '../compiler/parse.ts';
@@ -13,10 +14,14 @@ import { entriesIn } from '../hosts/entries.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import type { Installation, InstallScope } from '../hosts/installation.ts';
 import { installationOf, userFolderOf } from '../hosts/installation.ts';
+import { isEntry, isLocalEntry } from '../hosts/registered.ts';
 import type { HostName } from '../model/policy.ts';
 import { displayPath } from '../project/paths.ts';
 import { Problem } from '../project/problem.ts';
-import { checkIgnored, checkNode, isOlder, probe, versionOf } from './machine.ts';
+import { checkIgnored, checkNode, probe, versionOf } from './machine.ts';
+import type { ScopeReport } from './scopes.ts';
+import { namedPlugin, otherGuards } from './scopes.ts';
+import { staleFindings } from './stale.ts';
 
 const CHECKS: Record<HostName, HostChecks> = { claude: claudeChecks, codex: codexChecks };
 
@@ -30,6 +35,10 @@ export interface DoctorInput {
   /** The command that builds these rules. */
   build: string;
   only?: HostName;
+  /** Folders of plugins and mods that are loaded by a flag, and so cannot be found. */
+  plugins?: string[];
+  /** There are no rules of this scope, so only the other guards are examined. */
+  isEmpty?: boolean;
 }
 
 export interface HostReport {
@@ -45,12 +54,19 @@ export interface Report {
   ok: boolean;
   scope: InstallScope;
   hosts: HostReport[];
+  /** Every guard that a session here would meet. */
+  scopes: ScopeReport[];
   findings: Finding[];
 }
 
 /** Entries without their script count too: they block every call. */
 export const isInstalled = ({ host, script, settings }: Installation): boolean =>
   existsSync(script) || entriesIn(host, settings).length > 0;
+
+const committedFiles = ({ script, settings }: Installation): string[] =>
+  [script, settings, ...guardRemoval(script).map(({ path }) => path)].filter(
+    (path, at, all) => existsSync(path) && all.indexOf(path) === at,
+  );
 
 /** Compares the installed files with what `build` would write. */
 async function checkOutput(
@@ -65,18 +81,7 @@ async function checkOutput(
     return entriesIn(installation.host, installation.settings).length > 0 ? [] : [error('settings', unloaded, rebuild)];
   }
   try {
-    const changed = (await planHost(installation.host, compilation, scope, root)).filter(
-      (output) => !isCurrent(output),
-    );
-    return changed.map(({ path }) =>
-      existsSync(path)
-        ? error(
-            'stale',
-            `${displayPath(root, path)} does not match the rules: it is out of date, or was edited.`,
-            rebuild,
-          )
-        : missing(path),
-    );
+    return staleFindings(await planHost(installation.host, compilation, scope, root), root, build);
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     return [error('settings', problem.message, `Mend that, then run \`${build}\`.`)];
@@ -107,13 +112,13 @@ async function examineHost(
 
   const output = await checkOutput(setup, input);
   const { settings, env } = checks.session(setup);
-  const entries = entriesIn(host, settings);
+  const entries = entriesIn(host, settings).filter(({ handler }) => isEntry(handler) && !isLocalEntry(handler));
   const entry = entries.find(({ event }) => event === 'PreToolUse') ?? entries[0];
   // Only what `build` would write is run: in a fresh clone, an edited script or command could be anything.
   const answer = entry && canProbe && output.length === 0 ? probe(entry, cwd, env) : undefined;
   const findings = [
     ...output,
-    ...(scope === 'project' ? checkIgnored(root, [installation.script, installation.settings].filter(existsSync)) : []),
+    ...(scope === 'project' ? checkIgnored(root, committedFiles(installation)) : []),
     ...(host.name === 'codex' ? strayRules(setup, (text) => parse({ name: '', text }).file.statements.length > 0) : []),
     ...(present ? [...checkVersion(setup, version), ...checks.obstacles(setup)] : []),
     ...(answer ?? []),
@@ -138,15 +143,36 @@ function checkRules({ compilation, build, only }: DoctorInput): Finding[] {
 /** Answers "would a session that starts here be guarded?". It changes nothing. */
 export async function examine(input: DoctorInput): Promise<Report> {
   const { scope, root, cwd, compilation, only } = input;
-  const findings = [...checkRules(input), ...checkNode()];
+  const findings = [...(input.isEmpty ? [] : checkRules(input)), ...checkNode()];
   const canProbe = findings.every(({ severity }) => severity === 'warning');
-  const hosts: HostReport[] = [];
+  const [hosts, scopes]: [HostReport[], ScopeReport[]] = [[], []];
+  const isFine = (found: Finding[]): boolean => found.every(({ severity }) => severity === 'warning');
   for (const host of ALL_HOSTS.filter(({ name }) => name === (only ?? name))) {
     const installation = installationOf(host, scope, root);
-    if (!compilation?.options.hosts.includes(host.name) && !isInstalled(installation)) continue;
-    const [report, found] = await examineHost({ installation, scope, root, cwd }, input, canProbe);
-    hosts.push(report);
-    findings.push(...found);
+    if (compilation?.options.hosts.includes(host.name) || isInstalled(installation)) {
+      const [report, found] = await examineHost({ installation, scope, root, cwd }, input, canProbe);
+      hosts.push(report);
+      findings.push(...found);
+      scopes.push({ scope, host: host.name, path: installation.settings, inForce: isFine(found) });
+    }
+    if (scope === 'user') continue;
+    const personal = installationOf(host, 'user', root);
+    if (isInstalled(personal)) {
+      const obstacles = CHECKS[host.name].obstacles({ installation: personal, scope: 'user', root, cwd });
+      scopes.push({ scope: 'user', host: host.name, path: personal.settings, inForce: isFine(obstacles) });
+    }
+    const named =
+      host.name === 'claude'
+        ? await Promise.all((input.plugins ?? []).map((folder) => namedPlugin(folder, input)))
+        : [];
+    for (const { findings: found, ...guard } of [...(await otherGuards(host, input)), ...named.flat()]) {
+      const isNew = ({ message }: Finding): boolean => !findings.some((it) => it.message === message);
+      findings.push(...found.filter(isNew).map((finding) => ({ ...finding, host: host.name })));
+      scopes.push({
+        ...guard,
+        inForce: isFine(found) && !found.some(({ code }) => code === 'project-trust' || code === 'subfolder'),
+      });
+    }
   }
-  return { ok: findings.every(({ severity }) => severity === 'warning'), scope, hosts, findings };
+  return { ok: isFine(findings), scope, hosts, scopes, findings };
 }

@@ -1,5 +1,7 @@
 import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { isOlder } from '../build/current.ts';
 import { error, type Finding, type HandlerEntry } from '../hosts/checks.ts';
+import type { Json } from '../model/event.ts';
 import { PROBE_TOOL } from '../node/hook.ts';
 import { displayPath } from '../project/paths.ts';
 
@@ -12,9 +14,6 @@ const run = (program: string, args: string[], options: SpawnSyncOptions = {}): S
 /** The version of a program on the PATH. On Windows, npm installs a command as a script for the shell. */
 export const versionOf = (program: string): string | undefined =>
   /\d+\.\d+\.\d+/.exec(run(program, ['--version'], { shell: process.platform === 'win32' }).stdout ?? '')?.[0];
-
-export const isOlder = (version: string, than: string): boolean =>
-  version.localeCompare(than, 'en', { numeric: true }) < 0;
 
 export function checkNode(): Finding[] {
   const version = versionOf('node');
@@ -32,7 +31,8 @@ export function checkNode(): Finding[] {
 export function checkIgnored(root: string, paths: string[]): Finding[] {
   const names = paths.map((path) => displayPath(root, path));
   const { stdout } = run('git', ['check-ignore', '-z', '--stdin'], { cwd: root, input: names.join('\0') });
-  const ignored = (stdout ?? '').split('\0').filter(Boolean);
+  const files = (stdout ?? '').split('\0').filter(Boolean);
+  const ignored = [...new Set(files.map((name) => name.replace(/(?<=\/hookrules)\/.*/, '')))];
   if (ignored.length === 0) return [];
   return [
     error(
@@ -43,12 +43,24 @@ export function checkIgnored(root: string, paths: string[]): Finding[] {
   ];
 }
 
+/** Every entry has a form for PowerShell, which Windows always has. */
+function inShell({ command, commandWindows = command }: Json, options: SpawnSyncOptions): SpawnSyncReturns<string> {
+  if (process.platform !== 'win32') return run('/bin/sh', ['-c', String(command)], options);
+  // Encoded, since Windows PowerShell loses the quotes in an argument.
+  const args = [
+    '-NoProfile',
+    '-NonInteractive',
+    '-EncodedCommand',
+    Buffer.from(String(commandWindows), 'utf16le').toString('base64'),
+  ];
+  const ran = run('pwsh', args, options);
+  return ran.error ? run('powershell', args, options) : ran;
+}
+
 /** Sends a call that the guard denies before any rule, through the command line that the host would run. */
 export function probe({ handler }: HandlerEntry, cwd: string, env?: Record<string, string>): Finding[] {
   const input = JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: PROBE_TOOL, tool_input: {}, cwd });
-  const windows = handler.commandWindows ? ['powershell', handler.commandWindows] : ['bash', handler.command];
-  const [shell, command] = (process.platform === 'win32' ? windows : ['/bin/sh', handler.command]) as [string, string];
-  const ran = run(shell, ['-c', command], { cwd, input, env: { ...process.env, ...env } });
+  const ran = inShell(handler, { cwd, input, env: { ...process.env, ...env } });
   // A host takes an answer only if nothing else is printed before it.
   if (ran.stdout?.startsWith('{') && ran.stdout.includes(`${PROBE_TOOL} answered`)) return [];
   const said = (ran.stdout || ran.stderr || ran.error?.message || 'nothing').trim().slice(0, 300);
@@ -56,7 +68,7 @@ export function probe({ handler }: HandlerEntry, cwd: string, env?: Record<strin
     error(
       'probe',
       `The installed command did not deny a harmless probe. It said: ${said}`,
-      'Check that `node` starts and prints nothing of its own (see NODE_OPTIONS), then run `hookrules build`.',
+      'Check that `node` starts in the project, then run `hookrules build`.',
     ),
   ];
 }

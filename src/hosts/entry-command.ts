@@ -17,10 +17,10 @@ export interface Launch {
   event: string;
   /** Whether to block when nothing could run. */
   closed: boolean;
-  /** Sets `$p` to the folder that the script's path starts from. */
+  /** Sets `$p` to the project, or else to the folder that the script's path starts from. */
   find: InBoth;
-  /** The way from `$p` to the script. */
-  script: string;
+  /** The way from `$p` to the script, or its whole path. */
+  script: string | InBoth;
   /** The host's user folder, for a guard that keeps a copy of itself there. */
   user?: InBoth;
   /** A test for a commit that has no guard, where the entry comes from elsewhere and so must not block. */
@@ -33,6 +33,20 @@ export const inDoubleQuotes = (text: string): string => text.replace(/["$`\\]/g,
 
 /** Text in PowerShell, which also takes curly quotes for quotes. */
 export const powershellQuoted = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+
+export function scriptIn(folder = ''): InBoth {
+  const path = `${folder.replaceAll('\\', '/')}/hookrules.cjs`;
+  return { sh: `"${inDoubleQuotes(path)}"`, powershell: powershellQuoted(path) };
+}
+
+/** Sets `$t` to the top of the repository around a folder, or to nothing. `each` is run in `sh` at every folder on the way. */
+export const repositoryTop = (start: InBoth, each = ''): InBoth => ({
+  sh: `t=${start.sh}; while [ -n "$t" ]; do ${each}[ -e "$t/.git" ] && break; t=\${t%/*}; done`,
+  powershell: `$t = ${start.powershell}; while ($t -and -not (Test-Path -LiteralPath "$t/.git")) { $t = Split-Path $t }`,
+});
+
+/** A managed guard has no project. It starts Node where the host is. */
+export const HERE: InBoth = { sh: 'p=$PWD', powershell: '$p = $PWD.Path' };
 
 export const userFolder = (variable: string, folder: string): InBoth => ({
   sh: `\${${variable}:-$HOME/${folder}}`,
@@ -53,7 +67,7 @@ export function shCommand(launch: Launch): string {
   const attempt = `a=$(cd "$d" 2>/dev/null; ${node}); e=$?; case $e in 0|2) case $a in *${MARK}*) a=\${a#*${MARK}};; esac; printf %s "$a"; exit $e;; esac`;
   return [
     find.sh,
-    `s="$p/${script}"`,
+    `s=${typeof script === 'string' ? `"$p/${script}"` : script.sh}`,
     `for f in ${scriptsOf(launch, 'sh').join(' ')}; do [ -f "$f" ] && for d in "$p" /; do ${attempt}; done; done`,
     ...(unguarded ? [`${unguarded.sh} && { echo "${UNGUARDED}" >&2; ${notice('sh')}; exit 0; }`] : []),
     closed ? `echo "${CANNOT_RUN}" >&2; exit 2` : `echo "${DID_NOT_RUN}" >&2; exit 1`,
@@ -71,7 +85,7 @@ export function powershellCommand(launch: Launch, refusal: string): string {
   const attempt = `Set-Location -LiteralPath $d -ErrorAction Ignore; $LASTEXITCODE = 1; node $f ${event} $s${flags}; if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE }`;
   return [
     find.powershell,
-    `$s = "$p/${script}"`,
+    `$s = ${typeof script === 'string' ? `"$p/${script}"` : script.powershell}`,
     '$env:HOOKRULES_NODE_OPTIONS = $env:NODE_OPTIONS; $env:NODE_OPTIONS = $null',
     `foreach ($f in ${scriptsOf(launch, 'powershell').join(', ')}) { if (Test-Path -LiteralPath $f) { foreach ($d in $p, $HOME) { ${attempt} } } }`,
     ...(unguarded ? [`if (${unguarded.powershell}) { ${notice('powershell')}; exit 0 }`] : []),

@@ -1,5 +1,6 @@
-import type { Json, Registration, Wire } from '../model/event.ts';
-import type { Act, HostName, Rule } from '../model/policy.ts';
+import type { Json, Wire } from '../model/event.ts';
+import type { Act, HostName, Rule, RunningHost } from '../model/policy.ts';
+import type { GuardScope } from '../model/policy-file.ts';
 import type { EventTable } from './event-table.ts';
 
 export type Shortfall = 'substituted' | 'partial' | 'unavailable';
@@ -15,7 +16,9 @@ export interface Limitation {
 
 /** How a handler's command finds the script. */
 export interface Location {
-  scope: Registration['scope'];
+  scope: GuardScope;
+  /** Where the script is, for a local or a managed guard. */
+  folder?: string;
   /** From the top of the git repository to the project. It is empty or ends in `/`. */
   offset?: string;
   /** The one file of `build --out`, which keeps no copy of itself. */
@@ -24,20 +27,27 @@ export interface Location {
   subfolders?: boolean;
 }
 
-export interface Host {
-  name: HostName;
+/** What a host can do with a rule. */
+export interface Abilities {
+  name: RunningHost;
   title: string;
-  wire: Wire;
   events: EventTable;
-  commonKeys: string;
   /** Its tools that can be subjects by name. */
   tools: string[];
+  limitations: Limitation[];
+}
+
+/** A host that a guard is built for. */
+export interface Host extends Abilities {
+  name: HostName;
+  wire: Wire;
+  commonKeys: string;
   /** The tools that can do each act; the first is the plainest. */
   toolsFor: Record<Act, string[]>;
-  limitations: Limitation[];
   /** The project folder, such as `.claude`, and the settings file in it. */
   folder: string;
   settingsFile: string;
+  readsByteOrderMark: boolean;
   /** The variable that moves the user's own folder. */
   folderVariable: string;
   /** The events that report a call before and after it runs. */

@@ -1,6 +1,9 @@
 import type { Json, Registration } from '../model/event.ts';
+import { needsFinishedCalls, remembers } from '../model/memory.ts';
 import type { Policy, Rule } from '../model/policy.ts';
+import type { GuardScope } from '../model/policy-file.ts';
 import { testsOf } from '../model/walk.ts';
+import { isRunByHost } from './handlers.ts';
 import { type Host, hasAction, type Location } from './host.ts';
 
 /** The paths that a `FileChanged` rule names, as its patterns have them. */
@@ -11,30 +14,35 @@ export const watchedBy = ({ when }: Rule): string[] =>
 const matcherFor = (event: string): string => (/^(Pre|Post)ToolUse/.test(event) ? '*' : '');
 
 /** Which events a policy needs from a host. */
-export function registrationOf(
-  host: Host,
-  policy: Policy,
-  scope: Registration['scope'],
-  skills: boolean,
-): Registration {
+export function registrationOf(host: Host, policy: Policy, scope: GuardScope, skills: boolean): Registration {
+  const rules = policy.rules.filter((rule) => !isRunByHost(rule));
   const needed = new Set<string>();
   const closed = new Set<string>();
+  const close = (event: string, rule: Rule): void => {
+    if ((rule.failure ?? policy.failure) === 'deny') closed.add(event);
+  };
   for (const phase of ['before', 'after'] as const) {
-    const rules = policy.rules.filter(
+    const ofCalls = rules.filter(
       ({ verb, acts, tools }) => (acts || tools) && (verb === 'after') === (phase === 'after'),
     );
-    for (const event of rules.length > 0 ? host.callEvents(phase, rules, skills) : []) {
+    for (const event of ofCalls.length > 0 ? host.callEvents(phase, ofCalls, skills) : []) {
       needed.add(event);
-      if (phase === 'before' || (event === 'PostToolUse' && rules.some((rule) => hasAction(rule, 'redact'))))
-        closed.add(event);
+      for (const rule of ofCalls)
+        if (phase === 'before' || (event === 'PostToolUse' && hasAction(rule, 'redact'))) close(event, rule);
     }
   }
-  for (const { verb, events = [] } of policy.rules) {
-    for (const event of events) {
+  for (const rule of rules) {
+    const mayRefuse = rule.verb === 'deny' || hasAction(rule, 'hook', 'redact');
+    for (const event of rule.events ?? []) {
       needed.add(event);
-      if (verb === 'deny' && /^(PreToolUse|PreSkill|PermissionRequest|UserPrompt)/.test(event)) closed.add(event);
+      if (mayRefuse && /^(PreToolUse|PreSkill|PermissionRequest|UserPrompt)/.test(event)) close(event, rule);
     }
   }
+  if (rules.some(needsFinishedCalls)) for (const event of host.callEvents('after', rules, skills)) needed.add(event);
+  // To notice a fork.
+  if (rules.some(remembers)) needed.add('SessionStart');
+  // Where a host cannot ask, the person approves by a prompt. Cursor is one, and loads no plugin.
+  if (scope !== 'plugin' && rules.some(({ verb }) => verb === 'ask')) needed.add('UserPromptSubmit');
   const watch = policy.rules.filter(({ events }) => events?.includes('FileChanged')).flatMap(watchedBy);
   const paths = [...new Set(watch.map((pattern) => pattern.replace(/^(\*\*|\.)\//, '')))];
   if (paths.length > 0) needed.add('SessionStart');
@@ -42,19 +50,20 @@ export function registrationOf(
   if (scope === 'project' && needed.size > 0) needed.add('SessionStart').add('ConfigChange');
   const inOrder = Object.keys(host.events).filter((event) => needed.has(event));
   return {
-    scope,
+    // As with a plugin, no settings file is theirs alone to keep watch on.
+    scope: scope === 'local' || scope === 'managed' ? 'plugin' : scope,
     matchers: Object.fromEntries(inOrder.map((event) => [event, matcherFor(event)])),
-    closed: policy.failure === 'deny' ? inOrder.filter((event) => closed.has(event)) : [],
+    closed: inOrder.filter((event) => closed.has(event)),
     ...(paths.length > 0 && { watch: paths }),
   };
 }
 
 /** One matcher group for each event, as the settings file takes them. */
-export function groupsOf(host: Host, { matchers, closed }: Registration, location: Location): Record<string, Json> {
+export function groupsOf(host: Host, { matchers, closed }: Registration, location: Location): Record<string, Json[]> {
   return Object.fromEntries(
     Object.entries(matchers).map(([event, matcher]) => [
       event,
-      { ...(matcher && { matcher }), hooks: [host.handler(event, location, closed.includes(event))] },
+      [{ ...(matcher && { matcher }), hooks: [host.handler(event, location, closed.includes(event))] }],
     ]),
   );
 }

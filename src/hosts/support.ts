@@ -1,9 +1,10 @@
 import type { Truth } from '../model/item.ts';
-import type { Condition, HostName, Rule } from '../model/policy.ts';
+import type { Condition, Rule, RunningHost } from '../model/policy.ts';
 import { fieldsIn } from '../model/walk.ts';
 import { every, not, some } from '../runtime/values/truth.ts';
 import { matchWildcard } from '../runtime/values/wildcard.ts';
-import { type Host, hasAction, type Shortfall } from './host.ts';
+import type { Abilities } from './host.ts';
+import { hasAction, type Shortfall } from './host.ts';
 import { TOOL_NAMES } from './index.ts';
 
 export interface Note {
@@ -12,7 +13,7 @@ export interface Note {
 }
 
 /** What a condition comes to when only the host is known. */
-function onHost(condition: Condition, host: HostName): Truth {
+function onHost(condition: Condition, host: RunningHost): Truth {
   switch (condition.op) {
     case 'not':
       return not(onHost(condition.of, host));
@@ -29,13 +30,13 @@ function onHost(condition: Condition, host: HostName): Truth {
 }
 
 /** False when `host == "…"` keeps the rule from this host. */
-export const isMeantFor = ({ when, unless = [] }: Rule, host: HostName): boolean =>
+export const isMeantFor = ({ when, unless = [] }: Rule, host: RunningHost): boolean =>
   (!when || onHost(when, host) !== false) && !unless.some((excuse) => onHost(excuse, host));
 
-const lacksTool = (host: Host, tool: string): boolean => TOOL_NAMES.includes(tool) && !host.tools.includes(tool);
+const lacksTool = (host: Abilities, tool: string): boolean => TOOL_NAMES.includes(tool) && !host.tools.includes(tool);
 
 /** Why a rule does nothing at an event. */
-function eventGap(host: Host, rule: Rule, event: string): string | undefined {
+function eventGap(host: Abilities, rule: Rule, event: string): string | undefined {
   const ability = host.events[event];
   if (!ability) return `there is no \`${event}\` event`;
   if (ability.unusable) return `\`${event}\` is not registered: ${ability.unusable}`;
@@ -43,7 +44,7 @@ function eventGap(host: Host, rule: Rule, event: string): string | undefined {
 }
 
 /** The part of a rule that this host can act on, if any. */
-export function carriedBy(host: Host, rule: Rule): Rule | undefined {
+export function carriedBy(host: Abilities, rule: Rule): Rule | undefined {
   if (!isMeantFor(rule, host.name)) return undefined;
   const isIdle = host.limitations.some(({ level, concerns }) => level === 'unavailable' && concerns(rule));
   if (isIdle && !rule.actions) return undefined;
@@ -54,7 +55,7 @@ export function carriedBy(host: Host, rule: Rule): Rule | undefined {
 }
 
 /** How a rule falls short on a host. None means that it is enforced as written, or is not meant for this host. */
-export function notesOn(host: Host, rule: Rule): Note[] {
+export function notesOn(host: Abilities, rule: Rule): Note[] {
   if (!isMeantFor(rule, host.name)) return [];
   const level: Shortfall = carriedBy(host, rule) ? 'partial' : 'unavailable';
   const gaps = [

@@ -4,13 +4,15 @@ import type { Policy, Rule } from './policy.ts';
 /** Format 1 was one script that held its own policy. */
 export const OUTPUT_FORMAT = 2;
 
+export type GuardScope = Registration['scope'] | 'local' | 'managed';
+
 /** An unnamed rule of the project has `file` and no `name`: a line number would change with the rules above it. */
 export type StoredRule = Omit<Rule, 'name'> & { source: string[]; exceptions?: string[]; name?: string; file?: string };
 
 /** `policy.json`. Nothing in it is shared by two rules, so that it merges where the `.rules` files do. */
 export interface PolicyFile extends Omit<Policy, 'rules'> {
   format: number;
-  scope: Registration['scope'];
+  scope: GuardScope;
   skills: boolean;
   /** The texts are headings. They keep the rules of two files apart for git, and let every rule end in a comma. */
   rules: (StoredRule | string)[];

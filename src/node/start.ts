@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { registeredFor } from '../hosts/registered.ts';
-import { carriedOn, wireFor } from '../hosts/wires.ts';
+import { carriedOn, refuseUnknownHost, wireFor } from '../hosts/wires.ts';
 import type { Json, Outcome, Registration, Wire } from '../model/event.ts';
 import type { HostName } from '../model/policy.ts';
 import type { PolicyFile } from '../model/policy-file.ts';
@@ -58,9 +58,10 @@ function run(
   const registration = (): Registration => registeredFor(host, policy, file.scope, file.skills);
   const common = { script: process.argv[1] as string, root, stateFolder: stateFolderOf(host), registration };
   const guardFor = (payload: Json): Guard => {
-    const speaker = wireFor(host, payload);
-    const wire = withRemarks(speaker.wire, remarksOn(payload, registration));
-    return { ...common, wire, policy: { ...policy, rules: carriedOn(speaker, policy.rules) } };
+    const running = wireFor(host, payload, policy.rules);
+    refuseUnknownHost(running, payload, policy.rules);
+    const wire = withRemarks(running.wire, remarksOn(payload, registration));
+    return { ...common, wire, policy: { ...policy, rules: carriedOn(running, policy.rules) } };
   };
   void runHook(host, guardFor, registration);
 }
@@ -82,7 +83,8 @@ export function startInstalled(host: HostName, { folder, version, files }: Runti
   const { file, isConflicted } = parsePolicy(readFileSync(path, 'utf8'));
   const conflict = isConflicted ? IN_CONFLICT : undefined;
   if (file.scope !== 'project') {
-    run(host, file, undefined, () => ({ notices: [conflict] }));
+    const local = process.argv.indexOf('--local');
+    run(host, file, local < 0 ? undefined : process.argv[local + 1], () => ({ notices: [conflict] }));
     return;
   }
 

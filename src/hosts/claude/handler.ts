@@ -1,10 +1,15 @@
 import type { Json } from '../../model/event.ts';
 import {
   CANNOT_RUN,
+  HERE,
   type InBoth,
+  inDoubleQuotes,
   type Launch,
   lacksEntries,
   powershellCommand,
+  powershellQuoted,
+  repositoryTop,
+  scriptIn,
   shCommand,
   userFolder,
 } from '../entry-command.ts';
@@ -16,7 +21,17 @@ const SCRIPT = 'hooks/hookrules.cjs';
 
 const at = ({ sh, powershell }: InBoth): InBoth => ({ sh: `p=${sh}`, powershell: `$p = ${powershell}` });
 
-function launchOf({ scope, offset = '', standalone, subfolders }: Location): Omit<Launch, 'event' | 'closed'> {
+/** The local settings serve every subfolder and worktree, so the project is found from the top of the repository. */
+function findInRepository(offset: string): InBoth {
+  const way = `/${offset}`.slice(0, -1);
+  const top = repositoryTop({ sh: '$CLAUDE_PROJECT_DIR', powershell: '$env:CLAUDE_PROJECT_DIR' });
+  return {
+    sh: `${top.sh}; p="\${t:-$CLAUDE_PROJECT_DIR}${inDoubleQuotes(way)}"`,
+    powershell: `${top.powershell}; $p = if ($t) { $t + ${powershellQuoted(way)} } else { $env:CLAUDE_PROJECT_DIR }`,
+  };
+}
+
+function launchOf({ scope, offset = '', standalone, subfolders, folder }: Location): Omit<Launch, 'event' | 'closed'> {
   switch (scope) {
     case 'project': {
       const own = { script: `.claude/${SCRIPT}`, user: standalone ? undefined : USER };
@@ -27,6 +42,10 @@ function launchOf({ scope, offset = '', standalone, subfolders }: Location): Omi
     }
     case 'user':
       return { find: at(USER), script: SCRIPT };
+    case 'local':
+      return { find: findInRepository(offset), script: scriptIn(folder), flags: ' --local "$p"' };
+    case 'managed':
+      return { find: HERE, script: scriptIn(folder) };
     case 'plugin':
       return { find: at({ sh: '$CLAUDE_PLUGIN_ROOT', powershell: '$env:CLAUDE_PLUGIN_ROOT' }), script: SCRIPT };
   }

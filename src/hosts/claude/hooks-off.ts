@@ -2,7 +2,7 @@ import { isJson, type Json, type Registration } from '../../model/event.ts';
 import { handler } from './handler.ts';
 import { flawInSettings } from './settings.ts';
 
-const OWN_SOURCE = { project: 'project_settings', user: 'user_settings', plugin: undefined };
+const OWN_SOURCE: Record<string, string> = { project: 'project_settings', user: 'user_settings' };
 
 /** Any other key, such as `async` or `if`, may keep a handler from deciding. */
 const isSameHandler = (found: unknown, built: Json): boolean =>

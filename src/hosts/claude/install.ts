@@ -1,4 +1,5 @@
 import { namesTool } from '../../runtime/judge/subjects.ts';
+import { handlerLimitations } from '../handlers.ts';
 import { type Host, hasAction } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
 import { handler } from './handler.ts';
@@ -45,14 +46,24 @@ export const claude: Host = {
       text: '`redact` misses failed calls, Monitor output and pages that WebFetch digests',
       concerns: (rule) => hasAction(rule, 'redact'),
     },
+    {
+      topic: '`limit`',
+      level: 'partial',
+      text: 'the agent is let go at the ninth denial in a row with no call in between, whatever the `limit`',
+      concerns: ({ limit = 0 }) => limit > 8,
+    },
+    ...handlerLimitations('claude'),
   ],
   folder: '.claude',
   settingsFile: 'settings.json',
+  readsByteOrderMark: true,
   folderVariable: 'CLAUDE_CONFIG_DIR',
   callEvents(phase, rules, skills) {
     if (phase === 'after') return ['PostToolUse', 'PostToolUseFailure'];
     const guardsShell = rules.some(
-      (rule) => (rule.acts || namesTool(rule, 'Bash')) && (rule.verb === 'deny' || rule.verb === 'ask'),
+      (rule) =>
+        (rule.acts || namesTool(rule, 'Bash')) &&
+        (rule.verb === 'deny' || rule.verb === 'ask' || hasAction(rule, 'hook')),
     );
     return skills && guardsShell ? ['PreToolUse', 'PreSkillShellCommand'] : ['PreToolUse'];
   },

@@ -7,7 +7,9 @@ import { readText } from '../../project/text.ts';
 import { valueAt } from '../../runtime/values/json.ts';
 import { error, type Finding, type HandlerEntry, type HostChecks, type SessionSetup } from '../checks.ts';
 import { entriesIn } from '../entries.ts';
+import type { Host } from '../host.ts';
 import { userFolderOf } from '../installation.ts';
+import { MANAGED_FOLDERS, THIS_PLATFORM } from '../managed.ts';
 import { projectFolders } from './stray-rules.ts';
 import { trustHash, trustKey } from './trust.ts';
 
@@ -17,8 +19,8 @@ interface Config {
   fault?: Finding;
 }
 
-function configIn(folder: string, root: string): Config {
-  const path = join(folder, 'config.toml');
+function configIn(folder: string, root: string, file = 'config.toml'): Config {
+  const path = join(folder, file);
   const name = displayPath(root, path);
   try {
     return { name, values: parse(readText(path) ?? '', { integersAsBigInt: 'asNeeded' }) };
@@ -59,6 +61,32 @@ function switchedOff(configs: Config[]): Finding[] {
     ? [error('hooks-off', `\`features.${last.key}\` is false in ${last.name}.`, 'Remove it.')]
     : [];
 }
+
+const systemConfig = (file: string, root: string): Config => configIn(MANAGED_FOLDERS.codex[THIS_PLATFORM], root, file);
+
+/** Every file of settings, weakest first: the system's defaults, the person's, and then what the organisation imposes. */
+const withSystem = (configs: Config[], root: string): Config[] => [
+  systemConfig('config.toml', root),
+  ...configs,
+  systemConfig('managed_config.toml', root),
+  systemConfig('requirements.toml', root),
+];
+
+function managedOnly(root: string): Finding[] {
+  const { name, values } = systemConfig('requirements.toml', root);
+  if (valueAt(values, ['allow_managed_hooks_only']) !== true) return [];
+  return [
+    error(
+      'hooks-off',
+      `\`allow_managed_hooks_only\` is true in ${name}.`,
+      'Ask your administrator to allow these hooks.',
+    ),
+  ];
+}
+
+/** Why Codex would run no hook at all, not even a managed one. */
+export const allHooksOff = (host: Host, root: string): Finding[] =>
+  switchedOff(withSystem([configIn(userFolderOf(host), root)], root));
 
 function unloaded(setup: SessionSetup, user: Config): Finding[] {
   const { installation, scope, root, cwd } = setup;
@@ -105,7 +133,7 @@ function untrusted(setup: SessionSetup, user: Config): Finding[] {
       ? [
           error(
             'hook-trust',
-            `Codex skips hooks that are new or changed since you trusted them: ${unseen}.`,
+            `Codex silently skips hooks that are new or changed since you trusted them, as after an upgrade: ${unseen}.`,
             inHooks('trust'),
           ),
         ]
@@ -124,9 +152,15 @@ export const codexChecks: HostChecks = {
     const user = configIn(userFolderOf(setup.installation.host), setup.root);
     if (user.fault) return [user.fault];
     const trusted = projectFolders(setup.cwd).filter((folder) => isTrusted(user, join(folder, '..')));
-    const configs = [user, ...trusted.map((folder) => configIn(folder, setup.root))];
+    const configs = withSystem([user, ...trusted.map((folder) => configIn(folder, setup.root))], setup.root);
     const faults = configs.flatMap(({ fault }) => fault ?? []);
-    return [...faults, ...switchedOff(configs), ...unloaded(setup, user), ...untrusted(setup, user)];
+    return [
+      ...faults,
+      ...switchedOff(configs),
+      ...managedOnly(setup.root),
+      ...unloaded(setup, user),
+      ...untrusted(setup, user),
+    ];
   },
   session: ({ installation }) => ({ settings: installation.settings }),
 };

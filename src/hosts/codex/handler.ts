@@ -2,12 +2,15 @@ import type { Json } from '../../model/event.ts';
 import { shellQuoted } from '../../runtime/values/quote.ts';
 import {
   CANNOT_RUN,
+  HERE,
   type InBoth,
   inDoubleQuotes,
   type Launch,
   lacksEntries,
   powershellCommand,
   powershellQuoted,
+  repositoryTop,
+  scriptIn,
   shCommand,
   userFolder,
 } from '../entry-command.ts';
@@ -23,14 +26,15 @@ const SCRIPT = 'hooks/hookrules.cjs';
 function findProject(offset: string): InBoth {
   const way = `/${offset}`.slice(0, -1);
   const note = '[ -z "$n" ] && [ "$t" != "$HOME" ] && [ -e "$t/.codex/hooks.json" ] && n=$t';
-  const climb = `t=$PWD n=; while [ -n "$t" ]; do ${note}; [ -e "$t/.git" ] && break; t=\${t%/*}; done`;
+  const top = repositoryTop({ sh: '$PWD', powershell: '$PWD.Path' }, `${note}; `);
   return {
-    sh: `${climb}; p="$t${inDoubleQuotes(way)}"; [ -n "$t" ] || p=$PWD; [ -d "$p/.codex" ] || p=\${n:-$p}`,
-    powershell: `$t = $PWD.Path; while ($t -and -not (Test-Path -LiteralPath "$t/.git")) { $t = Split-Path $t }; $p = if ($t) { $t + ${powershellQuoted(way)} } else { $PWD.Path }`,
+    sh: `n=; ${top.sh}; p="$t${inDoubleQuotes(way)}"; [ -n "$t" ] || p=$PWD; [ -d "$p/.codex" ] || p=\${n:-$p}`,
+    powershell: `${top.powershell}; $p = if ($t) { $t + ${powershellQuoted(way)} } else { $PWD.Path }`,
   };
 }
 
-function launchOf({ scope, offset = '', standalone }: Location): Omit<Launch, 'event' | 'closed'> {
+function launchOf({ scope, offset = '', standalone, folder }: Location): Omit<Launch, 'event' | 'closed'> {
+  if (scope === 'managed') return { find: HERE, script: scriptIn(folder) };
   if (scope !== 'project')
     return { find: { sh: `p=${USER.sh}`, powershell: `$p = ${USER.powershell}` }, script: SCRIPT };
   // A linked worktree gets the entries of the main checkout, whatever commit it is on.

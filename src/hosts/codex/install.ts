@@ -1,4 +1,5 @@
 import { fieldsIn } from '../../model/walk.ts';
+import { handlerLimitations } from '../handlers.ts';
 import { type Host, hasAction } from '../host.ts';
 import { COMMON_KEYS, EVENTS } from './events.ts';
 import { handler } from './handler.ts';
@@ -25,7 +26,7 @@ export const codex: Host = {
     {
       topic: '`ask`',
       level: 'substituted',
-      text: '`ask` becomes a denial that tells the model to hand the call to the person',
+      text: '`ask` becomes a denial that the person lifts once, by typing a line or with `hookrules approve`',
       concerns: ({ verb }) => verb === 'ask',
     },
     {
@@ -34,7 +35,18 @@ export const codex: Host = {
       text: '`deny PreCompact` also ends the turn',
       concerns: ({ verb, events }) => verb === 'deny' && (events?.includes('PreCompact') ?? false),
     },
-    { topic: '`allow`', level: 'unavailable', text: '`allow` has no effect', concerns: ({ verb }) => verb === 'allow' },
+    {
+      topic: '`allow`',
+      level: 'unavailable',
+      text: '`allow` has no effect on a call',
+      concerns: ({ verb, events }) => verb === 'allow' && !events,
+    },
+    {
+      topic: '`allow PermissionRequest`',
+      level: 'partial',
+      text: '`allow PermissionRequest` also approves running outside the sandbox',
+      concerns: ({ verb, events }) => verb === 'allow' && events !== undefined,
+    },
     { topic: '`defer`', level: 'unavailable', text: '`defer` has no effect', concerns: ({ verb }) => verb === 'defer' },
     {
       topic: '`Read`',
@@ -63,12 +75,14 @@ export const codex: Host = {
     {
       topic: '`failed`',
       level: 'partial',
-      text: '`failed` is unknown for commands, and other tools are reported only when they succeed',
+      text: '`failed` is unknown after a command, so `when failed` never applies and `unless failed` always does: test `result`. Other tools are reported only when they succeed',
       concerns: (rule) => fieldsIn(rule).includes('failed'),
     },
+    ...handlerLimitations('codex'),
   ],
   folder: '.codex',
   settingsFile: 'hooks.json',
+  readsByteOrderMark: false,
   folderVariable: 'CODEX_HOME',
   callEvents: (phase) => [phase === 'before' ? 'PreToolUse' : 'PostToolUse'],
   handler,

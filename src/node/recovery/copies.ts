@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { gitTopOf, mainCheckoutOf } from '../../project/checkout.ts';
+import { realPath } from '../../project/paths.ts';
 import { launcherText } from './launcher.ts';
 
 // A project's guard keeps a copy of itself in the host's user folder, for when git takes it out of the working tree.
@@ -36,7 +37,7 @@ const originOf = (copy: string): Origin => JSON.parse(readFileSync(join(copy, 'o
 /** The folders of the copies that are kept of the guard at `script`. */
 export function copiesOf(stateFolder: string, script: string): string[] {
   return copiesIn(stateFolder).filter(
-    (copy) => existsSync(join(copy, 'origin.json')) && originOf(copy).script === script,
+    (copy) => existsSync(join(copy, 'origin.json')) && realPath(originOf(copy).script) === realPath(script),
   );
 }
 
@@ -47,7 +48,9 @@ function copiesIn(stateFolder: string): string[] {
 
 function prune(stateFolder: string, script: string, kept: string): void {
   const isOld = (copy: string): boolean => Date.now() - statSync(copy).mtimeMs > KEPT_DAYS * 86_400_000;
-  const replaced = copiesOf(stateFolder, script).filter((copy) => copy !== kept && !copy.endsWith('.tmp'));
+  const replaced = copiesOf(stateFolder, script).filter(
+    (copy) => copy !== kept && !copy.endsWith('.tmp') && originOf(copy).script === script,
+  );
   for (const copy of [...replaced, ...copiesIn(stateFolder).filter(isOld)])
     rmSync(copy, { recursive: true, force: true });
 }

@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { basename, dirname, resolve } from 'node:path';
+import { gitTopOf } from '../project/checkout.ts';
+import { shownPath } from '../project/paths.ts';
+import { rawText } from '../project/text.ts';
+import type { Output } from './write.ts';
+
+const git = (cwd: string, ...args: string[]): string | undefined => {
+  const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
+};
+
+export function isTracked(path: string): boolean {
+  const top = gitTopOf(dirname(path));
+  return top !== undefined && git(top, 'ls-files', '--error-unmatch', shownPath(top, path)) !== undefined;
+}
+
+/** Has this clone ignore a file that is only for this machine, so that `git add -A` and `git stash -u` leave it. */
+export function hiddenFromGit(path: string): Output[] {
+  const top = gitTopOf(dirname(path));
+  if (!top || git(top, 'check-ignore', '--no-index', shownPath(top, path)) !== undefined) return [];
+  const file = git(top, 'rev-parse', '--git-path', 'info/exclude');
+  if (!file) return [];
+  const text = rawText(resolve(top, file)).replace(/[^\n]$/, '$&\n');
+  return [{ path: resolve(top, file), text: `${text}/${basename(dirname(path))}/${basename(path)}\n` }];
+}

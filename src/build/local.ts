@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Compilation } from '../compiler/compile.ts';
+import { isOurMcpHandler } from '../hosts/handlers.ts';
+import { hasAction } from '../hosts/host.ts';
+import { hosts } from '../hosts/index.ts';
+import { localSettingsOf, offsetOf, userFolderOf } from '../hosts/installation.ts';
+import { isLocalEntry } from '../hosts/registered.ts';
+import { displayPath } from '../project/paths.ts';
+import { Problem } from '../project/problem.ts';
+import { hiddenFromGit, isTracked } from './git-exclude.ts';
+import { guardFiles, guardRemoval } from './guard-files.ts';
+import { originFileOf, originOutput } from './origin.ts';
+import { groupsFor } from './plan.ts';
+import { settingsOutput } from './settings-output.ts';
+import type { Project } from './sources.ts';
+import type { Output } from './write.ts';
+
+const { claude } = hosts;
+
+/** The same file may hold the entries of `--subfolders`, which stay. */
+const isLocalHandler = (handler: unknown): boolean => isLocalEntry(handler) || isOurMcpHandler(handler);
+
+/** One for each clone. It is in the user's folder, where git can neither see it nor take it away. */
+export function localScriptOf(root: string): string {
+  const name = createHash('sha256').update(localSettingsOf(root)).digest('hex').slice(0, 12);
+  return join(userFolderOf(claude), 'hookrules', 'local', name, 'hookrules.cjs');
+}
+
+/** One person's rules for the project at `root`. Only Claude Code has settings for that. */
+export async function planLocal(compilation: Compilation, rules: Project, root: string): Promise<Output[]> {
+  if (!compilation.options.hosts.includes('claude'))
+    throw new Problem('Local rules are for Claude Code, which `option hosts` leaves out', 'For Codex, use `--user`.');
+  if (compilation.rules.some(({ rule }) => hasAction(rule, 'review')))
+    throw new Problem(
+      '`review` cannot be local: its handler would make Copilot CLI drop your local settings',
+      'Build it with `--user`, or as a `--plugin`.',
+    );
+  const [script, settings] = [localScriptOf(root), localSettingsOf(root)];
+  if (isTracked(settings)) {
+    const name = displayPath(root, settings);
+    throw new Problem(`${name} is committed, so git would see your local rules`, `Run \`git rm --cached ${name}\`.`);
+  }
+  const location = { scope: 'local', offset: offsetOf(root), folder: join(script, '..') } as const;
+  const groups = groupsFor(compilation, claude, location);
+  return [
+    ...(await guardFiles(compilation, 'claude', 'local', script)),
+    originOutput(script, rules),
+    ...hiddenFromGit(settings),
+    ...settingsOutput(claude, settings, root, groups, isLocalHandler),
+  ];
+}
+
+export const planLocalRemoval = (root: string): Output[] => [
+  ...settingsOutput(claude, localSettingsOf(root), root, {}, isLocalHandler),
+  { path: originFileOf(localScriptOf(root)) },
+  ...guardRemoval(localScriptOf(root)),
+];
