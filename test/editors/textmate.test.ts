@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import oniguruma from 'vscode-oniguruma';
 import textmate from 'vscode-textmate';
-import { KEYWORDS } from '../../grammar/tokens.ts';
+import { CONTEXTUAL_KEYWORDS, KEYWORDS } from '../../grammar/tokens.ts';
 
 const definition = JSON.parse(
   readFileSync(new URL('../../grammar/hookrules.tmLanguage.json', import.meta.url), 'utf8'),
@@ -46,6 +46,19 @@ test.each(KEYWORDS)('`%s` is a keyword only as a whole word', (keyword) => {
     expect(highlight(word)).toEqual([[word, 'variable.other']]);
   }
   expect(highlight(`${keyword}:`)[0]).toEqual([keyword, 'entity.name.function']);
+});
+
+test('knows each contextual keyword in its place, and not as a name or a field', () => {
+  const text = `a: required before Write including scripts when marked "a" once per path every 2 limit 3 failure pass
+  save mark "a" unmark "a" hook "a" header "a" = "b" in background review agent "a" offer "a" redact secrets
+slash "a" acknowledge a
+soften a as ask until "a"
+expect no say
+program "a" like "b" wraps options "c" operands "d"`;
+  const keywordsIn = (it) =>
+    highlight(it).flatMap(([piece, scope]) => (/^(keyword|constant\.language)/.test(scope) ? piece.split(' ') : []));
+  expect(keywordsIn(text)).toEqual(expect.arrayContaining([...CONTEXTUAL_KEYWORDS]));
+  expect(keywordsIn('once: program agent input.mark save-all')).toEqual([]);
 });
 
 test.each([

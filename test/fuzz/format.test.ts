@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACTIONS, OUTCOMES, PROBES, TESTS, VERBS } from '../../grammar/tokens.ts';
+import { OUTCOMES, PROBES, SIMPLE_ACTIONS, TESTS, VERBS } from '../../grammar/tokens.ts';
 import { format } from '../../src/compiler/format.ts';
 import { parse } from '../../src/compiler/parse.ts';
 import { seeded } from './seed.ts';
@@ -25,10 +25,13 @@ const name = any(
   'by',
   'as',
   '2fa',
+  'once',
+  'program',
+  'required',
   '规则',
   'a-rule-with-quite-a-long-name',
 );
-const field = any('path', 'input.run[0]', 'git.branch', ['flag', '"-m"']);
+const field = any('path', 'program', 'agent', 'input.run[0]', 'git.branch', ['flag', '"-m"']);
 const subject = any('Bash', '*', 'mcp__a-server-with-a-long-name__*', '"My Tool"');
 const line = any('""', '"a # b"', '"{{flag "-m"}} \\"\\n"', `"${'words '.repeat(6)}"`, `"${'x'.repeat(60)}"`);
 const text = fc.oneof(
@@ -59,29 +62,51 @@ const { value, condition } = fc.letrec((tie) => ({
 }));
 
 const action = fc.oneof(
-  sequence(any(...ACTIONS.slice(0, 4)), value),
+  sequence(any(...SIMPLE_ACTIONS), value, maybe('in', 'background')),
+  sequence('log', text, maybe('with', several(field, any(',')))),
+  sequence(
+    'hook',
+    fc.oneof(text, any('mcp__a__b')),
+    maybe('header', line, '=', text),
+    maybe('with', name, '=', text),
+    maybe('within', '5'),
+  ),
+  sequence('review', maybe('agent'), text),
+  sequence('offer', value, maybe('as', text)),
+  any('save', ['redact', 'secrets']),
   sequence('replace', value, 'with', value),
   sequence('set', field, '=', value),
   sequence('redact', value, maybe('with', text)),
 );
 const fact = sequence(fc.oneof(field, sequence(any(...PROBES), maybe(value))), maybe('=', value));
+const acknowledge = maybe('acknowledge', several(name, any(',')));
 const statement = fc.oneof(
   sequence(
     maybe(name.map((label) => `${label}:`)),
-    any(...VERBS),
-    several(subject, any(',', '|'), 8),
+    maybe('required'),
+    fc.oneof(
+      sequence(any(...VERBS), several(subject, any(',', '|'), 8), maybe('including', 'scripts')),
+      sequence('slash', line),
+    ),
     maybe('when', condition),
     maybe('unless', condition),
     maybe(action),
+    maybe(any('once', ['every', '5']), maybe('per', fc.oneof(field, text))),
     maybe('reason', text),
+    maybe('limit', '5'),
+    maybe('failure', any('deny', 'pass')),
     maybe(action),
+    acknowledge,
   ),
   sequence('use', text, maybe('as', any('ask', 'warn'))),
   sequence(maybe('export'), 'let', '$a', '=', fc.oneof(value, condition)),
-  sequence('except', several(name, any(','), 10), 'when', condition, 'reason', text),
+  sequence('except', several(name, any(','), 10), 'when', condition, maybe('until', line), 'reason', text, acknowledge),
+  sequence('soften', several(name, any(',')), 'as', any('ask', 'warn'), 'reason', text),
+  sequence(maybe('export'), 'program', value, maybe('like', text), 'wraps', maybe('options', text), acknowledge),
   sequence('disable', several(name, any(',')), 'reason', text),
   sequence(
     'expect',
+    maybe('no'),
     any(...OUTCOMES),
     subject,
     maybe(text),

@@ -34,6 +34,20 @@ describe('completion', () => {
     ['deny Fetch reason "Not {{‸}}."', ['domain', 'url'], ['path', 'when']],
     ['after Write run `prettier {{pa‸', ['path'], ['url']],
     ['except team/env when ‸', ['path'], ['command']],
+    ['‸', ['program', 'slash', 'soften', 'required'], ['once', 'mark', 'like']],
+    ['a: required before Write ‸', ['once', 'save', 'hook', 'including', 'failure'], ['limit', 'offer', 'until']],
+    ['deny Stop ‸', ['limit', 'acknowledge'], ['save', 'hook', 'including']],
+    ['before Write once per ‸', ['path'], ['url', 'once', 'match.']],
+    ['deny Bash when ‸', ['marked', 'program', 'user'], ['choice', 'once']],
+    ['after Bash mark "tested"\ndeny Stop unless marked "‸"', ['tested'], ['path']],
+    ['slash "a" notify "{{‸', ['args', 'prompt', 'rules.dir'], ['command', 'choice']],
+    ['on SessionStart offer `a` as "{{‸', ['choice'], ['prompt']],
+    ['on UserPromptSubmit ‸', ['redact', 'set'], ['save']],
+    ['program "kc" ‸', ['like', 'wraps', 'options', 'operands'], ['when']],
+    ['program "a" options "-f=‸"', ['read', 'write'], ['path']],
+    ['soften ‸', ['team/env'], ['as']],
+    ['deny Bash reason "No." acknowledge ‸', ['unknown-content'], ['team/env', 'deny']],
+    ['expect no say Write "a" given ‸', ['content', 'marked', 'earlier'], ['url']],
     ['expect ‸', ['deny', 'pass', 'redact'], ['before']],
     ['expect deny Write "a" given ‸', ['content', 'exists'], ['url']],
     ['use "‸"', ['std/git', 'std/recommended', './other.rules', './team/'], ['./main.rules', 'deny']],
@@ -125,4 +139,15 @@ describe('formatting', () => {
   ])('%j becomes %j', async (text, result) => {
     expect(edited(text, await client.ask('formatting', `‸${text}`))).toBe(result);
   });
+});
+
+test.each([
+  ['pro‸gram "kc" like "kubectl"', 'Teaches'],
+  ['deny Bash when pro‸gram == "a" reason "No."', 'without its folder'],
+  ['before Write on‸ce say "a"', 'first match'],
+  ['on‸ce: before Write say "a"', 'rules/main.rules:1'],
+  ['deny Write reason "No." acknowledge unknown-con‸tent', 'unknown content'],
+  ['after Write run `{{rules.d‸ir}}/a`', 'The folder of this'],
+])('hover tells a contextual keyword from a word in %j', async (marked, note) => {
+  expect((await client.ask('hover', marked)).contents.value).toContain(note);
 });

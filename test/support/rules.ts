@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { backtracks } from '../../src/build/backtracking.ts';
 import { diskLoader } from '../../src/build/sources.ts';
 import { compile } from '../../src/compiler/compile.ts';
@@ -10,7 +10,12 @@ const ROOT = '/nowhere';
 
 /** Compiles `main.rules` in memory. `files` are what it can `use`: `./a.rules` is the project's own, `pack/a.rules` a package. */
 export function compiled(text, files = {}) {
-  const loaded = (name, content, packaged) => ({ id: join(ROOT, name), source: { name, text: content }, packaged });
+  const loaded = (name, content, packaged) => ({
+    id: join(ROOT, name),
+    source: { name, text: content },
+    packaged,
+    folder: join(packaged ? 'node_modules' : '.', dirname(name)),
+  });
   const load = (specifier, from) =>
     specifier in files
       ? loaded(specifier.replace(/^\.\//, ''), files[specifier], !specifier.startsWith('./'))

@@ -64,8 +64,8 @@ function awaitsKeyword({ tokens }: Passage, indented: boolean): boolean {
   if (isSpelt(last, ':')) return tokens.length === 2;
   if (!indented) return false;
   if (tokens.length === 1) return isSpelt(last, 'expect', 'export', 'required', ...AMENDMENTS);
-  if (isSpelt(last, ',')) return isSpelt(tokens[0], ...AMENDMENTS);
-  return isSpelt(last, 'as', 'by', 'required', 'failure', 'no', 'with');
+  if (isSpelt(last, ',')) return isSpelt(tokens[0], ...AMENDMENTS) || tokens.some((it) => isSpelt(it, 'acknowledge'));
+  return isSpelt(last, 'as', 'by', 'required', 'failure', 'no', 'with', 'acknowledge');
 }
 
 function startsStatement({ tokens, indented, gap }: Line, above: Passage | undefined): boolean {

@@ -5,6 +5,68 @@ const deny = (head) => `deny ${head} reason "r"`;
 
 /** By the code that must be the only diagnostic: rules that get it, and rules like them that get none. */
 const WARNINGS = {
+  'look-alike': {
+    warns: [
+      ...[
+        'Bash when runs "git push —force"',
+        'Bash when runs "rm –rf"',
+        'Bash when runs "git push −−force"',
+        'Bash when runs "docker‑compose down"',
+        'Bash when runs "git commit -m “wip”"',
+        'Bash when runs "g\u0456t push"',
+        'Bash when runs "\u0441\u0440 a"',
+        'Bash when runs "ｇｉｔ"',
+        'Bash when has "–f"',
+        'Bash when flag "-\u0441"',
+        'Bash when command ~ "go test ./…"',
+        'Bash when command ~ /push\\s+—force/',
+        'Bash when input.command ~ "push —force"',
+        'Read when path is "＊.pem"',
+        'Read when path is "conﬁg/"',
+        'Read when path is "∼/.ssh"',
+        'Read when path == "/a∕b"',
+        'Read when exists "package–lock.json"',
+        'Fetch when domain is "ex\u0430mple.com"',
+        '"mcp__my–server__*"',
+      ].map(deny),
+      'after Write run `prettier —write {{path}}`',
+      'before Bash replace "npm i" with "pnpm add —save-exact"',
+    ],
+    quiet: [
+      'UserPromptSubmit when prompt ~ ["—", "it’s", "a — b", /[“”]/]',
+      'Bash when flag "-m" ~ "wip…" or command ~ ["—", /a(—|–)b/, /\\bсор/]',
+      'Read when path is ["docs/設計書（v2）.md", "документы/ср.md", "café/", "Ελλάδα.txt", "ไทย/a"]',
+      'Bash when runs "echo привет"',
+    ].map(deny),
+  },
+  'env-user': {
+    warns: [deny('Bash unless env.USER == "alice"'), deny('Bash when env.LOGNAME != "alice"')],
+    quiet: [deny('Bash unless user == "alice"'), 'on SessionStart when env.USER == "alice" say "a"'],
+  },
+  expired: {
+    warns: [`a: ${deny('Bash')}\nexcept a when has "-n" until "2020-01-01" reason "r"`],
+    quiet: [`a: ${deny('Bash')}\nexcept a when has "-n" until "2999-01-01" reason "r"`],
+  },
+  'idle-softening': {
+    warns: [
+      'use "std/recommended"\nuse "std/git" as ask',
+      'use "std/git" as ask\nuse "std/git" as warn',
+      'a: ask Bash reason "r"\nsoften a as ask reason "r"',
+    ],
+    quiet: ['use "std/git" as ask', 'use "std/recommended" as ask\nuse "std/git"'],
+  },
+  'run-drops-verdict': {
+    warns: ['before Bash run `./scripts/old-guard.sh`', 'on Stop run `python3 .claude/hooks/done.py`'],
+    quiet: [
+      'after Write run `./scripts/guard.sh`',
+      'before Bash run `git add hooks/a`',
+      'before Bash hook `./guard.sh`',
+    ],
+  },
+  'unknown-mark': {
+    warns: [`after Bash mark "tested"\n${deny('Stop unless marked "testd"')}`, 'after Write unmark "tested"'],
+    quiet: [`after Read mark "read {{path.name}}"\n${deny('Stop unless marked "read a.md"')}`],
+  },
   'never-applies': {
     warns: [
       deny('Bash when runs "git push" and runs "git commit"'),
