@@ -45,8 +45,8 @@ function foreignLetter(text: string, usage: Usage): Finding {
 }
 
 function foreignMark(text: string, usage: Usage): Finding {
-  // These scripts have wide punctuation of their own, and a text without Latin letters seeks its marks on purpose.
-  const isFree = usage === 'prose' || /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u.test(text);
+  // Other scripts have punctuation of their own, and a text without Latin letters seeks its marks on purpose.
+  const isFree = usage === 'prose' || /(?![\p{sc=Latin}\p{sc=Common}])\p{L}/u.test(text);
   if (!/[a-z\uFF21-\uFF5A]/i.test(text)) return undefined;
   for (const { 0: mark, index } of text.matchAll(/[^\0-~\p{Z}\p{C}]/gu)) {
     const plain = mark.normalize('NFKC');
@@ -55,7 +55,11 @@ function foreignMark(text: string, usage: Usage): Finding {
     const [before, after] = [text.slice(Math.max(0, index - 2), index), text.slice(index + mark.length, index + 4)];
     const opensOption = meant.startsWith('-') && /(^|\s)-?$/.test(before) && /^\p{Pd}?[a-z]/iu.test(after);
     if (opensOption) return [mark, /^[a-z]{3}/i.test(after) && !before.endsWith('-') ? meant : '-'];
-    if (!isFree) return [mark, meant === '--' && before.trim() === before && before ? '-' : meant];
+    // Documents really are named `Plan – final` and `Bob’s notes`.
+    const isTitle =
+      meant === "'" ? /\p{L}$/u.test(before) && /^\p{L}/u.test(after) : before.endsWith(' ') && after.startsWith(' ');
+    if (!isFree && (usage === 'command' || !isTitle))
+      return [mark, meant === '--' && before.trim() === before && before ? '-' : meant];
   }
   return undefined;
 }

@@ -36,6 +36,7 @@ const WARNINGS = {
       'UserPromptSubmit when prompt ~ ["—", "it’s", "a — b", /[“”]/]',
       'Bash when flag "-m" ~ "wip…" or command ~ ["—", /a(—|–)b/, /\\bсор/]',
       'Read when path is ["docs/設計書（v2）.md", "документы/ср.md", "café/", "Ελλάδα.txt", "ไทย/a"]',
+      'Read when path is ["Plan – final.md", "Bob’s notes", "Отчёт–v2.md"]',
       'Bash when runs "echo привет"',
     ].map(deny),
   },
