@@ -15,7 +15,7 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/project\//, 'recovery'],
   [/^src\/runtime\/effects\/inline-code\./, 'inline'],
   [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/|shells\.|items\/collector\.)/, 'shell'],
-  [/^src\/hosts\/(guest-wire|(copilot|cursor)\/(wire|events))\./, 'guests'],
+  [/^src\/hosts\/(guest-wire|(copilot|cursor)\/wire)\./, 'guests'],
   [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
   [/^unbash$/, 'unbash'],
 ];
