@@ -2,6 +2,7 @@ import type { World } from '../runtime/machine/world.ts';
 import { normalised, portable } from '../runtime/paths/paths.ts';
 import { deadline } from './deadline.ts';
 import { entry, ignoresCase, list, read } from './disk.ts';
+import { accountName } from './memory/account.ts';
 
 const runtimePath = (path: string): string => normalised(portable(path));
 
@@ -13,6 +14,7 @@ export function nodeWorld(root: string | undefined, run: World['run']): World {
     home,
     env: (name) => process.env[name],
     variableNames: () => Object.keys(process.env),
+    user: accountName,
     ignoresCase: () => ignoresCase(root ?? home),
     entry,
     list,

@@ -1,5 +1,10 @@
+import type { Item, ShellWord } from '../../model/item.ts';
 import type { Arguments } from '../commands/arguments.ts';
-import { flagNamed, valuesWith } from '../commands/arguments.ts';
+import { flagNamed } from '../commands/arguments.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import { chainOf } from '../items/via.ts';
+import { gitSetting, repositoryFor } from '../losses/config.ts';
+import { impliedByPushSettings, namesBranch } from '../losses/push.ts';
 import { absolute } from '../paths/paths.ts';
 import { shellQuoted } from '../values/quote.ts';
 import { runNested } from './code.ts';
@@ -8,22 +13,50 @@ import type { Running } from './running.ts';
 const imply = ({ flags }: Arguments, name: string): void =>
   void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
 
-/** `git -c alias.x='reset --hard' x`. */
+const isCommand = (item: Item): item is Invocation => item.kind === 'command';
+
+/** A subcommand that git does not have may be an alias, from `-c`, the environment or a file of settings. */
 export function gitAlias(running: Running): undefined {
-  const { args, words } = running.item;
-  const [subcommand] = args.operands;
-  const prefix = `alias.${subcommand?.text}=`.toLowerCase();
-  const settings = [...running.shell.collector.gitSettings, ...valuesWith(args, 'setting')];
-  const setting = settings.findLast((text) => text.toLowerCase().startsWith(prefix));
-  if (!subcommand || !setting) return;
-  const meaning = setting.slice(prefix.length);
-  const rest = words.slice(subcommand.at + 2).map(({ text }) => shellQuoted(text));
-  runNested(running, [meaning.startsWith('!') ? meaning.slice(1) : `git ${meaning}`, ...rest].join(' '));
+  const { item, shell } = running;
+  const { collector } = shell;
+  const [subcommand] = item.args.operands;
+  if (!subcommand || !/^[\w-]+$/.test(subcommand.text)) return;
+  const label = `git ${subcommand.text}`;
+  const meaning = gitSetting(collector.places, item, collector.items.filter(isCommand), `alias.${subcommand.text}`);
+  // Git refuses an alias that leads back to itself.
+  if (!meaning || chainOf(item).includes(label)) return;
+  const quoted = (words: ShellWord[]): string => words.map(({ text }) => shellQuoted(text)).join(' ');
+  const rest = quoted(item.words.slice(subcommand.at + 2));
+  // `-C` has had its effect on the folder.
+  const options = item.args.flags.flatMap(({ name, at, end }) =>
+    at < subcommand.at && name !== '-C' ? item.words.slice(at + 1, end + 1) : [],
+  );
+  const inside = running.inside.subshell();
+  if (meaning.startsWith('!')) inside.cwd = repositoryFor(collector.places, item)?.top ?? inside.cwd;
+  const script = meaning.startsWith('!') ? meaning.slice(1) : `git ${quoted(options)} ${meaning}`;
+  const args = item.words.slice(subcommand.at + 2).map(({ text }) => text);
+  collector.plain = false;
+  collector.through({ label }, () => runNested({ ...running, inside }, `${script} ${rest}`, args));
 }
 
-export function gitConfig({ item, shell }: Running): undefined {
-  const [name, value] = item.args.operands.flatMap(({ key, text }) => (key || text === 'set' ? [] : [text]));
-  if (value !== undefined) shell.collector.gitSettings.push(`${name}=${value}`);
+/** Git takes any start of `--no-dry-run`, which undoes an earlier `--dry-run`. */
+function spellOutNegation({ flags }: Arguments): void {
+  for (const flag of flags)
+    if (flag.name.length > 5 && '--no-dry-run'.startsWith(flag.name)) flag.name = '--no-dry-run';
+}
+
+/** Settings can make `git push` and `git clean` do what otherwise takes an option. */
+export function gitConfig({ item, shell: { collector } }: Running): undefined {
+  const { args } = item;
+  const { places, items } = collector;
+  spellOutNegation(args);
+  if (args.operands[0]?.text === 'push')
+    for (const name of impliedByPushSettings(places, items, item)) imply(args, name);
+  else if (
+    !flagNamed(args, '--force') &&
+    /^(?:false|no|off|0|)$/i.test(gitSetting(places, item, items.filter(isCommand), 'clean.requireForce') ?? 'true')
+  )
+    imply(args, '--force');
 }
 
 /** Without `--staged`, `git restore` means `--worktree`. */
@@ -37,12 +70,18 @@ export function gitCheckout({ item, files, shell }: Running): undefined {
   if (['-b', '-B', '--orphan', '--detach', '--track'].some((name) => flagNamed(args, name))) return;
   const [first, ...others] = args.operands.filter(({ key }) => !key);
   const separator = flagNamed(args, '--');
+  const { places } = shell.collector;
+  // A branch wins over a folder of the same name.
+  const isOnDisk = (text: string): boolean => {
+    const kind = places.kindOf(absolute(item.cwd, text));
+    return kind === 'file' || (kind === 'folder' && !namesBranch(places, item, text));
+  };
   const looksLikePath = (text: string): boolean =>
     text.startsWith('.') ||
     text.startsWith(':') ||
     text.endsWith('/') ||
     text.includes('*') ||
-    (!item.remote && shell.collector.places.kindOf(absolute(item.cwd, text)) === 'file');
+    (!item.remote && isOnDisk(text));
   const all = first ? [first, ...others] : [];
   const paths = separator
     ? all.filter(({ at }) => at > separator.at)

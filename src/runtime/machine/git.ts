@@ -1,4 +1,4 @@
-import { absolute, childOf, knownPart } from '../paths/paths.ts';
+import { absolute, childOf } from '../paths/paths.ts';
 import { HOLE, literal } from '../values/unknown.ts';
 import type { Places, Repository } from './places.ts';
 
@@ -130,7 +130,7 @@ export function isGuardsOwn(places: Places, path: string): boolean {
   return path.endsWith('/.claude/settings.local.json') || logs.some((file) => placed(file) === path);
 }
 
-function changedIn(places: Places, repository: Repository): string[] | undefined {
+export function changedIn(places: Places, repository: Repository): string[] | undefined {
   const rows = statusOf(places, repository, ['--untracked-files=all']);
   if (!rows) return undefined;
   const changed = new Set(rows.map(({ path }) => path).filter((path) => !isGuardsOwn(places, path)));
@@ -140,16 +140,4 @@ function changedIn(places: Places, repository: Repository): string[] | undefined
     if (inside.length > 0) changed.add(submodule.top);
   }
   return [...changed];
-}
-
-/** A `git.*` field of the repository that holds `path`. */
-export function gitFact(places: Places, path: string, field: string): string | boolean | string[] | undefined {
-  const known = knownPart(path);
-  if (known === HOLE) return HOLE;
-  const repository = places.repositoryOf(places.real(known));
-  if (!repository) return undefined;
-  if (field === 'git.branch') return branchOf(places, repository);
-  const changed = changedIn(places, repository);
-  if (!changed) return HOLE;
-  return field === 'git.dirty' ? changed.length > 0 : changed;
 }

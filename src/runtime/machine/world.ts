@@ -48,6 +48,8 @@ export interface World {
   env(name: string): Later<string | undefined>;
   /** The names of the environment's variables, where they can be listed. */
   variableNames?(): string[];
+  /** The account that the guard runs under, which no variable changes. */
+  user?(): Later<string | undefined>;
   ignoresCase(): Later<boolean>;
   /** Does not follow a link at the end of the path. */
   entry(path: string): Later<Entry | undefined>;

@@ -6,20 +6,30 @@ const FORCE = '-f|--force';
 const LISTING = '--sort= --format=data --contains= --no-contains= --merged=? --no-merged=? --points-at=';
 const HISTORY =
   '--grep=data -S=data -G=data --author=data --committer=data --format=data --pretty=?data --since|--after= --until|--before= ' +
-  '-n|--max-count= --skip= -L=revision --output=write -p|-u|--patch --stat=? --name-only --name-status -s|--no-patch';
-const SUMMARIES: Program['when'] = { '--stat|--name-only|--name-status|--no-patch': { operands: 'text*' } };
+  '-n|--max-count= --skip= -L=revision --output=write -p|-u|--patch --stat=? --name-only --name-status -s|--no-patch ' +
+  '-U|--unified=? --patch-with-stat --patch-with-raw --word-diff=? --color-words=? --cc -c --numstat --shortstat --summary --raw --compact-summary --dirstat=? --quiet';
+/** Each of these shows a patch, whatever summary comes with it. */
+const PATCHES = '--patch|--unified|--patch-with-stat|--patch-with-raw|--cc|-c';
+const SUMMARIES: Program['when'] = {
+  '--stat|--numstat|--shortstat|--summary|--raw|--compact-summary|--dirstat': { operands: 'text*' },
+  [PATCHES]: { operands: 'revision*' },
+  '--name-only|--name-status|--no-patch|--quiet': { operands: 'text*' },
+};
 
 const SUBCOMMANDS: Programs = {
   'add|stage': { options: `${DRY_RUN} ${FORCE} -A|--all -p|--patch -u|--update` },
   commit: {
     options: `${MESSAGE} -a|--all -n|--no-verify -C|--reuse-message= -c|--reedit-message= -t|--template=read --author=data --date= --trailer=data --fixup= --squash= -S|--gpg-sign=? -s|--signoff --amend --dry-run`,
   },
-  'merge commit-tree': { options: `${MESSAGE} -s|--strategy= -X|--strategy-option= --no-verify --abort` },
+  'merge commit-tree': {
+    options: `${MESSAGE} -s|--strategy= -X|--strategy-option= --no-verify --abort --squash --no-commit`,
+  },
   tag: { options: `${MESSAGE} ${FORCE} ${LISTING} -d|--delete -a|--annotate -l|--list -u|--local-user=` },
   notes: { globals: `${MESSAGE} --ref=` },
   push: {
-    options: `${DRY_RUN} ${FORCE} --force-with-lease=? --force-if-includes -d|--delete -u|--set-upstream -o|--push-option=data --repo= --receive-pack|--exec=script --mirror --prune --all --tags --follow-tags --no-verify -q|--quiet -v|--verbose`,
+    options: `${DRY_RUN} ${FORCE} --force-with-lease=? --force-if-includes -d|--delete -u|--set-upstream -o|--push-option=data --repo= --receive-pack|--exec=script --mirror --prune --branches|--all --tags --follow-tags --no-verify -q|--quiet -v|--verbose`,
     implies: { '+?*': '--force', ':?*': '--delete' },
+    does: 'git config',
   },
   'fetch pull ls-remote': {
     options: `${FORCE} --depth= --upload-pack=script -p|--prune -r|--rebase=? --all --dry-run`,
@@ -28,24 +38,24 @@ const SUBCOMMANDS: Programs = {
     options: '-b|--branch= --depth= -c|--config=setting -o|--origin= -u|--upload-pack=script --filter= --reference=',
   },
   apply: {
-    options: '-p|--strip= --exclude=data --include=data --directory= --whitespace=',
+    options: '-p|--strip= --exclude=data --include=data --directory= --whitespace= -R|--reverse',
     operands: 'read*',
     does: 'diff',
     when: { '--check|--stat|--numstat|--cached': { does: false } },
   },
-  reset: { options: '--hard --soft --mixed --merge --keep -p|--patch -q|--quiet' },
-  clean: { options: `${DRY_RUN} ${FORCE} -d -x -X -i|--interactive -q|--quiet -e|--exclude=data` },
+  reset: { options: '--h|--hard --soft --mixed --merge --keep -p|--patch -q|--quiet --recurse-submodules=?' },
+  clean: { options: `${DRY_RUN} ${FORCE} -d -x -X -i|--interactive -q|--quiet -e|--exclude=data`, does: 'git config' },
   checkout: {
     options: `${FORCE} -b= -B= --orphan= --conflict= -U|--unified= --pathspec-from-file= -p|--patch -t|--track=? -d|--detach -m|--merge -q|--quiet -2|--ours -3|--theirs --recurse-submodules=?`,
     does: 'git checkout',
   },
   switch: {
     options:
-      '-f|--force|--discard-changes -c|--create= -C|--force-create= --orphan= --conflict= -d|--detach -t|--track=?',
+      '-f|--force|--discard-changes -c|--create= -C|--force-create= --orphan= --conflict= -d|--detach -t|--track=? --recurse-submodules=?',
   },
   restore: {
     options:
-      '-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= -2|--ours -3|--theirs',
+      '-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= -2|--ours -3|--theirs --recurse-submodules=?',
     operands: 'edit*',
     recursive: true,
     does: 'git restore',
@@ -55,8 +65,9 @@ const SUBCOMMANDS: Programs = {
     options: `${FORCE} ${LISTING} -d|--delete -D>--delete,--force -m|--move -M>--move,--force -c|--copy -C>--copy,--force -u|--set-upstream-to= -a|--all -r|--remotes -l|--list -v|--verbose`,
   },
   stash: {
-    globals: '-m|--message=data -u|--include-untracked -a|--all -q|--quiet',
-    subcommands: { save: { operands: 'data*' }, drop: {}, clear: {}, push: {}, pop: {} },
+    globals:
+      '-m|--message=data -u|--include-untracked -a|--all -q|--quiet -k|--keep-index -S|--staged -p|--patch --pathspec-from-file=',
+    subcommands: { save: { operands: 'data*' }, 'drop clear push pop apply branch list show': {} },
   },
   rm: {
     options: `${DRY_RUN} ${FORCE} -r --cached -q|--quiet`,
@@ -65,7 +76,7 @@ const SUBCOMMANDS: Programs = {
   },
   mv: { options: `${DRY_RUN} ${FORCE}`, operands: 'move* target', when: { '--dry-run': { operands: 'text*' } } },
   shortlog: { options: '--grep=data --author=data -n|--numbered -s|--summary' },
-  'log whatchanged rev-list': { options: HISTORY, when: { '--patch': { operands: 'revision*' } } },
+  'log whatchanged rev-list': { options: HISTORY, when: { [PATCHES]: { operands: 'revision*' } } },
   show: { options: HISTORY, operands: 'revision*', when: SUMMARIES },
   diff: { options: `${HISTORY} --cached|--staged`, operands: 'revision*', when: SUMMARIES },
   'cat-file': { options: '-p -t -s -e', operands: 'revision*', when: { '-t|-s|-e': { operands: 'text*' } } },
@@ -77,7 +88,7 @@ const SUBCOMMANDS: Programs = {
     when: { '-e|-f': { operands: 'revision*' } },
   },
   'help check-ignore var': { operands: 'data*' },
-  config: { options: '-f|--file= --global --local --system --unset --get', operands: 'text data*', does: 'git config' },
+  config: { options: '-f|--file= --global --local --system --unset --unset-all --get', operands: 'text data*' },
   rebase: { options: '-x|--exec=script --onto= -s|--strategy= -X|--strategy-option= -i|--interactive --no-verify' },
   submodule: {
     options: '-q|--quiet',
@@ -89,14 +100,21 @@ const SUBCOMMANDS: Programs = {
     options:
       '--setup=script --env-filter=script --tree-filter=script --index-filter=script --parent-filter=script --msg-filter=script --commit-filter=script --tag-name-filter=script',
   },
-  worktree: { globals: `${FORCE} -b= -B=` },
+  worktree: { globals: `${FORCE} -b= -B=`, subcommands: { 'add list remove prune': {} } },
   reflog: { globals: `${DRY_RUN} --expire= --expire-unreachable= --all` },
   'gc prune': { options: `${DRY_RUN} --prune=? --expire=` },
   'update-ref': { options: '-d -m=data' },
-  remote: { subcommands: { 'remove|rm': {} } },
-  archive: { options: '-o|--output=write --format= --prefix= --exec=script' },
+  remote: { subcommands: { 'remove|rm': {}, 'add set-url rename prune update': {} } },
+  archive: { options: '-o|--output=write --format= --prefix= --remote= --exec=script', operands: 'text revision*' },
   'rev-parse': { options: '--show-toplevel', when: { '--show-toplevel': { prints: 'toplevel' } } },
-  status: {},
+  'checkout-index': { options: `${FORCE} -a|--all --prefix= --stdin` },
+  'read-tree': { options: `${DRY_RUN} --reset -u --prefix=` },
+  'ls-files': { options: '-o|--others -m|--modified -d|--deleted -i|--ignored --exclude-standard -x|--exclude=data' },
+  'am cherry-pick revert': { options: '--no-verify' },
+  // No alias can have one of these names, so the settings need not be read for them.
+  'status init describe ls-tree merge-base cherry for-each-ref show-ref show-branch symbolic-ref count-objects': {},
+  'format-patch bundle version diff-tree diff-index diff-files hash-object name-rev range-diff fsck sparse-checkout':
+    {},
 };
 
 /** Subcommands that are also started as programs of their own. */
