@@ -3,11 +3,13 @@ import { hosts } from '../hosts/index.ts';
 import type { PastCall } from '../hosts/transcript.ts';
 import type { Json, Outcome } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
+import { type MemoryStore, needsFinishedCalls } from '../model/memory.ts';
 import type { Action, HostName, Policy, Rule, Verdict } from '../model/policy.ts';
 import { ALL_FEATURES } from '../runtime/features.ts';
 import { failureOutcome } from '../runtime/judge/failure.ts';
 import { judge } from '../runtime/judge/judge.ts';
 import type { World } from '../runtime/machine/world.ts';
+import { memoryInProcess } from '../runtime/memory/store.ts';
 import { LimitError } from '../runtime/values/limits.ts';
 import { FORMATS } from './find.ts';
 import type { SessionWorld } from './session-world.ts';
@@ -44,15 +46,20 @@ const waitsForResult = ({ verb, events = [] }: Rule): boolean =>
 export class Replayer {
   private readonly policy: Policy;
   private readonly judgesResults: boolean;
+  private memory: MemoryStore = memoryInProcess();
 
   constructor(
     compilation: Pick<Compilation, 'options' | 'rules'>,
     private readonly host: HostName,
   ) {
-    const { failure, rules } = policyFor(compilation, host);
-    const guarded = compilation.options.hosts.includes(host) ? rules : [];
-    this.policy = { failure, rules: guarded.map((rule) => ({ ...rule, actions: rule.actions?.map(inert) })) };
-    this.judgesResults = guarded.some(waitsForResult);
+    const whole = policyFor(compilation, host);
+    const guarded = compilation.options.hosts.includes(host) ? whole.rules : [];
+    this.policy = { ...whole, rules: guarded.map((rule) => ({ ...rule, actions: rule.actions?.map(inert) })) };
+    this.judgesResults = guarded.some((rule) => waitsForResult(rule) || needsFinishedCalls(rule));
+  }
+
+  startSession(): void {
+    this.memory = memoryInProcess();
   }
 
   /** Judges the call as it was about to run. */
@@ -87,6 +94,7 @@ export class Replayer {
       decode: wire.decode,
       world,
       features: ALL_FEATURES,
+      memory: () => this.memory,
     });
     replayed.items = analysis.items;
     for (const { rule } of [...outcome.rulings, ...outcome.effects])

@@ -4,6 +4,7 @@ import { describeTest } from '../explain/describe.ts';
 import { hosts } from '../hosts/index.ts';
 import type { Call } from '../model/event.ts';
 import type { Item } from '../model/item.ts';
+import { remembers } from '../model/memory.ts';
 import { HOSTS, type HostName, type Rule, strictness, type Verb, type Verdict } from '../model/policy.ts';
 import { testsIn } from '../model/walk.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
@@ -11,6 +12,7 @@ import { isInside } from '../runtime/paths/paths.ts';
 import { excerptOf, quoteOf } from './excerpt.ts';
 import type { TranscriptFile } from './find.ts';
 import { isCallEvent, payloadOf, type Replayed, Replayer } from './judge-call.ts';
+import { bySession, inOrderOfTime } from './order.ts';
 import { Archive, type Found, type Skipped } from './read.ts';
 import { realFolder, SessionWorld } from './session-world.ts';
 import { type Affected, type Listing, Tally } from './tally.ts';
@@ -64,9 +66,11 @@ export interface Replay {
 /** A call past a limit is denied under this name, as it is by the guard. */
 const GUARD_ITSELF: RuleSummary = { rule: 'hookrules', place: 'could not be judged', verb: 'deny', unknown: [] };
 
+const NEEDS_GIT_STATUS = /^(git\.(dirty|changed|staged)$|loses)/;
+
 function summaryOf({ rule, place }: CheckedRule): RuleSummary {
   const lost = testsIn(rule).filter(
-    (test) => 'command' in test || ('field' in test && ['git.dirty', 'git.changed'].includes(test.field)),
+    (test) => 'command' in test || ('field' in test && NEEDS_GIT_STATUS.test(test.field)),
   );
   return { rule: rule.name, place, verb: rule.verb, unknown: [...new Set(lost.map(describeTest))] };
 }
@@ -101,6 +105,7 @@ class Ledger {
   };
   private readonly guards: Record<HostName, Replayer>;
   private readonly formerGuards?: Record<HostName, Replayer>;
+  private readonly formerRemembers: boolean;
   private readonly mask: (text: string) => string;
 
   constructor(
@@ -109,8 +114,14 @@ class Ledger {
   ) {
     this.guards = guardsOf(rules);
     this.formerGuards = former && guardsOf(former);
+    this.formerRemembers = former?.rules.some(({ rule }) => remembers(rule)) ?? false;
     const all = [...rules.rules, ...(former?.rules ?? [])].map(({ rule }) => rule);
     this.mask = maskerOf({ failure: 'deny', rules: all });
+  }
+
+  startSession(): void {
+    for (const guard of [...Object.values(this.guards), ...Object.values(this.formerGuards ?? {})])
+      guard.startSession();
   }
 
   async enter({ host, call }: Found, decodedCall: Call, transcript: string, past: SessionWorld): Promise<void> {
@@ -119,6 +130,7 @@ class Ledger {
     const old = await this.formerGuards?.[host].before(call, past);
     past.leave(call, now.items);
     await this.guards[host].after(call, past, now);
+    if (old && this.formerRemembers) await this.formerGuards?.[host].after(call, past, old);
     this.calls++;
     this.verdicts[now.verdict ?? 'pass']++;
 
@@ -181,16 +193,20 @@ export async function replay({
   const ledger = new Ledger(rules, former);
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
-  for (const { path, bytes } of files) {
-    let past: SessionWorld | undefined;
+  // Sub-agents share their session's memory, so then it matters how their calls interleave.
+  const isInterleaved = [...rules.rules, ...(former?.rules ?? [])].some(({ rule }) => remembers(rule));
+  for (const group of isInterleaved ? await bySession(files) : files.map((file) => [file])) {
+    const worlds: SessionWorld[] = [];
     const onRead = (read: number): void => onProgress?.(ledger.calls, Math.min((done + read) / total, 1));
-    for await (const found of archive.callsIn(path, onRead)) {
-      past ??= new SessionWorld(found.session, own);
+    ledger.startSession();
+    for await (const [found, at] of inOrderOfTime(group.map(({ path }) => archive.callsIn(path, onRead)))) {
+      const { path } = group[at] as TranscriptFile;
+      worlds[at] ??= new SessionWorld(found.session, own);
       const call = decoded(found);
-      if (call) await ledger.enter(found, call, path, past);
+      if (call) await ledger.enter(found, call, path, worlds[at]);
       else archive.skipRow(path, found.call.line);
     }
-    done += bytes;
+    for (const { bytes } of group) done += bytes;
   }
   return { transcripts: archive.transcripts, ...ledger.report(), skipped: archive.skipped };
 }

@@ -29,6 +29,26 @@ async function replayed(rules, write, files = {}) {
   return { ...report, here, fired: firedIn(report) };
 }
 
+test("memory is built up for each session, with its sub-agents' calls in order of time", async () => {
+  const rules = `after Bash when runs "npm test" unless failed mark "tested"
+gate: deny Bash when runs "git commit" unless marked "tested" reason "Test first."
+third: before Bash when session.calls == 2 notify "Third."`;
+  const at = (second, more) => ({ row: { timestamp: `2026-01-01T00:00:0${second}Z`, sessionId: 'one', ...more } });
+  const { fired } = await replayed(rules, (root) => [
+    jsonl(
+      claudeBash(root, 'npm test', { ...at(1), failed: true }),
+      claudeBash(root, 'git commit -m early', at(2)),
+      claudeBash(root, 'git commit -m tested', at(4)),
+    ),
+    jsonl(claudeBash(root, 'git commit -m elsewhere', at(5, { sessionId: 'two' }))),
+    jsonl(claudeBash(root, 'npm test', at(3, { isSidechain: true }))),
+  ]);
+  expect(fired).toMatchObject({
+    gate: ['git commit -m early', 'git commit -m elsewhere'],
+    third: ['git commit -m tested'],
+  });
+});
+
 test('counts calls by rule and verdict, and names the rules that stayed idle', async () => {
   const rules = `${PUBLISH}env: ask Read when path is ".env" reason "Secret."
 idle: deny Fetch reason "No."

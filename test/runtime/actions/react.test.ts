@@ -9,7 +9,7 @@ a: on SessionStart say "said" say \`echo printed\` notify "shown" notify \`echo 
 b: on SessionStart run \`echo broke; exit 3\` say "ran: {{output}}" notify \`false\``);
     const fired = project.fire(host, { hook_event_name: 'SessionStart', source: 'startup' });
     expect(contextOf(fired)).toBe('said\nprinted\nran: broke');
-    expect(noticeOf(fired)).toBe('shown\nechoed\n`echo broke; exit 3` failed (b).\nbroke\n`false` failed (b).');
+    expect(noticeOf(fired)).toBe('shown\nechoed\n`echo …` failed (b).\nbroke\n`false` failed (b).');
   });
 
   test('reactions go in source order, imports first, each asked at its turn', async () => {

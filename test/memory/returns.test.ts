@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HOSTS, noticeOf, stop } from '../support/calls.ts';
 import { guarded } from '../support/project.ts';
 
 const RULES = 'green: deny Stop, SubagentStop unless exists "green" reason "The tests fail."';
 
-const stateFolder = ({ env }) => join(env.TMPDIR, `hookrules-${process.getuid()}`);
+const stateFolder = ({ home }, host) => join(home, `.${host}/hookrules/sessions`);
 
 describe.each(HOSTS)('`deny Stop` on %s', (host) => {
   /** How often the agent is sent back for one prompt. */
@@ -49,13 +49,15 @@ describe.each(HOSTS)('`deny Stop` on %s', (host) => {
 
   test.each([
     ['is a file', (folder) => writeFileSync(folder, ''), undefined],
-    ['is a link', (folder) => symlinkSync('.', folder), undefined],
+    ['is a link to nowhere', (folder) => symlinkSync('none/none', folder), undefined],
     ['keeps being removed', undefined, (folder) => rmSync(folder, { recursive: true })],
     ['holds rubbish', undefined, (folder) => writeFileSync(join(folder, readdirSync(folder)[0]), 'x')],
   ])('sends it back once when the state folder %s', async (_, before, between) => {
     const project = await guarded(RULES);
-    before?.(stateFolder(project));
-    expect(returns(project, {}, () => between?.(stateFolder(project)))).toBe(1);
+    const folder = stateFolder(project, host);
+    mkdirSync(dirname(folder), { recursive: true });
+    before?.(folder);
+    expect(returns(project, {}, () => between?.(folder))).toBe(1);
   });
 
   test.each([
