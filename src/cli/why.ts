@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { recordedOrigin } from '../build/personal.ts';
+import { recordedOrigin } from '../build/origin.ts';
 import { compileProject, findProject, findRoot } from '../build/sources.ts';
 import type { CheckedRule } from '../compiler/check/rules.ts';
 import { excuseFor, isPartlyKept } from '../explain/exception.ts';

@@ -85,6 +85,14 @@ test.each([
   expect(project.fire('claude', bash('ls')).stdout).toBe('');
 });
 
+test('a mark that is set after the damage holds', async () => {
+  const { ran, verdicts, file } = await setUp('claude');
+  ran('ls');
+  writeFileSync(file(), 'rubbish');
+  ran('npm test');
+  expect(verdicts()).toEqual(['pass', 'deny']);
+});
+
 test('a new session removes what is over thirty days old', async () => {
   const { folder, ran, file } = await setUp('claude');
   ran('npm test');

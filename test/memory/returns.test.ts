@@ -62,7 +62,13 @@ describe.each(HOSTS)('`deny Stop` on %s', (host) => {
 
   test.each([
     ['the script is cut short', (project) => writeFileSync(project.script(host), 'const policy = {')],
-    ['the script is gone', (project) => rmSync(project.script(host))],
+    [
+      'the script and its copy are gone',
+      (project) =>
+        [project.script(host), join(project.home, `.${host}`)].forEach((path) => {
+          rmSync(path, { recursive: true });
+        }),
+    ],
     ['the payload is not JSON', () => 'nonsense'],
     ['the payload lacks its folder', () => JSON.stringify(stop(false))],
   ])('does not block when %s', async (_, damage) => {

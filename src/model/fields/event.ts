@@ -1,10 +1,16 @@
-import type { FieldInfo } from './info.ts';
+import { type FieldInfo, WRITE_ACTS } from './info.ts';
 
 /** The fields of a call or an event as a whole. */
 export const EVENT_FIELDS = {
   prompt: { type: 'text', about: 'What the person typed' },
   message: { type: 'text', about: "The agent's last message" },
   'hooks.off': { type: 'boolean', about: 'Whether the changed settings switch this guard off' },
+  'hooks.file': {
+    type: 'boolean',
+    on: WRITE_ACTS,
+    about:
+      'Whether the file is one that the environment makes part of the guard: moved settings, a plugin, or a `node` on the PATH',
+  },
   result: { type: 'text', about: 'The text that the call returned' },
   failed: { type: 'boolean', about: 'Whether the call failed' },
   output: { type: 'text', on: 'all', about: "What the rule's own command printed" },

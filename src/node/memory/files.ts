@@ -1,11 +1,13 @@
 import {
   closeSync,
   constants,
+  fstatSync,
   lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
@@ -51,8 +53,13 @@ export function readJson(path: string): unknown {
 const write = (path: string, flags: number, value: object): void =>
   withFile(path, flags, (file) => writeFileSync(file, `${JSON.stringify(value)}\n`));
 
-/** One write in append mode keeps the line whole among those of parallel calls. */
-export const appendLine = (path: string, value: object): void => write(path, O_APPEND, value);
+/** One write in append mode keeps the line whole among those of parallel calls. It never joins one that was cut short. */
+export const appendLine = (path: string, value: object): void =>
+  withFile(path, O_APPEND, (file) => {
+    const last = Buffer.from('\n');
+    readSync(file, last, 0, 1, Math.max(fstatSync(file).size - 1, 0));
+    writeFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${JSON.stringify(value)}\n`);
+  });
 
 export const writeJson = (path: string, value: object): void => write(path, O_CREAT | O_TRUNC, value);
 

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { isJson } from '../../model/event.ts';
 import type { MemoryStore, Note } from '../../model/memory.ts';
 import { digest } from '../../runtime/memory/digest.ts';
 import { noteOf } from '../../runtime/memory/notes.ts';
@@ -12,7 +13,9 @@ const DAYS_KEPT = 30;
 
 function notesIn(path: string): Note[] {
   const lines = readOwn(path).split('\n').filter(Boolean);
-  const notes = lines.filter((line) => line !== HEADER_LINE).map((line) => noteOf(parsedJson(line)));
+  const values = lines.filter((line) => line !== HEADER_LINE).map(parsedJson);
+  if (values.some((value) => isJson(value) && 'version' in value)) return [{ kind: 'lost' }];
+  const notes = values.map(noteOf);
   // A parallel call may add a note before the header is written. With no header, the file was emptied or replaced.
   return notes.length < lines.length ? notes : [{ kind: 'lost' }, ...notes];
 }

@@ -6,6 +6,7 @@ import { keysOf, textOf, valueAt } from '../../values/json.ts';
 import { HOLE, literal } from '../../values/unknown.ts';
 import type { Readers } from '../scope.ts';
 import { contentOf } from './file.ts';
+import { isGuardFile } from './guard-files.ts';
 
 function fromJson(value: unknown): Scalar[] {
   if (value === undefined || value === null) return [];
@@ -18,6 +19,7 @@ export const EVENT_READERS: Readers<Omit<typeof EVENT_FIELDS, 'match'>> = {
   prompt: ({ event }) => fromJson(event.prompt),
   message: ({ event }) => fromJson(event.message),
   'hooks.off': (scope) => scope.event.switchedOffBy?.(contentOf(scope)),
+  'hooks.file': isGuardFile,
   result: ({ event: { call } }) => (call?.phase === 'after' ? literal(textOf(call.result)) : undefined),
   failed: ({ event: { call } }) => (call?.phase === 'after' ? (call.failed ?? HOLE) : undefined),
   output({ output }) {
