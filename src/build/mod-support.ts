@@ -1,6 +1,7 @@
 import type { CheckedRule } from '../compiler/check/rules.ts';
 import { type Compilation, type HostNote, rulesFor } from '../compiler/compile.ts';
 import { claude } from '../hosts/claude/install.ts';
+import { handlerLimitations, isRunByHost } from '../hosts/handlers.ts';
 import { hasAction, type Limitation } from '../hosts/host.ts';
 import { notesOn } from '../hosts/support.ts';
 import { LONGEST_COMMAND_SECONDS } from '../mod/engine.ts';
@@ -10,8 +11,6 @@ import { backtracks } from './backtracking.ts';
 
 const isBeforeCall = ({ verb, acts, tools, events }: Rule): boolean =>
   (verb !== 'after' && (acts ?? tools) !== undefined) || (events?.includes('PreToolUse') ?? false);
-
-const sendsBack = ({ verb }: Rule, event: string): boolean => verb === 'deny' && claude.events[event]?.loops === true;
 
 const patternsOf = (rule: Rule): Pattern[] => [
   ...testsIn(rule).flatMap((test) => (test.op === 'regex' ? test.any : [])),
@@ -26,18 +25,18 @@ const LIMITATIONS: Limitation[] = [
     text: 'a mod approves nothing, so `allow` has no effect',
     concerns: ({ verb }) => verb === 'allow',
   },
+  {
+    topic: "a hook's answer",
+    level: 'partial',
+    text: "a mod passes over a hook's `allow` and `defer`",
+    concerns: (rule) => isBeforeCall(rule) && hasAction(rule, 'hook') && !isRunByHost(rule),
+  },
   { topic: '`defer`', level: 'unavailable', text: 'a mod cannot `defer`', concerns: ({ verb }) => verb === 'defer' },
   {
-    topic: '`log`',
+    topic: '`review`',
     level: 'unavailable',
-    text: 'a mod cannot append to a `log`',
-    concerns: (rule) => hasAction(rule, 'log'),
-  },
-  {
-    topic: '`deny Stop`',
-    level: 'unavailable',
-    text: 'a mod does not send the agent back when it stops',
-    concerns: (rule) => rule.events?.some((event) => sendsBack(rule, event)) ?? false,
+    text: 'a mod carries no `review` or `hook mcp__…`, which the host runs from the settings',
+    concerns: isRunByHost,
   },
   {
     topic: '`FileChanged`',
@@ -49,7 +48,7 @@ const LIMITATIONS: Limitation[] = [
     topic: '`redact`',
     level: 'partial',
     text: '`redact` misses Monitor output and pages that WebFetch digests',
-    concerns: (rule) => hasAction(rule, 'redact'),
+    concerns: (rule) => rule.verb === 'after' && hasAction(rule, 'redact'),
   },
   {
     topic: '`mode`',
@@ -81,9 +80,9 @@ const LIMITATIONS: Limitation[] = [
 
 /** The part of a rule that a mod can act on, if any. */
 function carried(rule: Rule): Rule | undefined {
-  const actions = rule.actions?.filter((action) => action.do !== 'log');
-  const events = rule.events?.filter((event) => event !== 'FileChanged' && !sendsBack(rule, event));
-  const left = { ...rule, actions: actions?.length ? actions : undefined, events: events?.length ? events : undefined };
+  if (isRunByHost(rule)) return undefined;
+  const events = rule.events?.filter((event) => event !== 'FileChanged');
+  const left = { ...rule, events: events?.length ? events : undefined };
   const decides = isDecision(rule.verb) && rule.verb !== 'allow' && rule.verb !== 'defer';
   return (decides || left.actions) && (left.acts || left.tools || left.events) ? left : undefined;
 }
@@ -96,7 +95,9 @@ export const modRules = ({ rules }: Compilation): CheckedRule[] =>
 
 /** Where a mod does not enforce a rule as it is written. */
 export function modNotes({ rules }: Compilation): HostNote[] {
-  const kept = claude.limitations.filter(({ topic }) => !LIMITATIONS.some((it) => it.topic === topic));
+  const kept = claude.limitations.filter(
+    ({ topic }) => ![...LIMITATIONS, ...handlerLimitations('claude')].some((it) => it.topic === topic),
+  );
   const host = { ...claude, limitations: kept };
   return rules.flatMap((checked) => {
     const { rule, place } = checked;

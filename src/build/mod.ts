@@ -1,17 +1,20 @@
-import type { Compilation } from '../compiler/compile.ts';
+import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { GENERATED, policyText } from '../compiler/emit.ts';
 import { printable } from '../compiler/printable.ts';
 import { claude } from '../hosts/claude/install.ts';
 import { hasAction } from '../hosts/host.ts';
 import { registrationOf } from '../hosts/registration.ts';
+import { commandsOf } from '../mod/commands.ts';
+import { changesPrompts } from '../mod/prompts.ts';
 import type { Registration } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
 import { fieldsIn } from '../model/walk.ts';
+import { panelVariable } from '../runtime/handlers/prompts.ts';
 import { bundle } from './bundle.ts';
 import { modRules } from './mod-support.ts';
 
 // Claude Code reads a mod's events, variables and uses of `$` off its source, and silently skips a mod in which one is
-// computed. So that part is generated line by line, and stays out of the minified runtime.
+// computed. So that part is generated line by line, and stays out of the runtime.
 
 export const MODULE_FILE = 'hookrules.js';
 const RUNTIME_FILE = 'hookrules-runtime.js';
@@ -19,44 +22,82 @@ const RUNTIME_FILE = 'hookrules-runtime.js';
 const WITHHELD =
   'The hookrules mod failed, so this call or its result is withheld. Ask the person to run `hookrules build --mod` again.';
 
-function engineText(fields: string[]): string {
-  const named = fields.flatMap((field) => (field.startsWith('env.') ? field.slice('env.'.length) : []));
-  const names = [...new Set(['HOME', 'USERPROFILE', 'USER', 'TMPDIR', ...named])].map((name) => JSON.stringify(name));
-  return `function engine($) {
-  return {
-    folder: $.plugin.root,
-    cwd: () => $.session.cwd(),
-    env: { ${names.map((name) => `${name}: () => $.env.get(${name})`).join(', ')} },
-    stat: (path) => $.fs.stat(path, { resolve: true }),
-    list: (folder) => $.fs.list(folder),
-    read: (file) => $.fs.read(file),
-    run: (argv, options) => $.process.run(argv, options),
-    fetch: (url, options) => $.http.fetch(url, options),
-    agents: () => $.agent.list(),
-    tell: (text) => $.ui.log(text),
-  };
-}`;
+const VARIABLES = ['HOME', 'USERPROFILE', 'USER', 'TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CONFIG_DIR'];
+
+const hasOffers = ({ rules }: Policy): boolean => rules.some((rule) => hasAction(rule, 'offer'));
+
+function engineText(policy: Policy, fields: string[]): string {
+  const urlHooks = policy.rules.flatMap(({ actions = [] }) => actions.flatMap((it) => ('url' in it ? it : [])));
+  const inRequests = urlHooks.flatMap(({ url, headers = {} }) => [url, ...Object.values(headers)].flat());
+  const named = [
+    ...fields.flatMap((field) => (field.startsWith('env.') ? field.slice('env.'.length) : [])),
+    ...inRequests.flatMap((part) => (typeof part === 'string' ? [] : part.env)),
+  ];
+  const names = [...new Set([...VARIABLES, ...named])].map((name) => JSON.stringify(name));
+  const members = [
+    'folder: $.plugin.root',
+    'cwd: () => $.session.cwd()',
+    'root: () => $.session.root()',
+    'session: () => $.session.id()',
+    'surfaces: () => $.session.surfaces()',
+    "hookSettings: () => $.settings.read({ key: 'hooks' })",
+    `env: {\n${names.map((name) => `      ${name}: () => $.env.get(${name}),\n`).join('')}    }`,
+    'stat: (path) => $.fs.stat(path, { resolve: true })',
+    'list: (folder) => $.fs.list(folder)',
+    'read: (file, options) => $.fs.read(file, options)',
+    'write: (file, text) => $.fs.write(file, text)',
+    'remove: (file) => $.fs.remove(file)',
+    'run: (argv, options) => $.process.run(argv, options)',
+    'agents: () => $.agent.list()',
+    'tell: (text) => $.ui.log(text)',
+    "ask: (question, options) => $.ui.ask(question, { options, header: 'hookrules' })",
+    'addCommand: (command) => $.command.register(command)',
+    // Only a mod whose rules need it can reach a network, or send a prompt.
+    ...(urlHooks.length > 0 ? ['fetch: (url, options) => $.http.fetch(url, options)'] : []),
+    ...(hasOffers(policy)
+      ? [
+          'submit: (text) => $.prompt.submit({ text, asUser: true })',
+          "redraw: () => $.ui.invalidate('ui.render')",
+          `announcePanel: (offers) => $.env.set('${panelVariable()}', offers)`,
+        ]
+      : []),
+  ];
+  return `function engine($) {\n  return {\n${members.map((member) => `    ${member},\n`).join('')}  };\n}`;
 }
 
-/** The argument of `on` that selects the same tools as a settings hook's matcher. */
-const selector = (key: string, matcher = ''): string =>
-  matcher === '' || matcher === '*' ? '' : `{ ${key}: ${printable(String(new RegExp(`^(?:${matcher})$`)))} }, `;
-
-function hookLines({ rules, failure }: Policy, { matchers, closed }: Registration, fields: string[]): string[] {
-  const redacts = rules.some((rule) => hasAction(rule, 'redact'));
-  const tellOfSession = ['UserPromptSubmit', ...(fields.includes('mode') ? ['PostToolBatch'] : [])];
+function hookLines({ rules }: Policy, { matchers, closed }: Registration, fields: string[]): string[] {
+  const tellOfSession = ['SessionStart', 'UserPromptSubmit', ...(fields.includes('mode') ? ['PostToolBatch'] : [])];
   const lines = [...new Set([...Object.keys(matchers), ...tellOfSession])].map((event) => {
-    const only = selector(event === 'PreToolUse' ? 'tool' : 'tool_name', matchers[event]);
-    const hook = `on('classic.${event}', ${only}($, e, next) => guard.answer('${event}', engine($), e, () => next(e)))`;
+    const hook = `on('classic.${event}', ($, e, next) => guard.answer('${event}', engine($), e, () => next(e)))`;
     const isClosed = closed.includes(event === 'PostToolUseFailure' ? 'PostToolUse' : event);
     return isClosed
       ? `${hook}\n    .catch(($, e, next) => guard.refuse('${event}', e, next.error.message));`
       : `${hook};`;
   });
-  if (!redacts && !fields.includes('agent')) return lines;
-  const only = fields.includes('agent') ? '' : selector('tool', matchers.PostToolUse);
-  const hook = `on('tool.call', ${only}($, e, next) => guard.around(e, () => next(e)))`;
-  return [failure === 'deny' ? `${hook}\n    .catch(() => ({ deny: '${WITHHELD}' }));` : `${hook};`, ...lines];
+  const masksResults = 'PostToolUse' in matchers && rules.some((rule) => hasAction(rule, 'redact', 'hook'));
+  if (!masksResults && !fields.includes('agent')) return lines;
+  const hook = "on('tool.call', ($, e, next) => guard.around(e, () => next(e)))";
+  return [closed.length > 0 ? `${hook}\n    .catch(() => ({ deny: '${WITHHELD}' }));` : `${hook};`, ...lines];
+}
+
+/** What the person sees: commands, the panel and changed prompts. */
+function interfaceLines(policy: Policy): string[] {
+  const commands = commandsOf(policy).map(({ name }) => JSON.stringify(name));
+  return [
+    "on('session.start', ($, e, next) => guard.start(engine($)).then(() => next(e)));",
+    ...commands.map(
+      (name) => `on('command.run', { command: ${name} }, ($, e) => guard.command(engine($), ${name}, e.args));`,
+    ),
+    // Should this fail, the event that follows still refuses a prompt that had to be masked.
+    ...(policy.rules.some(changesPrompts)
+      ? ["on('prompt.submit', ($, e, next) => guard.prompt(engine($), e, (it) => next(it)));"]
+      : []),
+    ...(hasOffers(policy)
+      ? [
+          "on('ui.render', { component: 'AbovePrompt' }, ($, e, next) =>\n    (!e.props.hasSurvey && guard.panel.draw(engine($), h, $.ui.resolve(e))) || next(e));",
+        ]
+      : []),
+  ];
 }
 
 const RUNTIME_ENTRY = `export { ModGuard } from './mod/guard.ts';
@@ -65,20 +106,21 @@ export { ALL_FEATURES as features } from './runtime/features.ts';`;
 /** The text of a mod's code, by file name. The runtime comes first, so that the module never imports a missing file. */
 export async function modFiles(compilation: Compilation): Promise<Record<string, string>> {
   const rules = modRules(compilation);
-  const policy = { failure: compilation.options.failure, rules: rules.map(({ rule }) => rule) };
+  const policy = { ...policyFor(compilation, 'claude'), rules: rules.map(({ rule }) => rule) };
+  const programs = policy.programs ? `policy.programs = ${printable(JSON.stringify(policy.programs))};\n` : '';
   const registration = registrationOf(claude, policy, 'plugin', compilation.options.skills);
   const fields = policy.rules.flatMap(fieldsIn);
   return {
     [RUNTIME_FILE]: `${GENERATED}\n${await bundle(RUNTIME_ENTRY, 'esm')}`,
-    [MODULE_FILE]: `${policyText(rules, policy.failure, registration)}
+    [MODULE_FILE]: `${policyText(rules, policy.failure, registration)}${programs}
 import { features, ModGuard } from './${RUNTIME_FILE}';
 
 const guard = new ModGuard(policy, registration, features);
 
-${engineText(fields)}
+${engineText(policy, fields)}
 
 export function register(on) {
-  ${hookLines(policy, registration, fields).join('\n  ')}
+  ${[...hookLines(policy, registration, fields), ...interfaceLines(policy)].join('\n  ')}
 }
 `,
   };

@@ -1,10 +1,9 @@
 import { isJson, type Json } from '../model/event.ts';
-import type { Act, FurtherAction, HostName, Action as PlainAction, Policy, Rule, Template } from '../model/policy.ts';
+import type { Act, Action, HostName, Policy, Rule, Template } from '../model/policy.ts';
 import type { Host, Limitation } from './host.ts';
 
 // The handlers that a host runs itself: MCP tools, and models that judge.
 
-type Action = PlainAction | FurtherAction;
 type McpHook = Extract<Action, { server: string }>;
 type Review = Extract<Action, { do: 'review' }>;
 

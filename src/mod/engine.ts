@@ -1,3 +1,5 @@
+import type { Json } from '../model/event.ts';
+
 export interface Stat {
   kind: 'file' | 'dir' | 'other';
   isLink: boolean;
@@ -15,11 +17,19 @@ export interface Engine {
   /** Where the mod is. */
   folder: string;
   cwd(): Promise<string>;
+  /** Where the session started. */
+  root(): Promise<string>;
+  session(): Promise<string>;
+  /** Empty where no person is at a prompt. */
+  surfaces(): Promise<readonly string[]>;
+  hookSettings(): Promise<Json | undefined>;
   /** The host reads only variables that the module names, so the others count as unset. */
   env: Record<string, () => Promise<string | undefined>>;
   stat(path: string): Promise<Stat>;
   list(folder: string): Promise<(Stat & { name: string })[]>;
-  read(file: string): Promise<string>;
+  read(file: string, options?: { length: number }): Promise<string>;
+  write(file: string, text: string): Promise<void>;
+  remove(file: string): Promise<void>;
   run(
     argv: string[],
     options: { cwd?: string; stdin?: string; env?: Record<string, string>; timeoutMs?: number },
@@ -30,6 +40,14 @@ export interface Engine {
   ): Promise<{ status: number; text: string }>;
   agents(): Promise<{ id: string; type: string }[]>;
   tell(text: string): void;
+  /** Rejects when the person dismisses the question. */
+  ask(question: string, choices: string[]): Promise<string>;
+  addCommand(command: { name: string; description: string }): Promise<unknown>;
+  /** Sends a prompt as the person's own. */
+  submit(text: string): Promise<unknown>;
+  redraw(): void;
+  /** Tells the session's hooks which offers the panel shows. */
+  announcePanel(offers: string | undefined): Promise<unknown>;
 }
 
 /** The longest that the host lets a mod's command run. */

@@ -1,13 +1,19 @@
 import { wire } from '../hosts/claude/wire.ts';
-import { emptyOutcome, type HookEvent, type Json, type Outcome, type Registration } from '../model/event.ts';
+import { emptyOutcome, type Json, type Outcome, type Registration } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
 import { failureOutcome } from '../runtime/judge/failure.ts';
-import { type Features, judge } from '../runtime/judge/judge.ts';
+import type { Features } from '../runtime/judge/judge.ts';
+import { messagesOf } from '../runtime/judge/messages.ts';
 import { textOf } from '../runtime/values/json.ts';
 import { LimitError } from '../runtime/values/limits.ts';
+import { addCommands, type CommandAnswer, shownAnswer } from './commands.ts';
 import type { Engine } from './engine.ts';
+import { Judging, type Manner } from './judging.ts';
+import { Panel } from './panel.ts';
+import { Prompts } from './prompts.ts';
+import { Questions } from './questions.ts';
 import { combined, type Result, resultOf } from './results.ts';
-import { modWorlds, type WorldMaker } from './world.ts';
+import { Tally } from './tally.ts';
 
 const AFTER = ['PostToolUse', 'PostToolUseFailure'];
 
@@ -19,7 +25,10 @@ interface Running {
 
 /** The rules inside Claude Code's own process. It judges the same payloads as the hook script, with the same wire. */
 export class ModGuard {
-  private worlds?: WorldMaker;
+  readonly panel = new Panel();
+  private readonly judging: Judging;
+  private readonly prompts: Prompts;
+  private questions = new Questions();
   /** What the last full payload said of the session, since the event before a call holds only the call. */
   private session: Json = {};
   private readonly calls = new Map<unknown, Running>();
@@ -27,8 +36,30 @@ export class ModGuard {
   constructor(
     private readonly policy: Policy,
     private readonly registration: Registration,
-    private readonly features: Features,
-  ) {}
+    features: Features,
+  ) {
+    this.judging = new Judging(policy, registration, features);
+    this.prompts = new Prompts(this.judging);
+  }
+
+  start(engine: Engine): Promise<void> {
+    return addCommands(engine, this.policy);
+  }
+
+  /** Answers `/rules`, `/undo` or a `slash` rule's command. */
+  async command(engine: Engine, name: string, args: string): Promise<CommandAnswer> {
+    if (name === 'rules') return shownAnswer(this.judging.tally.report(this.policy.rules));
+    const outcome = await this.prompts.slash(engine, await this.promptPayload(engine, `/${name} ${args}`.trimEnd()));
+    const { reason, notice, context } = messagesOf(outcome);
+    return shownAnswer([reason, notice].filter(Boolean).join('\n') || 'Done.', context);
+  }
+
+  /** Masks or rewrites a prompt. The host takes no new text for a slash command. */
+  async prompt(engine: Engine, given: Json, proceed: (given: Json) => Promise<Json>): Promise<Json> {
+    if (given.command || given.isMeta) return proceed(given);
+    const answer = await this.prompts.submitted(engine, await this.promptPayload(engine, String(given.text)));
+    return 'drop' in answer ? answer : proceed({ ...given, ...answer });
+  }
 
   /** Wraps a whole call. A failed call's output can be replaced only here, by a refusal that carries the clean text. */
   async around(call: Json, proceed: () => Promise<Json>): Promise<Json> {
@@ -44,22 +75,23 @@ export class ModGuard {
 
   /** Answers one of the events that hooks have. `proceed` runs the settings hooks. */
   async answer(name: string, engine: Engine, given: Json, proceed: () => Promise<Result>): Promise<Result> {
-    if (given.permission_mode && !given.agent_id) {
-      const { session_id, transcript_path, permission_mode, agent_type } = given;
-      this.session = { session_id, transcript_path, permission_mode, agent_type };
-    }
+    if (name !== 'PreToolUse') this.follow(name, engine, given);
     if (!(name in this.registration.matchers)) return proceed();
+    const hasPanel = name === 'SessionStart' && (await this.drawsPanel(engine));
     const [beneath, payload] = await Promise.all([
-      proceed(),
+      hasPanel ? this.panel.inPlaceOfHooks(engine, this.policy.rules, proceed) : proceed(),
       name === 'PreToolUse' ? this.payloadOf(engine, given) : given,
     ]);
     // A result that another hook has changed is the one that the model would read.
     const { updatedToolOutput: changed } = beneath;
     const seen = changed === undefined ? payload : { ...payload, tool_response: changed };
-    const outcome = await this.judged(engine, seen).catch((error: unknown) => this.failure(name, seen, error));
+    const manner: Manner = name === 'UserPromptSubmit' ? { select: this.prompts.rulesAt(given) } : { inMod: hasPanel };
+    const outcome = await this.judging.outcomeOf(engine, seen, manner).catch((it) => this.failure(name, seen, it));
+    if (hasPanel && given.source !== 'compact') this.panel.show(engine, outcome.offers);
     const { result, notice } = this.resultFor(name, seen, outcome, beneath);
     if (notice) engine.tell(notice);
-    return result;
+    if (name !== 'PreToolUse' || outcome.verdict !== 'ask' || result.ask === undefined) return result;
+    return this.asked(engine, seen, outcome, result, beneath);
   }
 
   /** The refusal for when `answer` itself threw or hung. It asks nothing of the host, so it cannot fail in turn. */
@@ -67,11 +99,34 @@ export class ModGuard {
     return this.resultFor(name, given, this.failure(name, given, why), {}).result;
   }
 
-  private async judged(engine: Engine, payload: Json): Promise<Outcome> {
-    this.worlds ??= await modWorlds(engine);
-    const decode = (raw: Json): HookEvent => wire.decode(raw, this.registration);
-    const { policy, features } = this;
-    return (await judge({ policy, payload, decode, world: this.worlds(engine, decode(payload)), features })).outcome;
+  /** Keeps up with the session. */
+  private follow(name: string, engine: Engine, given: Json): void {
+    const { session_id, transcript_path, permission_mode, agent_type, agent_id } = given;
+    if (agent_id) return;
+    if (session_id !== this.session.session_id) {
+      if (this.session.session_id) [this.judging.tally, this.questions] = [new Tally(), new Questions()];
+      this.session = { session_id, transcript_path };
+    }
+    if (permission_mode) this.session = { session_id, transcript_path, permission_mode, agent_type };
+    if (name !== 'UserPromptSubmit') return;
+    this.judging.refresh();
+    this.panel.show(engine);
+  }
+
+  private async drawsPanel(engine: Engine): Promise<boolean> {
+    const offers = this.policy.rules.some(({ actions }) => actions?.some((action) => action.do === 'offer'));
+    return offers && (await engine.surfaces()).length > 0;
+  }
+
+  private async asked(engine: Engine, call: Json, outcome: Outcome, result: Result, beneath: Result): Promise<Result> {
+    const { ask, ...rest } = result;
+    const consent = await this.questions.consent(engine, call, outcome);
+    if (!consent) return result;
+    if (typeof consent === 'object') return { deny: consent.refusal };
+    // The hooks may hold the same rules. Any other question of theirs is still open.
+    if (beneath.ask !== undefined && beneath.ask !== ask) return { ...rest, ask: beneath.ask };
+    // The person has just seen this very call, as they would have in the host's own prompt.
+    return consent === 'now' ? { ...rest, allow: true } : rest;
   }
 
   private failure(name: string, given: Json, error: unknown): Outcome {
@@ -99,11 +154,18 @@ export class ModGuard {
     return { result, notice: own.notice };
   }
 
+  private async promptPayload(engine: Engine, prompt: string): Promise<Json> {
+    const [session_id, cwd] = await Promise.all([engine.session(), engine.cwd()]);
+    return { ...this.session, session_id, cwd, hook_event_name: 'UserPromptSubmit', prompt };
+  }
+
   private async payloadOf(engine: Engine, { tool, tool_use_id, ...input }: Json): Promise<Json> {
     const id = this.calls.get(tool_use_id)?.agentId;
     const agent = id
       ? { agent_id: id, agent_type: (await engine.agents()).find((it) => it.id === id)?.type ?? '' }
       : {};
+    // A mod that is loaded again in the middle of a turn has yet to hear of its session.
+    this.session.session_id ??= await engine.session();
     const call = { tool_name: tool, tool_input: input, tool_use_id };
     return { ...this.session, ...agent, ...call, hook_event_name: 'PreToolUse', cwd: await engine.cwd() };
   }

@@ -1,5 +1,4 @@
-import { exitWith, timedOut, unstarted, withoutShell } from '../runtime/handlers/exits.ts';
-import { TOO_LONG } from '../runtime/judge/rule-commands.ts';
+import { exitWith, timedOut, tooLong, unstarted, withoutShell } from '../runtime/judge/exits.ts';
 import type { Exit, Process } from '../runtime/machine/world.ts';
 import { native } from './disk.ts';
 import { type Engine, LONGEST_COMMAND_SECONDS } from './engine.ts';
@@ -15,10 +14,11 @@ async function start(engine: Engine, process: Process, timeoutMs: number): Promi
   const isWindows = native(cwd) !== cwd;
   // The host can set a variable, but not take one away.
   const words = unset.length > 0 && !isWindows ? ['env', ...unset.flatMap((name) => ['-u', name]), ...argv] : argv;
-  const attempt = (shell: string): ReturnType<Engine['run']> =>
-    engine.run(quiet ? words : [shell, ...THROUGH_PIPE, ...words], { cwd: native(cwd), stdin, env, timeoutMs });
-  const { exitCode, stdout, stderr } = await attempt('sh').catch((error: Error) => {
-    if (isWindows && !quiet && /ENOENT/.test(error.message)) return attempt(WINDOWS_SHELL);
+  const [program = '', ...args] = quiet ? words : ['sh', ...THROUGH_PIPE, ...words];
+  const attempt = (path: string): ReturnType<Engine['run']> =>
+    engine.run([path, ...args], { cwd: native(cwd), stdin, env, timeoutMs });
+  const { exitCode, stdout, stderr } = await attempt(program).catch((error: Error) => {
+    if (isWindows && program === 'sh' && /ENOENT/.test(error.message)) return attempt(WINDOWS_SHELL);
     throw error;
   });
   return exitWith(exitCode, quiet || apart ? stdout : stdout + stderr, apart ? stderr : undefined);
@@ -44,7 +44,7 @@ async function answerTo(engine: Engine, process: Process): Promise<Exit> {
     // The host's own message quotes the address or the command.
     const code = /\bE[A-Z2]{4,}\b/.exec((error as Error).message)?.[0] ?? 'no answer';
     if (post) return { code: 0, output: '', trouble: `could not be reached (${code})` };
-    if (code === 'E2BIG' || code === 'ENAMETOOLONG') return { ...unstarted('the values are too long'), code: TOO_LONG };
+    if (code === 'E2BIG' || code === 'ENAMETOOLONG') return tooLong();
     return native(cwd) !== cwd && !quiet ? withoutShell() : unstarted(code);
   }
 }

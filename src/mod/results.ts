@@ -11,6 +11,8 @@ export interface Result {
   updatedToolOutput?: unknown;
   suppressOriginalPrompt?: true;
   decision?: Json;
+  preventContinuation?: true;
+  stopReason?: string;
 }
 
 const defined = (result: Result): Result =>
@@ -18,7 +20,7 @@ const defined = (result: Result): Result =>
 
 /** A hook's answer in a mod's terms, with its message for the person. An `allow` or a `defer` is left out. */
 export function resultOf(event: string, { stdout, stderr, exitCode }: Answer): { result: Result; notice?: string } {
-  const { systemMessage, decision, reason, hookSpecificOutput: own = {} } = JSON.parse(stdout || '{}');
+  const { systemMessage, decision, reason, stopReason, hookSpecificOutput: own = {} } = JSON.parse(stdout || '{}');
   const refusal = exitCode === 2 ? stderr.trimEnd() : decision === 'block' ? reason : undefined;
   const result = defined({
     [event === 'PreToolUse' ? 'deny' : 'block']: refusal,
@@ -27,7 +29,8 @@ export function resultOf(event: string, { stdout, stderr, exitCode }: Answer): {
     updatedInput: own.updatedInput,
     updatedToolOutput: own.updatedToolOutput,
     suppressOriginalPrompt: own.suppressOriginalPrompt,
-    decision: own.decision,
+    decision: own.decision?.behavior === 'deny' ? own.decision : undefined,
+    ...(stopReason !== undefined && event !== 'PreToolUse' && { preventContinuation: true, stopReason }),
   });
   return { result, notice: systemMessage };
 }

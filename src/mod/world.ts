@@ -20,22 +20,30 @@ function stopwatch(): World['bounded'] {
   };
 }
 
-export type WorldMaker = (engine: Engine, event: HookEvent) => World;
+/** What is asked of the host once for each prompt, and not for each call. */
+export interface Machine {
+  /** Where the guard keeps things. */
+  stateFolder: string;
+  worldFor(engine: Engine, event: Pick<HookEvent, 'cwd' | 'call'>): World;
+}
 
-/** Makes the world of each event. What cannot change in a session is asked for once. */
-export async function modWorlds(first: Engine): Promise<WorldMaker> {
-  const home = normalised(portable((await first.env.HOME?.()) || (await first.env.USERPROFILE?.()) || '/'));
+export async function machineOf(first: Engine): Promise<Machine> {
+  const named = Object.entries(first.env).map(async ([name, get]) => [name, await get()] as const);
+  const variables = new Map(await Promise.all(named));
+  const pathIn = (name: string): string | undefined =>
+    variables.get(name) && normalised(portable(variables.get(name) ?? ''));
+  const home = pathIn('HOME') || pathIn('USERPROFILE') || '/';
   // A mod that a project keeps among its skills belongs to that project.
   const owner = /^(.+)\/\.claude\/skills\/[^/]+$/.exec(portable(first.folder))?.[1];
   const root = owner === home ? undefined : owner;
   const foldsCase = await ignoresCase(first, root ?? portable(await first.cwd()));
-  return (engine, { cwd, call }) => {
+  const worldFor: Machine['worldFor'] = (engine, { cwd, call }) => {
     const named = call?.use && 'path' in call.use ? [absolute(cwd, call.use.path)] : [];
     const disk = new Disk(engine, [home, childOf(root ?? cwd, '.git'), ...named]);
     return {
       root,
       home,
-      env: (name) => (Object.hasOwn(engine.env, name) ? engine.env[name]?.() : undefined),
+      env: (name) => variables.get(name),
       ignoresCase: () => foldsCase,
       entry: (path) => disk.entry(path),
       list: (folder) => disk.list(folder),
@@ -44,4 +52,5 @@ export async function modWorlds(first: Engine): Promise<WorldMaker> {
       bounded: stopwatch(),
     };
   };
+  return { stateFolder: childOf(pathIn('CLAUDE_CONFIG_DIR') || childOf(home, '.claude'), 'hookrules'), worldFor };
 }

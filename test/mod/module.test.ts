@@ -32,7 +32,13 @@ function engineFor(it, folder, cwd) {
   return {
     told,
     plugin: { root: it.path(folder) },
-    session: { cwd: async () => it.path(cwd) },
+    session: {
+      cwd: async () => it.path(cwd),
+      root: async () => it.root,
+      id: async () => 'test',
+      surfaces: async () => [],
+    },
+    settings: { read: async () => undefined },
     env: { get: async (name) => it.env[name] },
     fs: {
       stat: onDisk(stat),
@@ -49,7 +55,7 @@ async function loaded(it, { root = '.', folder = '../guard', cwd = root } = {}) 
   writeAll(await planMod(compileProject(findProject(it.path(root))), it.path(folder)), it.root);
   const hooks = {};
   (await import(join(it.path(folder), 'hooks/hookrules.js'))).register((event, ...rest) => {
-    hooks[event] = { run: rest.at(-1), only: rest.at(-2) };
+    hooks[event] = { run: rest.at(-1) };
     return { catch: (handler) => Object.assign(hooks[event], { caught: handler }) };
   });
   const $ = engineFor(it, folder, cwd);
@@ -105,8 +111,7 @@ test("among a project's skills, it anchors paths at that project and not at the 
 test("a tool's name stays text in the module", async () => {
   const name = "a/b'; throw 1; `\n";
   const mod = await loaded(project({ 'rules/main.rules': `deny ${JSON.stringify(name)} reason "No."\n` }));
-  const { tool } = mod.hooks['classic.PreToolUse'].only;
-  expect([tool.test(name), tool.test('Bash')]).toEqual([true, false]);
+  expect(await mod.shell('ls')).toEqual({});
   expect(await mod.before({ tool: name })).toHaveProperty('deny');
 });
 

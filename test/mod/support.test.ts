@@ -7,9 +7,8 @@ test.each([
   ['allow Bash when runs "ls"', false, '`allow`'],
   ['allow Bash when runs "ls" say "Listed."', true, '`allow`'],
   ['defer Bash when runs "ls" reason "Later."', false, '`defer`'],
-  ['before Bash log "calls"', false, '`log`'],
-  ['deny Bash when runs "ls" reason "No." log "calls"', true, '`log`'],
-  ['deny Stop when git.dirty reason "Commit."', false, 'send the agent back'],
+  ['before Bash review "Is it safe?"', false, '`review`'],
+  ['before Bash hook `./guard`', true, '`allow`'],
   ['on FileChanged when path is ".env" notify "Changed."', false, '`FileChanged`'],
   ['after Bash redact /secret/', true, 'Monitor output'],
   ['ask Bash when mode == "plan" reason "Sure?"', true, '`mode`'],
@@ -25,6 +24,10 @@ test.each([
 
 test.each([
   'use "std/recommended"',
+  'before Bash log "calls"',
+  'deny Stop when git.dirty reason "Commit."',
+  'on UserPromptSubmit redact /secret/',
+  'slash "todo" notify `git grep TODO`',
   'after Bash when mode == "plan" say "Planning."',
   'allow Bash when runs "ls" and host == "codex"',
 ])('a mod has nothing to report of: %s', (text) => {

@@ -1,5 +1,6 @@
-import type { ClientRequest } from 'node:http';
-import { timedOut } from '../../runtime/handlers/exits.ts';
+import { type ClientRequest, request as plainRequest } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { timedOut } from '../../runtime/judge/exits.ts';
 import type { Exit, Process } from '../../runtime/machine/world.ts';
 import { LIMITS } from '../../runtime/values/limits.ts';
 
@@ -11,10 +12,9 @@ const unreached = ({ code }: NodeJS.ErrnoException): Exit => ({
 });
 
 /** Posts a payload. A redirect is not followed, since the headers would go with it. */
-export async function postTo({ url, headers }: NonNullable<Process['post']>, process: Process): Promise<Exit> {
+export function postTo({ url, headers }: NonNullable<Process['post']>, process: Process): Promise<Exit> {
   const { stdin, seconds, background } = process;
-  // Every command loads this file, and few need a network.
-  const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
+  const request = /^https:/i.test(url) ? secureRequest : plainRequest;
   return new Promise((resolve) => {
     let sent: ClientRequest | undefined;
     const finish = (exit: Exit): void => {

@@ -1,5 +1,5 @@
 import type { HookEvent, Json, Outcome } from '../../model/event.ts';
-import type { Action, FurtherAction, HeaderValue, Hook, Policy, Rule } from '../../model/policy.ts';
+import type { Action, HeaderValue, Hook, Policy, Rule } from '../../model/policy.ts';
 import { matcher, type Situation } from '../judge/decide.ts';
 import { COMMAND_COST, isBroken, labelOf, runRuleCommand } from '../judge/rule-commands.ts';
 import type { Scope } from '../judge/scope.ts';
@@ -140,7 +140,7 @@ export async function hearAgain(policy: Policy, situation: Situation, outcome: O
   const { event, places } = situation;
   const rewriter = JSON.stringify(outcome.input) === JSON.stringify(event.call?.input) && rewriters.get(outcome);
   const hooksOf = ({ actions = [] }: Rule): OwnHook[] =>
-    actions.flatMap((it: Action | FurtherAction) =>
+    actions.flatMap((it: Action) =>
       it.do === 'hook' && !('server' in it) && !it.background && it !== rewriter ? it : [],
     );
   const owner = policy.rules.find(({ actions }) => actions?.some((action: unknown) => action === rewriter));

@@ -1,11 +1,8 @@
 import type { Outcome } from '../../model/event.ts';
-import type { Action, FurtherAction, Policy, Rule } from '../../model/policy.ts';
+import type { Action, Policy, Rule } from '../../model/policy.ts';
 import type { Scope } from '../judge/scope.ts';
 import { runHook } from './hook.ts';
 import { makeOffer, maskPrompt, rewritePrompt } from './prompts.ts';
-
-export { hearAgain } from './hook.ts';
-export { endSlash } from './prompts.ts';
 
 /**
  * Carries out a `hook`, `review` or `offer`, or a change to a prompt, and gives the text of its effect. It may throw
@@ -13,7 +10,7 @@ export { endSlash } from './prompts.ts';
  */
 export function performHandler(
   rule: Rule,
-  action: Action | FurtherAction,
+  action: Action,
   scope: Scope,
   outcome: Outcome,
   failure: Policy['failure'],

@@ -1,5 +1,5 @@
 import type { HookEvent, Outcome } from '../../model/event.ts';
-import type { Action, Command, FurtherAction, Policy, Rule, Template } from '../../model/policy.ts';
+import type { Action, Command, Policy, Rule, Template } from '../../model/policy.ts';
 import { reportRun, runRuleCommand } from '../judge/rule-commands.ts';
 import type { Scope } from '../judge/scope.ts';
 import { message } from '../judge/templates.ts';
@@ -42,7 +42,7 @@ export function makeOffer(rule: Rule, offer: Offer, scope: Scope, outcome: Outco
   return list || (event.given && message(offer.prompt, scope)) || undefined;
 }
 
-function changed(prompt: string, action: Action | FurtherAction, scope: Scope): string {
+function changed(prompt: string, action: Action, scope: Scope): string {
   const fill = (template: Template): string => message(template, { ...scope, values: { prompt: literal(prompt) } });
   if (action.do === 'set')
     return typeof action.value === 'object' && 'text' in action.value ? fill(action.value.text) : String(action.value);
@@ -57,7 +57,7 @@ function changed(prompt: string, action: Action | FurtherAction, scope: Scope): 
 }
 
 /** Only a mod can change a prompt. A hook can only add to it. */
-export function rewritePrompt(action: Action | FurtherAction, scope: Scope, outcome: Outcome): string | undefined {
+export function rewritePrompt(action: Action, scope: Scope, outcome: Outcome): string | undefined {
   const before = outcome.prompt ?? scope.event.prompt ?? '';
   const after = changed(before, action, scope);
   if (after === before) return undefined;

@@ -5,6 +5,7 @@ import { Pending } from '../machine/facts.ts';
 import type { Exit, Process } from '../machine/world.ts';
 import { literal } from '../values/unknown.ts';
 import { type Launch, launchOf } from './command-values.ts';
+import { TOO_LONG } from './exits.ts';
 import type { Scope } from './scope.ts';
 import { noteUnanswered, workRoot } from './templates.ts';
 
@@ -36,9 +37,6 @@ export function runRuleCommand(
   // As in a shell's `$(…)`, so that `output == "prod"` holds for a printed line.
   return { ...exit, output: exit.output.trimEnd(), text, refusal, isRefused: isRefused || exit.code === TOO_LONG };
 }
-
-/** In place of an exit code, when the system would not take a command's arguments. */
-export const TOO_LONG = -1;
 
 /**
  * Whether a command gave no answer where it should have. One that a world never starts, as in `replay`, has no code.

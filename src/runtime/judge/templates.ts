@@ -67,5 +67,3 @@ export function slashScope(name: string, scope: Scope): Scope | undefined {
   );
   return { ...scope, values: { args } };
 }
-
-export { runRuleCommand } from './rule-commands.ts';

@@ -1,0 +1,70 @@
+import { wire } from '../hosts/claude/wire.ts';
+import type { HookEvent, Json, Outcome, Registration } from '../model/event.ts';
+import type { MemoryStore } from '../model/memory.ts';
+import type { Policy, Rule } from '../model/policy.ts';
+import { maskerOf } from '../runtime/actions/redact.ts';
+import { type Features, judge } from '../runtime/judge/judge.ts';
+import { besideHooks, mustHappenOnce } from './beside-hooks.ts';
+import type { Engine } from './engine.ts';
+import { appendLogs } from './log.ts';
+import { SessionMemory } from './memory.ts';
+import { Tally } from './tally.ts';
+import { type Machine, machineOf } from './world.ts';
+
+export interface Manner {
+  /** What is left of the rules for this event. */
+  select?: (rules: Rule[]) => Rule[];
+  /** The mod will itself show the offers, or send the changed prompt. */
+  inMod?: boolean;
+}
+
+function nameOf({ name, call }: HookEvent): string {
+  const { use } = call ?? {};
+  if (!use) return call?.tool ?? name;
+  return use.kind === 'shell' ? use.script : `${call?.tool} ${'path' in use ? use.path : 'url' in use ? use.url : ''}`;
+}
+
+/** Judges payloads as the hook script does, and carries out what is left to do. */
+export class Judging {
+  tally = new Tally();
+  private machine?: Machine;
+  private rules?: Rule[];
+  private memory?: SessionMemory;
+
+  constructor(
+    private readonly policy: Policy,
+    private readonly registration: Registration,
+    private readonly features: Features,
+  ) {}
+
+  /** Between two prompts, the person may have changed the settings or built the hooks. */
+  refresh(): void {
+    this.machine = this.rules = undefined;
+  }
+
+  async machineFor(engine: Engine): Promise<Machine> {
+    this.machine ??= await machineOf(engine);
+    return this.machine;
+  }
+
+  async outcomeOf(engine: Engine, payload: Json, { select, inMod }: Manner = {}): Promise<Outcome> {
+    const { features, registration } = this;
+    const machine = this.machine ?? (await this.machineFor(engine));
+    const all = this.policy.rules;
+    this.rules ??= all.some(mustHappenOnce) ? await besideHooks(engine, all) : all;
+    const policy = { ...this.policy, rules: select ? select(this.rules) : this.rules };
+    const decode = (raw: Json): HookEvent => Object.assign(wire.decode(raw, registration), { inMod });
+    const world = machine.worldFor(engine, decode(payload));
+    const memory = (): MemoryStore => {
+      const session = String(payload.session_id);
+      if (this.memory?.session !== session) this.memory = new SessionMemory(machine.stateFolder, session);
+      return this.memory.store(engine);
+    };
+    const { event, places, outcome } = await judge({ policy, payload, decode, world, features, memory });
+    if (outcome.logs.length > 0) await appendLogs(world, event.cwd, outcome);
+    const isDenied = outcome.verdict === 'deny';
+    const name = isDenied ? await places.facts.settle(() => maskerOf(policy, places)(nameOf(event))) : '';
+    this.tally.add(event.call?.phase === 'before', outcome, name);
+    return outcome;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Json, Outcome } from '../model/event.ts';
+import type { Action, Rule } from '../model/policy.ts';
+import { messagesOf } from '../runtime/judge/messages.ts';
+import type { Engine } from './engine.ts';
+import type { Judging } from './judging.ts';
+
+const CHANGES = ['redact', 'set', 'replace', 'substitute'];
+
+const isOnPrompts = ({ events }: Rule): boolean => events?.includes('UserPromptSubmit') === true;
+
+export const changesPrompts = (rule: Rule): boolean =>
+  isOnPrompts(rule) && !rule.slash && (rule.actions?.some((action) => CHANGES.includes(action.do)) ?? false);
+
+const withActions = (rule: Rule, keeps: (action: Action) => boolean): Rule => ({
+  ...rule,
+  actions: rule.actions?.filter(keeps),
+});
+
+/**
+ * The host lets a mod change a prompt, and then reports the new one as `UserPromptSubmit`. So the rules that change
+ * prompts are asked first, and the others at that event.
+ */
+export class Prompts {
+  private readonly changed = new Set<string>();
+
+  constructor(private readonly judging: Judging) {}
+
+  /** The text to send, or why the prompt is dropped. */
+  async submitted(engine: Engine, payload: Json): Promise<{ text: string } | { drop: string }> {
+    const changers = (rules: Rule[]): Rule[] =>
+      rules.filter(changesPrompts).map((rule) => withActions(rule, (action) => CHANGES.includes(action.do)));
+    const { prompt: text } = await this.judging.outcomeOf(engine, payload, { select: changers, inMod: true });
+    if (text === undefined) return { text: String(payload.prompt) };
+    // As with a call, the old form is judged too. Rules on other subjects are there for what they mask in a reason.
+    const denials = (rules: Rule[]): Rule[] =>
+      rules.flatMap((rule) =>
+        rule.verb === 'deny'
+          ? withActions(rule, () => false)
+          : { ...withActions(rule, (it) => it.do === 'redact'), events: [] },
+      );
+    const old = await this.judging.outcomeOf(engine, payload, { select: denials });
+    if (old.verdict === 'deny') return { drop: messagesOf(old).reason ?? 'A rule refused this prompt.' };
+    this.changed.add(text);
+    engine.tell('A rule changed this prompt before it was sent.');
+    return { text };
+  }
+
+  /** The rules for the event. A prompt that could not be masked, such as a skill's, is still refused there. */
+  rulesAt({ prompt }: Json): (rules: Rule[]) => Rule[] {
+    const isChanged = this.changed.delete(String(prompt));
+    const keeps = (action: Action): boolean => !CHANGES.includes(action.do) || (action.do === 'redact' && !isChanged);
+    return (rules) =>
+      rules.flatMap((rule) => (rule.slash ? [] : changesPrompts(rule) ? withActions(rule, keeps) : rule));
+  }
+
+  /** Runs the rules of one `slash` command. */
+  slash(engine: Engine, payload: Json): Promise<Outcome> {
+    const select = (rules: Rule[]): Rule[] => rules.map((rule) => (rule.slash ? rule : { ...rule, events: [] }));
+    return this.judging.outcomeOf(engine, payload, { select, inMod: true });
+  }
+}
