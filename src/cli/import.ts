@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isCurrent, refuseDowngrade } from '../build/current.ts';
 import { type ImportPlan, planImport, planTakeover } from '../build/import/plan.ts';
 import { planInstall } from '../build/plan.ts';
 import { compileProject, findProject, findRoot } from '../build/sources.ts';
-import { isCurrent, type Output, writeAll } from '../build/write.ts';
+import { type Output, writeAll } from '../build/write.ts';
 import { failuresOf, runExamples } from '../examples/examples.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import { isUserFolder } from '../hosts/installation.ts';
@@ -60,6 +61,7 @@ export async function importHooks({ json }: { json?: boolean }): Promise<ExitCod
   if (reportErrors(compilation, json, 'No file was changed.')) return 1;
   if (reportErrors({ diagnostics: failuresOf(await runExamples(compilation)) }, json, 'No file was changed.')) return 1;
   const built = [plan.rules, ...(await planInstall(compilation, 'project', root))].filter((it) => !isCurrent(it));
+  refuseDowngrade(built);
   writeAll(built, root);
   const settings = planTakeover(root, plan.carried);
   writeAll(settings, root);

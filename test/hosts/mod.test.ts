@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { planMod } from '../../src/build/plugin.ts';
 import { compileProject, findProject } from '../../src/build/sources.ts';
 import { writeAll } from '../../src/build/write.ts';
+import { denial, hookServer } from '../handlers/server.ts';
 import { project } from '../support/project.ts';
 import { claude, claudeCommand } from './harness/index.ts';
 
@@ -196,4 +197,55 @@ ${REDACT}`;
   );
   // Each of the two runs a rule's commands, as the manual says.
   expect(it.read('runs')).toBe('once\nonce\n');
+});
+
+test('logs, remembers across a resume, gates a stop, and calls hooks', async () => {
+  const { url } = await hookServer(({ headers }) => [200, denial(`Seen: ${headers.authorization === 'p-1'}.`)]);
+  const it = await modded(`before Bash log "logs/calls.jsonl"
+after Bash when runs "touch tested" mark "tested"
+deny Bash when runs "touch shipped" unless marked "tested" reason "Test first."
+before Bash when runs "touch script" hook \`grep -q tool_input /dev/stdin && echo Objection. >&2; exit 2\`
+before Bash when runs "touch remote" hook "${url}" header "Authorization" = "{{env.POLICY}}"
+deny Stop when exists "tested" and not exists "shipped" and fails \`no-such-program\` reason "Ship it."
+`);
+  const session = ['--session-id', crypto.randomUUID()];
+  const steps = ['shipped', 'script', 'remote', 'tested'].map((name) => ({ bash: `touch ${name}` }));
+  const { results, requests } = await it.drive(steps, { args: session, env: { POLICY: 'p-1' } });
+  expect(results.slice(0, 3)).toEqual(['Test first.', 'Objection.', 'Seen: true.'].map(expect.stringContaining));
+  expect(JSON.stringify(requests.at(-1)).match(/Ship it\./g).length).toBeGreaterThanOrEqual(3);
+  expect(requests).toHaveLength(steps.length + 4);
+  await it.drive([steps[0]], { args: ['--resume', session[1]] });
+  expect(it.records('logs/calls.jsonl').map(({ verdict }) => verdict)).toEqual([
+    'deny',
+    'deny',
+    'deny',
+    'pass',
+    'pass',
+  ]);
+  expect(it.exists('shipped')).toBe(true);
+});
+
+test('masks and rewrites a prompt, and answers commands without a model', async () => {
+  const it = await modded(
+    `on UserPromptSubmit redact /tok-\\w{16}/
+on UserPromptSubmit replace /#(\\d+)/ with "ticket {{match.1}}"
+deny UserPromptSubmit when prompt ~ "#666" reason "Not that one."
+slash "greet" notify \`printf '<%s>' {{args}}\`
+`,
+    { '.claude/commands/skill.md': 'Use $ARGUMENTS' },
+  );
+  await it.build();
+  expect(await claudeCommand(it, ['plugin', 'validate', '../guard'])).toMatchObject({ exitCode: 0 });
+  const { sent } = await it.drive([], { prompt: `Fix #12 with ${SECRET}` });
+  expect(sent).toContain('Fix ticket 12 with [redacted]');
+  expect(sent).not.toContain(SECRET);
+  for (const [prompt, shown] of [
+    ['Fix #666', 'Not that one.'],
+    [`/skill ${SECRET}`, 'has to be masked'],
+    ['/greet a "b c"', '<a><b c>'],
+    ['/rules', '4 rules in force'],
+  ]) {
+    const { requests, stdout } = await it.drive([], { prompt });
+    expect([requests, stdout], prompt).toEqual([[], expect.stringContaining(shown)]);
+  }
 });
