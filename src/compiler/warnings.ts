@@ -8,6 +8,7 @@ export const WARNINGS = {
   'idle-softening': 'A softening leaves rules as they are',
   'invisible-character': 'The text holds a character that cannot be seen',
   'look-alike': 'A pattern holds a character that only looks like the one that is typed',
+  'loose-approval': '`allow PermissionRequest` says yes to more than it names',
   'loose-excuse': 'The agent could add the text that excuses',
   'many-tools': '`set` meets tools whose arguments differ',
   'name-in-text': 'A `$name` is not filled in inside text',

@@ -4,10 +4,10 @@ import type * as ast from '../ast.ts';
 import { commandOf } from './commands.ts';
 import { markNameOf } from './conditions.ts';
 import type { Context, Head } from './context.ts';
-import { filledField, groupsOf, templateOf } from './fields.ts';
 import { checkHookScript, hookOf, offerOf, reviewOf } from './handlers.ts';
 import { checkLookAlikes } from './look-alikes.ts';
 import { checkShellSyntax, patternText, wordsOf } from './patterns.ts';
+import { filledField, groupsOf, templateOf } from './templates.ts';
 import { fixedText, isList, membersOf, type Placed, single } from './values.ts';
 
 export const DEFAULT_MASK = '[redacted]';

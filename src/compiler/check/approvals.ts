@@ -6,7 +6,7 @@ import { hasWildcard } from '../../runtime/values/wildcard.ts';
 import { branchesOf, conjuncts, implies, invocationOf } from './logic.ts';
 import { type CheckedRule, warnAbout } from './rules.ts';
 
-// Warnings about an `allow` that approves less than it says.
+// Warnings about an `allow` that approves less or more than it says.
 
 const SHELL_TOOLS = ALL_HOSTS.flatMap(({ toolsFor }) => toolsFor.Bash);
 
@@ -94,6 +94,27 @@ function lintIdle(checked: CheckedRule): void {
   for (const why of patterns.map(whyIdle)) if (why) warnAbout(checked, 'idle-allow', ...why);
 }
 
+/** Whether a test of a whole command line also holds with a second command after it. */
+function isOpenEnded(test: Condition): boolean {
+  if (!('field' in test) || test.field !== 'input.command') return false;
+  if (test.op === 'regex')
+    return test.any.some(({ source }) => !/^\^.*\$$/.test(source) || /(?<!\\)\.[*+]/.test(source));
+  return test.op === 'contains' || (test.op === 'glob' && test.any.some((glob) => glob.includes('*')));
+}
+
+/** A request is judged as a whole, and not command by command. */
+function lintRequests(checked: CheckedRule): void {
+  const { events, when } = checked.rule;
+  if (!events) return;
+  if (!when) {
+    const help = 'Say which, as in `allow PermissionRequest when tool == "WebSearch"`.';
+    warnAbout(checked, 'loose-approval', 'This answers every request for permission with yes', help);
+  } else if (branchesOf(when).some((branch) => branch && conjuncts(branch).some(isOpenEnded))) {
+    const help = 'Compare the whole command with `==`, or write `allow Bash when runs "…"`.';
+    warnAbout(checked, 'loose-approval', 'This also approves whatever is chained to the command, as with `;`', help);
+  }
+}
+
 export function lintApprovals(rules: CheckedRule[]): void {
   const approvals = rules.filter(({ rule }) => rule.verb === 'allow');
   if (approvals.length === 0) return;
@@ -105,5 +126,6 @@ export function lintApprovals(rules: CheckedRule[]): void {
   for (const checked of approvals) {
     lintBeaten(checked, rivalsOf);
     lintIdle(checked);
+    lintRequests(checked);
   }
 }

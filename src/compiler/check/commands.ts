@@ -5,8 +5,9 @@ import { nameOf } from '../../runtime/paths/paths.ts';
 import type { Catalog } from '../../runtime/programs/catalog.ts';
 import type * as ast from '../ast.ts';
 import type { Context } from './context.ts';
-import { RULES_DIR, templateOf } from './fields.ts';
+import { RULES_DIR } from './fields.ts';
 import { checkLookAlikes } from './look-alikes.ts';
+import { templateOf } from './templates.ts';
 import type { Placed } from './values.ts';
 
 const DEFAULT_SECONDS = 60;

@@ -3,9 +3,10 @@ import type * as ast from '../ast.ts';
 import { commandOf } from './commands.ts';
 import { BROKEN, comparisonOf } from './comparisons.ts';
 import type { Context } from './context.ts';
-import { checkField, requireField, templateOf } from './fields.ts';
+import { checkField, requireField } from './fields.ts';
 import { checkLookAlikes } from './look-alikes.ts';
 import { argumentPatternsOf, checkSlips, invocationOf } from './patterns.ts';
+import { templateOf } from './templates.ts';
 import { flatten, isValue, membersOf, type Placed } from './values.ts';
 
 /** What it does to a rule when a test is true. */

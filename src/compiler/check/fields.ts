@@ -1,6 +1,6 @@
 import { abilitiesOf, EVENT_NAMES } from '../../hosts/index.ts';
 import type { FieldInfo } from '../../model/fields/info.ts';
-import type { FieldName, Pattern, Scalar, Template } from '../../model/policy.ts';
+import type { FieldName, Scalar } from '../../model/policy.ts';
 import {
   ACTS,
   AFTER_FIELDS,
@@ -12,13 +12,11 @@ import {
   knownField,
 } from '../../model/subjects.ts';
 import { keysOf } from '../../runtime/values/json.ts';
-import { shellQuoted } from '../../runtime/values/quote.ts';
 import type * as ast from '../ast.ts';
 import type { Span } from '../diagnostic.ts';
 import { didYouMean, listed, nearest } from '../suggest.ts';
 import type { Context } from './context.ts';
 import { checkLookAlikes } from './look-alikes.ts';
-import type { Placed } from './values.ts';
 
 export interface CheckedField extends FieldInfo {
   name: FieldName;
@@ -58,6 +56,8 @@ function hintForMissing(field: KnownField, subject: string): string | undefined 
     return `In quotes it is one tool, with only \`input\`. Write \`${unquoted}\` without them.`;
   if (subject === 'Bash' && field.startsWith('path'))
     return 'Use `Read`, `Write` or `Delete`: they cover the files of shell commands too.';
+  if (subject === 'PermissionRequest')
+    return 'A request is one whole call. Test `tool` and `input`, as in `input.command == "npm test"`.';
   if (owners.length > 0) return `It belongs to ${listed(owners)}. A tool's own arguments are under \`input\`.`;
   const events = EVENT_NAMES.filter((event) => abilitiesOf(event).some(({ fields }) => fields?.includes(field)));
   return `It belongs to ${listed(events)}.`;
@@ -165,66 +165,9 @@ export function checkField(node: ast.Field, context: Context): CheckedField | un
   return fieldOf(node, context);
 }
 
-/** The groups of these regexes, by number and by name. */
-export const groupsOf = (patterns: Pattern[]): Set<string> =>
-  new Set(
-    patterns.flatMap(({ source, flags }) => {
-      const match = new RegExp(`${source}|`, flags).exec('');
-      return [...Array.from(match ?? [], (_, index) => String(index)), ...Object.keys(match?.groups ?? {})];
-    }),
-  );
-
-/** A field whose value is filled in. */
-export function filledField(node: ast.Field, context: Context): { field: FieldName } {
-  const { name } = node;
-  const { groups, choice } = context.seen;
-  if (name === 'choice') {
-    if (!choice) context.error('missing-field', node, '`choice` is known only after the `as` of an `offer`');
-  } else if (name !== 'match' && !name.startsWith('match.')) return { field: checkField(node, context)?.name ?? '' };
-  else if (!groups?.size) {
-    const help = 'Test with one in `when`, as in `command ~ /deploy (\\w+)/`, or use `replace /…/`.';
-    context.error(
-      'unknown-group',
-      node,
-      `\`${name}\` is part of what a regex matched, and no regex comes before it`,
-      help,
-    );
-  } else if (!groups.has(name.slice('match.'.length))) {
-    const known = listed([...groups].map((group) => `match.${group}`));
-    context.error('unknown-group', node, `The regex has no group for \`${name}\``, `There are ${known}.`);
-  }
-  return { field: name };
-}
-
-function folderOf(node: ast.Field, context: Context): string {
-  const { folder } = context.unit;
-  if (folder === undefined) context.error('missing-field', node, 'This file has no folder that a rule could reach');
-  return folder?.startsWith('/') || folder?.[1] === ':' ? folder : folder && folder !== '.' ? `./${folder}` : '.';
-}
-
 /** The kind of value that a field has, if this is not one of them. */
 export function kindWanted({ type, keyed }: FieldInfo, value: Scalar): string | undefined {
   if (type === 'number') return typeof value === type ? undefined : 'a number';
   if (type === 'boolean') return typeof value === type ? undefined : '`true` or `false`';
   return typeof value !== 'boolean' || type === 'raw' || keyed ? undefined : 'text';
-}
-
-/** A `$name` inside text stays as it is written, which its author will hardly expect. */
-export function checkNoName({ value, context }: Placed<'text' | 'command'>): void {
-  const name = Array.from(value.value.matchAll(/\{\{\s*\$([\w-]+)\s*\}\}/g), ([, it = '']) => it).find((it) =>
-    context.names.find(it, context.unit),
-  );
-  if (!name) return;
-  const help = 'Only fields are, as in `{{git.branch}}`. A name stands for a whole value.';
-  context.warning('name-in-text', value, `\`$${name}\` is not filled in here`, help);
-}
-
-export function templateOf(placed: Placed<'text' | 'command'>): Template {
-  checkNoName(placed);
-  const { value, context } = placed;
-  return value.parts.map((part) => {
-    if (typeof part === 'string') return part;
-    if (part.name !== RULES_DIR) return filledField(part, context);
-    return value.kind === 'command' ? shellQuoted(folderOf(part, context)) : folderOf(part, context);
-  });
 }

@@ -2,7 +2,7 @@ import { type Action, type HeaderValue, isDecision, type Template } from '../../
 import type * as ast from '../ast.ts';
 import { commandOf, secondsOf } from './commands.ts';
 import type { Context, Head } from './context.ts';
-import { checkNoName, templateOf } from './fields.ts';
+import { checkNoName, templateOf } from './templates.ts';
 import { fixedText, isList, membersOf, type Placed, single } from './values.ts';
 
 // The actions that hand an event to something else: `hook`, `review` and `offer`.

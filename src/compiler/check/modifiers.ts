@@ -2,7 +2,7 @@ import { abilitiesOf } from '../../hosts/index.ts';
 import type { Rule, Template } from '../../model/policy.ts';
 import type * as ast from '../ast.ts';
 import type { Context } from './context.ts';
-import { filledField, templateOf } from './fields.ts';
+import { filledField, templateOf } from './templates.ts';
 import { single } from './values.ts';
 
 // The clauses that change how a rule applies.

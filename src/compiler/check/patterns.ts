@@ -3,8 +3,8 @@ import { expandBraces } from '../../runtime/bash/braces.ts';
 import { normalised } from '../../runtime/paths/paths.ts';
 import { portable } from '../../runtime/paths/windows.ts';
 import { LimitError } from '../../runtime/values/limits.ts';
-import { checkNoName } from './fields.ts';
 import { checkLookAlikes } from './look-alikes.ts';
+import { checkNoName } from './templates.ts';
 import type { Placed } from './values.ts';
 
 const MOST_ALTERNATIVES = 1000;

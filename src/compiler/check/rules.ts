@@ -1,5 +1,6 @@
 import { watchedBy } from '../../hosts/registration.ts';
 import { type Condition, isDecision, type Pattern, type Rule, type Test, type Verb } from '../../model/policy.ts';
+import { testsIn } from '../../model/walk.ts';
 import type { Catalog } from '../../runtime/programs/catalog.ts';
 import { hasWildcard } from '../../runtime/values/wildcard.ts';
 import type * as ast from '../ast.ts';
@@ -10,11 +11,11 @@ import { actionOf } from './actions.ts';
 import { commandOf } from './commands.ts';
 import { conditionOf, oppositeOf, type Stance } from './conditions.ts';
 import { Context, type Topic } from './context.ts';
-import { groupsOf, templateOf } from './fields.ts';
 import { checkHostRun } from './host-run.ts';
 import { frequencyOf, limitOf, scriptsOf, slashOf } from './modifiers.ts';
 import type { Names } from './names.ts';
 import { subjectsOf, topicOf } from './subjects.ts';
+import { groupsOf, templateOf } from './templates.ts';
 import { type Placed, single } from './values.ts';
 
 export interface CheckedRule {
@@ -90,10 +91,18 @@ function checkShape(node: ast.Rule, rule: Rule, context: Context): void {
   }
   if (node.verb === 'allow' && node.required)
     context.error('loose-allow', node.required, 'An approval cannot be required', 'Any file may narrow it.');
-  if (node.verb === 'allow' && rule.events?.includes('PermissionRequest') && !node.when) {
-    const help = 'Say which, as in `allow PermissionRequest when tool == "WebSearch"`.';
-    context.error('loose-allow', verb, 'This would answer every request for permission with yes', help);
-  }
+  const commands = [...testsIn(rule), ...(rule.actions ?? [])].filter((part) => 'seconds' in part);
+  if (
+    node.failure?.mode === 'deny' &&
+    commands.length > 0 &&
+    commands.every((part) => 'background' in part) &&
+    !rule.reasonCommand
+  )
+    context.error(
+      'wrong-action',
+      node.failure,
+      'Nothing waits for an action in the background, so its failure cannot deny',
+    );
   if (rule.events?.includes('FileChanged')) {
     const watched = watchedBy(rule).map((pattern) => pattern.replace(/^\*\*\//, ''));
     if (!needs((test) => test.op === 'path' && test.field === 'path', rule.when) || watched.some(hasWildcard)) {

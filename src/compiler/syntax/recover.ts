@@ -3,7 +3,8 @@ import { StatementParser } from '../../../grammar/parser.ts';
 import { ALL_KEYWORDS, fixed, KEYWORDS, retype, type Spelling, standsFor, Word } from '../../../grammar/tokens.ts';
 import type { Reporter } from '../diagnostic.ts';
 import { nearest } from '../suggest.ts';
-import { explain, type Impasse } from './messages.ts';
+import type { Impasse } from './impasse.ts';
+import { explain } from './messages.ts';
 import { isA, isSpelt, quote, required, spanOf } from './tree.ts';
 
 const MAX_NESTING = 100;
@@ -43,6 +44,7 @@ const HABITS = new Map<string, Spelling[]>([
   ['ignore', ['acknowledge']],
   ['suppress', ['acknowledge']],
   ['expires', ['until']],
+  ['not', ['no']],
   ['max', ['limit']],
 ]);
 

@@ -140,7 +140,6 @@ const ERRORS = {
     'after Bash log "logs/"',
   ],
   'loose-allow': [
-    'allow PermissionRequest',
     'required allow Read',
     'allow Bash including scripts when runs "ls"',
     'allow Bash',
@@ -153,6 +152,7 @@ const ERRORS = {
   'no-action': ['after Write when path is "*.ts"'],
   'wrong-action': [
     'after Write save',
+    'before Bash hook `a` in background failure deny',
     'before Read save',
     'deny Bash reason "r" hook `a`',
     'on Stop offer ["a"]',

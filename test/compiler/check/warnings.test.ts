@@ -40,6 +40,17 @@ const WARNINGS = {
       'Bash when runs "echo привет"',
     ].map(deny),
   },
+  'loose-approval': {
+    warns: [
+      '',
+      ' when input.command ~ "npm test"',
+      ' when input.command is "npm *"',
+      ' when input.command ~ /^npm test/',
+    ].map((it) => `allow PermissionRequest${it}`),
+    quiet: ['tool == "WebSearch"', 'input.command == "npm test"', 'input.command ~ /^npm run \\w+$/'].map(
+      (it) => `allow PermissionRequest when ${it}`,
+    ),
+  },
   'env-user': {
     warns: [deny('Bash unless env.USER == "alice"'), deny('Bash when env.LOGNAME != "alice"')],
     quiet: [deny('Bash unless user == "alice"'), 'on SessionStart when env.USER == "alice" say "a"'],
