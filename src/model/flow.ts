@@ -1,5 +1,9 @@
 import type { CommandItem, FileItem, Item } from './item.ts';
 
+/** Where a secret can be exposed. `file` is one whose name no rule guards. */
+export const DESTINATIONS = ['conversation', 'network', 'commit', 'file'] as const;
+export type Destination = (typeof DESTINATIONS)[number];
+
 /** One command, or one `< file`, with the text that it takes from files and puts into them. Texts keep their marks. */
 export interface Step {
   trace: Trace;
@@ -11,6 +15,8 @@ export interface Step {
   contents: string[];
   /** The files that its own words tell it to write. `from` is the source of a copy, move or link. */
   writes: { path: string; remote: boolean; from?: string; how?: 'copy' | 'move' | 'link' }[];
+  /** It changes files in place, and so prints nothing. */
+  edits?: boolean;
 }
 
 /** How text moves within one shell call. It is only recorded; `runtime/secrets` follows it when a rule asks. */
@@ -18,8 +24,8 @@ export interface Trace {
   steps: Step[];
   /** Output that a `$(…)` or `<(…)` took. */
   captured: string[];
-  /** Output that a redirect sent to a file. */
-  redirected: { path: string; remote: boolean; text: string }[];
+  /** Output that a redirect sent to a file, `after` that many steps. */
+  redirected: { path: string; remote: boolean; text: string; after: number }[];
   /** The latest listing behind each pattern that stands for one. */
   listings: Map<string, Listing>;
 }

@@ -1,5 +1,6 @@
 import type { FieldInfo } from './info.ts';
 import { FILE_ACTS, WRITE_ACTS } from './info.ts';
+import { SECRET_FIELDS } from './secrets.ts';
 
 /** The fields of one file or URL. */
 export const FILE_FIELDS = {
@@ -10,7 +11,13 @@ export const FILE_FIELDS = {
   'path.relative': { type: 'relative path', on: FILE_ACTS, about: 'The path from the project root' },
   'path.known': { type: 'path', on: FILE_ACTS, about: 'The path up to its first unknown part: `/srv` for `/srv/$X`' },
   'path.temporary': { type: 'boolean', on: FILE_ACTS, about: 'Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`' },
+  'path.package': {
+    type: 'path',
+    on: FILE_ACTS,
+    about: 'The nearest folder of the project with a manifest, such as `package.json` or `Cargo.toml`',
+  },
   content: { type: 'text', on: WRITE_ACTS, about: 'The added text; in an event, the text of the file' },
+  removed: { type: 'text', on: WRITE_ACTS, about: 'The lines that it takes out of the file' },
   lines: { type: 'number', on: WRITE_ACTS, about: 'The number of lines in `content`' },
   change: {
     type: 'text',
@@ -21,4 +28,5 @@ export const FILE_FIELDS = {
   recursive: { type: 'boolean', on: FILE_ACTS, about: 'Whether it reaches into folders' },
   url: { type: 'text', on: ['Fetch'], about: 'The address' },
   domain: { type: 'text', on: ['Fetch'], about: 'Its host name, in lower case' },
+  ...SECRET_FIELDS,
 } satisfies Record<string, FieldInfo>;

@@ -1,14 +1,19 @@
 import type { Action, Policy } from '../../model/policy.ts';
 import type { Places } from '../machine/places.ts';
+import { secretPatterns } from '../secrets/values.ts';
 
 export type Redaction = Extract<Action, { do: 'redact' }>;
 
-/** Every pattern sees the original text, so one mask neither hides a longer secret from another nor is masked again. */
-export function masked(text: string, redactions: Redaction[], _places?: Places): string {
+/**
+ * Every pattern sees the original text, so one mask neither hides a longer secret from another nor is masked again.
+ * Actual values are known only with `places`, and looking for them may throw `Pending`.
+ */
+export function masked(text: string, redactions: Redaction[], places?: Places): string {
   const spans: { start: number; end: number; mask: string }[] = [];
-  for (const { any, mask } of redactions) {
-    for (const { source, flags } of any) {
-      for (const { 0: match, index } of text.matchAll(new RegExp(source, `${flags}g`))) {
+  for (const { any, mask, secrets } of text === '' ? [] : redactions) {
+    const formats = any.map(({ source, flags }) => new RegExp(source, `${flags}g`));
+    for (const regex of secrets && places ? [...formats, ...secretPatterns(places)] : formats) {
+      for (const { 0: match, index } of text.matchAll(regex)) {
         if (match) spans.push({ start: index, end: index + match.length, mask });
       }
     }

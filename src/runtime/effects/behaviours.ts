@@ -1,7 +1,6 @@
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import { patchedFiles } from '../items/patch.ts';
 import { childOf, nameOf } from '../paths/paths.ts';
-import { programNamed } from '../programs/index.ts';
 import type { Behaviour } from '../programs/program.ts';
 import { HOLE, isUnknown, outputOf } from '../values/unknown.ts';
 import { compress, tar, unzip, zip } from './archives.ts';
@@ -103,7 +102,7 @@ function image(running: Running): undefined {
   const { item } = running;
   const named = item.args.operands.find(({ key }) => !key);
   const tool = nameOf(named?.text ?? '').replace(/(-cli)?([:@].*)?$/, '');
-  if (!named || !programNamed(tool)?.subcommands) return;
+  if (!named || !running.shell.collector.catalog.named(tool)?.subcommands) return;
   alsoKnownAs(running, [tool, ...item.words.slice(named.at + 2).map(({ text }) => text)]);
 }
 

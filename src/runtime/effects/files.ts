@@ -104,8 +104,9 @@ export class Files {
   write(path: string, content: string, append = false): void {
     if (path === '-') return;
     const place = { path: absolute(this.site.cwd, path), remote: this.site.remote !== undefined };
+    const { steps, redirected } = traceOf(this.shell);
     if (this.step) this.step.writes.push(place);
-    else traceOf(this.shell).redirected.push({ ...place, text: content });
+    else redirected.push({ ...place, text: content, after: steps.length });
     this.put(path, content, append);
   }
 
@@ -127,6 +128,10 @@ export class Files {
   }
 
   edit(path: string, recursive = false): void {
+    if (this.step && path !== '') {
+      this.step.edits = true;
+      this.step.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== undefined });
+    }
     this.add(path, { kind: 'write', change: 'modify', content: HOLE, recursive });
   }
 
@@ -140,6 +145,13 @@ export class Files {
 
   exists(path: string): boolean {
     return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) !== undefined;
+  }
+
+  isLink(path: string): boolean {
+    const { places } = this.shell.collector;
+    const full = absolute(this.site.cwd, path);
+    if (this.site.remote || path.endsWith('/') || isUnknown(full)) return false;
+    return places.facts.entry(childOf(places.real(folderOf(full)), nameOf(full)))?.kind === 'link';
   }
 
   isFolder(path: string): boolean {

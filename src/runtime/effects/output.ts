@@ -109,7 +109,7 @@ function print(printer: Printer, running: Running): string | undefined {
       // Alone, `set` lists the variables.
       return item.program === 'set' && item.words.length === 1 ? undefined : '';
     case 'echo':
-      return echo(item.words.slice(1).map(({ text }) => text));
+      return echo(item.program === 'print' ? ['-e', ...operands] : item.words.slice(1).map(({ text }) => text));
     case 'printf': {
       const variable = flagNamed(args, '-v')?.value;
       const words = item.words.slice(variable ? 3 : 1).map(({ text }) => text);

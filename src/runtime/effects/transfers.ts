@@ -83,6 +83,7 @@ export function transfer(running: Running, how: How): void {
     const intoFolder =
       target !== undefined &&
       !flagNamed(args, '--no-target-directory') &&
+      !(how === 'link' && flagNamed(args, '--no-dereference') && files.isLink(target)) &&
       (sources.length > 1 || args.flags.some(({ role }) => role === 'target') || files.isFolder(target));
     for (const source of sources) {
       const name = isElsewhere(args, source) ? source.slice(source.indexOf(':') + 1) : source;

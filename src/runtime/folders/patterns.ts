@@ -75,14 +75,14 @@ export function searchPattern(program: string, args: Arguments): RegExp | undefi
   const isBasic = /^(?:[gz]?grep|git)$/.test(program) && !has('--extended-regexp', '--perl-regexp', '-E', '-P');
   let source = patterns
     .flatMap((pattern) => pattern.split('\n'))
-    .map((pattern) => (isFixed ? exactly(pattern) : posixSource(pattern.replace(/^\(\?i\)/, ''), isBasic)))
+    .map((pattern) => (isFixed ? exactly(pattern) : posixSource(pattern.replace(/^\(\?i\)|\\K/g, ''), isBasic)))
     .join('|');
   const isLower = source === source.toLowerCase();
   if (has('--word-regexp', '-w')) source = `(?<!\\w)(?:${source})(?!\\w)`;
   if (has('--line-regexp')) source = `^(?:${source})$`;
   const isSmart = (has('--smart-case') || program === 'ag') && isLower;
   // JavaScript would take these for plain letters.
-  if (/\\[AKpPQzZh]/.test(source)) return undefined;
+  if (/\\[ApPQzZh]/.test(source)) return undefined;
   return regexOf(source, has('--ignore-case', '-i') || isSmart || patterns[0]?.startsWith('(?i)') ? 'i' : '');
 }
 

@@ -41,7 +41,7 @@ export const FILES: Programs = {
     when: { '--target-directory': { operands: 'move*' } },
   },
   ln: {
-    options: `${TARGETS} -s|--symbolic -n|--no-dereference -r|--relative`,
+    options: `${TARGETS} -s|--symbolic -n|-h|--no-dereference -r|--relative`,
     operands: 'link* target',
     style: 'gnu',
     prints: 'nothing',

@@ -10,6 +10,11 @@ export const isMark = (origin: string): boolean => origin[0] === '+' || origin[0
 /** The value of an inherited variable that is unknown, or secret. */
 export const valueOfVariable = (name: string): string => outputOf([`-${name}`]);
 
+/** How a mark is spelled in a text. */
+export const tagOf = (mark: string): string => outputOf([mark]).slice(0, -HOLE.length);
+
+export const hasVariable = (text: string): boolean => text.includes('\uFFFE-');
+
 export const marksIn = (text: string): string[] => originsOf(text).filter(isMark);
 
 export const unmarked = (text: string): string => text.replace(MARKS, '');

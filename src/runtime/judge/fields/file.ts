@@ -6,6 +6,9 @@ import type { Places } from '../../machine/places.ts';
 import { folderOf, knownPart, nameOf, relative } from '../../paths/paths.ts';
 import { HOLE, isUnknown, literal } from '../../values/unknown.ts';
 import type { FieldValue, Readers, Scope } from '../scope.ts';
+import { packagesOf } from './package.ts';
+import { removedBy } from './removed.ts';
+import { SECRET_READERS } from './secrets.ts';
 
 export function fileOf({ item, event }: Scope): FileItem | undefined {
   if (item.kind === 'read' || item.kind === 'write') return item;
@@ -61,7 +64,9 @@ export const FILE_READERS: Readers<typeof FILE_FIELDS> = {
   'path.relative': ofPath((path, places) => (path.startsWith('/') ? relative(places.rootFor(path), path) : path)),
   'path.known': ofPath(knownPart),
   'path.temporary': ofPath((path, places) => (path.startsWith('/') ? places.isTemporary(path) : HOLE)),
+  'path.package': (scope) => packagesOf(fileOf(scope), scope.places),
   content: contentOf,
+  removed: (scope) => (scope.item.kind === 'write' ? removedBy(scope.item, scope) : undefined),
   lines(scope) {
     const content = contentOf(scope);
     return content === undefined ? undefined : lineCount(content);
@@ -70,4 +75,5 @@ export const FILE_READERS: Readers<typeof FILE_FIELDS> = {
   recursive: (scope) => fileOf(scope)?.recursive,
   url: ({ item }) => (item.kind === 'fetch' ? item.url : undefined),
   domain: ({ item }) => (item.kind === 'fetch' ? domainOf(item.url) : undefined),
+  ...SECRET_READERS,
 };

@@ -1,0 +1,66 @@
+import type { SECRET_FIELDS } from '../../../model/fields/secrets.ts';
+import type { Step, Traced } from '../../../model/flow.ts';
+import type { CommandItem } from '../../../model/item.ts';
+import { relative } from '../../paths/paths.ts';
+import { destinationsOfFile, destinationsOfOutput, exposedVariables, renamedSecrets } from '../../secrets/reaches.ts';
+import { stagedSecrets } from '../../secrets/staging.ts';
+import { hasVariable } from '../../values/marks.ts';
+import { HOLE } from '../../values/unknown.ts';
+import type { FieldValue, Readers, Scope } from '../scope.ts';
+
+const scriptOf = ({ event: { call } }: Scope): string => (call?.use?.kind === 'shell' ? call.use.script : '');
+
+/** `mayApply` is a cheap test, which keeps the code that follows secrets from being loaded for an ordinary command. */
+const ofStep =
+  (mayApply: (command: CommandItem, step: Step) => boolean, read: (step: Step, scope: Scope) => string[]) =>
+  (scope: Scope): FieldValue => {
+    const item: Traced = scope.item;
+    return item.kind === 'command' && item.step && mayApply(item, item.step) ? read(item.step, scope) : undefined;
+  };
+
+function mayShowVariables({ program, words, stdin = '', code }: CommandItem): boolean {
+  if (hasVariable(stdin) || words.some(({ text }) => hasVariable(text))) return true;
+  const rest = words.slice(1).map(({ text }) => text);
+  if (/^(set|export|declare|typeset)$/.test(program))
+    return program === 'set' ? rest.length === 0 : !rest.join().includes('=');
+  if (program === 'ps') return /^\w*e|-E/.test(rest.join(' '));
+  if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
+  return (
+    (program.endsWith('jq') ? rest : code).some((text) => /env|ENV/.test(text)) || /^env:/i.test(rest.at(-1) ?? '')
+  );
+}
+
+const fromRoot = (paths: string[], { places }: Scope): string[] =>
+  paths.map((path) => relative(places.rootFor(path), path));
+
+export const SECRET_READERS: Readers<typeof SECRET_FIELDS> = {
+  reaches(scope) {
+    const { event, places } = scope;
+    const item: Traced = scope.item;
+    if (item.kind === 'command')
+      return item.step ? destinationsOfOutput(item.step, scriptOf(scope), places) : 'conversation';
+    if (item.kind !== 'read') return undefined;
+    const found = destinationsOfFile(item, scriptOf(scope), places);
+    // An example that does not say that the file exists proves nothing about it.
+    return found.length === 0 && event.given && !places.kindOf(item.path) ? HOLE : found;
+  },
+  'secret.variables': ofStep(mayShowVariables, (step, scope) => exposedVariables(step, scriptOf(scope), scope.places)),
+  'secret.staged': ofStep(
+    ({ program, tests }) =>
+      program === 'git' &&
+      [
+        ['git', 'add'],
+        ['git', 'commit', '--all'],
+      ].some((words) => tests.runs(words, 'broad')),
+    (step, scope) => fromRoot(stagedSecrets(step, scope.places), scope),
+  ),
+  'secret.renamed': ofStep(
+    (_, { writes }) =>
+      writes.some(
+        ({ from = '', how }) =>
+          how !== 'copy' && /env|vars|key|pem|\.p\w+$|id_|cred|secret|account|rc$|token|config/.test(from),
+      ),
+    (step, scope) => fromRoot(renamedSecrets(step, scope.places), scope),
+  ),
+  wipes: ({ item }) => (item as Traced).wipes,
+};
