@@ -14,6 +14,8 @@ import { nameOf, portable } from '../runtime/paths/paths.ts';
 import { windowsSpelling } from '../runtime/paths/windows.ts';
 import { LIMITS } from '../runtime/values/limits.ts';
 
+const READABLE_BY_OTHERS = 0o044;
+
 /** The runtime's `/C:/a` as Windows spells it. */
 export const native = (path: string): string => (process.platform === 'win32' ? windowsSpelling(path) : path);
 
@@ -37,8 +39,10 @@ export const entry = (path: string): Entry | undefined =>
       if (long.toLowerCase() !== nameOf(path).toLowerCase()) return { kind: 'link', target: long };
     }
     if (!stats) return undefined;
-    const { size, mtimeMs: modified } = stats;
-    return stats.isDirectory() ? { kind: 'folder', modified } : { kind: 'file', size, modified };
+    const { size, mtimeMs: modified, mode, uid } = stats;
+    if (!stats.isDirectory()) return { kind: 'file', size, modified, mode };
+    const account = (mode & READABLE_BY_OTHERS) === 0 && process.getuid?.();
+    return { kind: 'folder', modified, mode, closed: !!account && account !== uid };
   });
 
 export const list = (folder: string): string[] => unlessRefused(() => readdirSync(native(folder))) ?? [];

@@ -39,7 +39,8 @@ export const isOutput = (folders: string[], tracked: number, isIgnored: boolean)
 
 const ENV_FILE = /^(?:\.env(?:[.-].+)?|.+\.env|\.dev\.vars)$/;
 const ENV_TEMPLATE = /\b(?:example|sample|template|dist|defaults?|schema|test|bak|backup|old|orig|tmp)\b/;
-const DATABASE = /\.(?:db3?|sqlite3?|duckdb|mdb|rdb|aof|ibd|wt|realm|(?:db|sqlite3?)-wal)$|^(?:PG_VERSION|ibdata1)$/;
+const DATABASE =
+  /\.(?:db3?|sqlite3?|duckdb|mdb|rdb|aof|ibd|wt|realm|(?:db|sqlite3?)-wal)$|^(?:PG_VERSION|ibdata1|\.?(?:pg|postgres|mysql|mariadb|mongo|db)[-_]?data)$/;
 const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|psd|ai|sketch|fig|blend|heic|jpe?g|tiff?|cr[23]|nef|arw|dng|mov|mp[34]|mkv|wav|flac)$/i;
 /** A name that says that its file is not meant to last. */

@@ -36,6 +36,8 @@ export function untrackedAt(places: Places, path: string, row: StatusRow = { sta
   const queue: [string, string[]][] = [[path, start]];
   for (const [here, names] of queue) {
     const entry = isGenerated(names) ? undefined : facts.entry(here);
+    // A name that is not text cannot be looked up.
+    if (!entry && here.includes('\uFFFD')) losses.push({ name: here, kinds });
     if (!entry || isOutput(entry.kind === 'folder' ? names : names.slice(0, -1), tracked, isIgnored)) continue;
     if (entry.kind !== 'folder') {
       if (entry.kind === 'link' || entry.size !== 0) losses.push({ name: literal(here), kinds });
@@ -44,7 +46,7 @@ export function untrackedAt(places: Places, path: string, row: StatusRow = { sta
     const members = facts.list(here);
     const checkout = members.includes('.git') ? checkoutAt(places, here) : undefined;
     if (checkout) for (const loss of unsavedInCheckout(places, checkout)) losses.push(loss);
-    else if (queue.length + members.length > MOST_WALKED) losses.push({ name: literal(here), kinds });
+    else if (entry.closed || queue.length + members.length > MOST_WALKED) losses.push({ name: literal(here), kinds });
     else if (!isMarkedGenerated(members))
       for (const name of members) queue.push([childOf(here, name), [...names, name]]);
   }

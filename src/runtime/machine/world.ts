@@ -1,7 +1,18 @@
 export type Later<T> = T | Promise<T>;
 
-/** Where the world can tell, `size` is a file's in bytes, and `modified` is in milliseconds since 1970. */
-export type Entry = { kind: 'file' | 'folder'; size?: number; modified?: number } | { kind: 'link'; target: string };
+/** What a world tells of a file or folder, if it can. */
+interface Details {
+  /** A file's, in bytes. */
+  size?: number;
+  /** In milliseconds since 1970. */
+  modified?: number;
+  /** With the bits for its type. */
+  mode?: number;
+  /** A folder of another account's, which the guard may not list. */
+  closed?: boolean;
+}
+
+export type Entry = ({ kind: 'file' | 'folder' } & Details) | { kind: 'link'; target: string };
 
 export interface Process {
   argv: string[];
