@@ -13,7 +13,7 @@ export type Remote = 'ssh' | 'container';
 export interface Via {
   /** For people: `package.json (build)`. */
   label: string;
-  /** The name of the task or script, which tells what it is for. */
+  /** The name of the task or script, which tells what it is for. Each task that needs it adds a line. */
   task?: string;
   /** Where the text is kept. Without this, it is judged as if it were typed. */
   file?: {

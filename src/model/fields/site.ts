@@ -22,6 +22,7 @@ export const SITE_FIELDS = {
     about: 'The programs that it runs inside, outermost first, such as `tmux`, `sudo` or `ssh`',
   },
   routine: {
+    tools: true,
     type: 'boolean',
     on: [...FILE_ACTS, 'Bash', 'Fetch'],
     about: 'Whether it is in committed text that a test, build, lint or dev task runs',

@@ -2,13 +2,16 @@ import type { Assignment, Command } from 'unbash';
 import type { ShellWord } from '../../model/item.ts';
 import { invoke } from '../effects/invoke.ts';
 import type { Shell } from '../effects/shell.ts';
+import { noteChecks, orDoubtful } from '../effects/supposition.ts';
+import { valueOfVariable } from '../values/marks.ts';
 import { shellQuoted } from '../values/quote.ts';
-import { HOLE } from '../values/unknown.ts';
+import { isSecret } from '../values/secret-names.ts';
+import { HOLE, isUnknown } from '../values/unknown.ts';
 import type { DefinedFunction } from './definitions.ts';
 import { definitionsOf } from './definitions.ts';
 import { expandText } from './expansion.ts';
 import { withRedirects } from './redirects.ts';
-import { run, runScript } from './walk.ts';
+import { runLeavable, runScript } from './walk.ts';
 import { expandWord } from './words.ts';
 
 /** Performs an assignment, and returns the value as one text. */
@@ -18,6 +21,11 @@ function assign(shell: Shell, { name, value, append, index }: Assignment, export
   let words = isArray
     ? value.elements.flatMap((word) => expandWord(shell, word)).map(({ text }) => text)
     : [expandText(shell, value)];
+  if (!isArray) words = [orDoubtful(shell, name, words[0] as string, value.text)];
+  // A secret in a script on disk must not reach a reason or `explain`.
+  if (shell.collector.via && !isUnknown(words.join('')) && isSecret(name, words.join(' ')))
+    words = [valueOfVariable(name)];
+  if (name === 'GLOBIGNORE') shell.setOption('dotglob', true);
   const text = words.join(' ');
   if (index) expandText(shell, index);
   // Which member an index names is not worked out; the array is taken to hold the old members and the new.
@@ -35,7 +43,7 @@ export function callFunction(shell: Shell, definition: DefinedFunction, args: st
   shell.source = definition.source;
   shell.set('@', args);
   try {
-    return run(shell, definition.body);
+    return shell.collector.within(definition.via, () => runLeavable(shell, definition.body));
   } finally {
     definition.state = 'used';
     shell.source = source;
@@ -63,7 +71,20 @@ function start(shell: Shell, words: ShellWord[]): string {
   }
 }
 
-export function runCommand(shell: Shell, { name, prefix, args, redirects }: Command): string {
+export function runCommand(shell: Shell, node: Command): string {
+  const { collector } = shell;
+  const outer = collector.command;
+  const text = shell.source.slice(node.pos, node.end);
+  if (collector.supposition && /^(\[|test)\s/.test(text)) noteChecks(collector.supposition, text);
+  collector.command ||= text;
+  try {
+    return runSimple(shell, node);
+  } finally {
+    collector.command = outer;
+  }
+}
+
+function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): string {
   const words = name ? expandWord(shell, name) : [];
   const exports = name?.value === 'export' || args.some(({ text }) => /^-\w*x/.test(text) && name?.value === 'declare');
   for (const arg of args) {

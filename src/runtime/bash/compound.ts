@@ -1,11 +1,13 @@
-import type { Case, CompoundList, For, If, Select } from 'unbash';
+import type { Case, CompoundList, For, If, Select, While } from 'unbash';
 import { perhaps } from '../effects/forking.ts';
 import type { Shell } from '../effects/shell.ts';
+import { noteChecks } from '../effects/supposition.ts';
 import { HOLE } from '../values/unknown.ts';
+import { armsOf, outcomeOf } from './conditions.ts';
 import { definitionsOf } from './definitions.ts';
 import { runSubstitutions } from './expansion.ts';
 import { withRedirects } from './redirects.ts';
-import { type Node, run, runList } from './walk.ts';
+import { type Node, run, runApart, runLeavable, runList } from './walk.ts';
 import { expandWord } from './words.ts';
 
 /** Counting loops longer than this are analysed once, with an unknown number. */
@@ -19,13 +21,38 @@ function runBranches(shell: Shell, bodies: (CompoundList | undefined)[]): string
   return perhaps(outputs);
 }
 
+function runConditions(shell: Shell, clauses: CompoundList[]): string {
+  const { supposition } = shell.collector;
+  if (!supposition) return runList(shell, clauses);
+  const { isCondition } = supposition;
+  supposition.isCondition = true;
+  try {
+    return runList(shell, clauses);
+  } finally {
+    supposition.isCondition = isCondition;
+  }
+}
+
 function runIf(shell: Shell, node: If): string {
-  const arms = [node, ...node.elif];
+  const all = [node, ...node.elif];
+  const outcomes = all.map(({ clause }) => outcomeOf(shell, clause));
+  const last = outcomes.indexOf(true);
+  const tested = last < 0 ? all : all.slice(0, last + 1);
+  const arms = tested.filter((_, at) => outcomes[at] !== false);
   const before = shell.subshell();
-  const tests = runList(
+  const tests = runConditions(
     shell,
-    arms.map(({ clause }) => clause),
+    tested.map(({ clause }) => clause),
   );
+  if (arms.length === 0) return tests + (node.else ? run(shell, node.else) : '');
+  if (last >= 0)
+    return (
+      tests +
+      runBranches(
+        shell,
+        arms.map(({ then }) => then),
+      )
+    );
   // `if cd x; then` has not moved where it failed.
   before.join([before, shell]);
   const taken = runBranches(
@@ -45,20 +72,42 @@ function runRepeatedly(shell: Shell, body: CompoundList): string {
   return output;
 }
 
+/** A loop that shifts through a script's known arguments is followed turn by turn. */
+function runWhile(shell: Shell, { kind, clause, body }: While): string {
+  const goesOn = (): boolean | undefined => {
+    const outcome = outcomeOf(shell, clause);
+    return kind === 'until' && outcome !== undefined ? !outcome : outcome;
+  };
+  let output = '';
+  for (let turn = 0; turn < LONGEST_COUNT && goesOn() && !shell.exited; turn++) {
+    const before = shell.variables.get('@');
+    output += runLeavable(shell, body);
+    if (shell.variables.get('@') === before) break;
+  }
+  const isOver = goesOn() === false;
+  return output + runConditions(shell, [clause]) + (isOver ? '' : runRepeatedly(shell, body));
+}
+
 function runFor(shell: Shell, { name, wordlist, body }: For | Select): string {
   let words = wordlist?.flatMap((word) => expandWord(shell, word)).map(({ text }) => text) ?? shell.words('@');
   if (words.length > LONGEST_COUNT && words.every((word) => /^-?\d+$/.test(word))) words = [HOLE];
   const rounds = words.map((word) => {
     shell.collector.budget.spend('items', 1);
     shell.set(name.value, [word]);
-    return run(shell, body);
+    return runLeavable(shell, body);
   });
-  return words.length > 0 ? rounds.join('') : runBranches(shell, [undefined, body]);
+  return words.length > 0 || shell.collector.via ? rounds.join('') : runBranches(shell, [undefined, body]);
 }
 
-function runCase(shell: Shell, { word, items }: Case): string {
+function runCase(shell: Shell, node: Case): string {
+  const { word, items } = node;
+  const { supposition } = shell.collector;
+  if (supposition) noteChecks(supposition, `[[ ${word.text} ]]`);
   for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell, part);
-  return runBranches(shell, [undefined, ...items.map(({ body }) => body)]);
+  return runBranches(
+    shell,
+    (armsOf(shell, node) ?? [undefined, ...items]).map((item) => item?.body),
+  );
 }
 
 export function runCompound(
@@ -70,7 +119,7 @@ export function runCompound(
       return withRedirects(shell, node.redirects, () => run(shell, node.command));
     case 'Subshell':
     case 'Coproc':
-      return run(shell.subshell(), node.body);
+      return runApart(shell.subshell(), node.body);
     case 'BraceGroup':
       return run(shell, node.body);
     case 'If':
@@ -79,17 +128,23 @@ export function runCompound(
     case 'Select':
       return runFor(shell, node);
     case 'While':
-      return run(shell, node.clause) + runRepeatedly(shell, node.body);
+      return runWhile(shell, node);
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell, part);
       return runRepeatedly(shell, node.body);
     case 'Case':
       return runCase(shell, node);
     case 'Function':
-      definitionsOf(shell).define(node.name.value, { body: node.body, source: shell.source, state: 'unused' });
+      definitionsOf(shell).define(node.name.value, {
+        body: node.body,
+        source: shell.source,
+        via: shell.collector.via,
+        state: 'unused',
+      });
       return '';
     case 'TestCommand':
     case 'ArithmeticCommand':
+      if (shell.collector.supposition) noteChecks(shell.collector.supposition, shell.source.slice(node.pos, node.end));
       runSubstitutions(shell, node);
       return '';
   }

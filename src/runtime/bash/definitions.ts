@@ -1,10 +1,13 @@
 import type { Function as FunctionNode } from 'unbash';
+import type { Via } from '../../model/item.ts';
 import type { Shell } from '../effects/shell.ts';
 import type { ItemCollector } from '../items/collector.ts';
 
 export interface DefinedFunction {
   body: FunctionNode['body'];
   source: string;
+  /** The script on disk that holds it, if any. */
+  via: Via | undefined;
   state: 'unused' | 'running' | 'used';
 }
 

@@ -1,20 +1,23 @@
-import { forEachChild, type HereDoc, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Shell } from '../effects/shell.ts';
 import { captured } from '../effects/trace.ts';
+import { asProcess } from '../effects/traps.ts';
 import { childOf, folderOf } from '../paths/paths.ts';
 import { HOLE, SLOT } from '../values/unknown.ts';
 import { expandBraces } from './braces.ts';
 import { escapeGlob, expandGlob } from './globs.ts';
-import { type Expansion, expandParameter, readParameter } from './parameters.ts';
+import { type Expansion, expandParameter, readPlainly } from './parameters.ts';
 import { runParsed } from './walk.ts';
 
 /** A stretch of a word. Only `bare` text can be a pattern, and only `loose` text is also split into several words. */
 interface Piece {
   text: string;
-  kind: 'quoted' | 'bare' | 'loose' | 'break';
+  kind: 'quoted' | 'bare' | 'loose' | 'break' | 'extended';
 }
 
 const quoted = (text: string): Piece => ({ text, kind: 'quoted' });
+
+const runInside = (shell: Shell, script: ParsedScript): string => asProcess(shell, () => runParsed(shell, script));
 
 function substitute(shell: Shell, part: SyntaxNode & { type: `${string}Expansion` | 'ProcessSubstitution' }): string {
   const { collector } = shell;
@@ -22,17 +25,17 @@ function substitute(shell: Shell, part: SyntaxNode & { type: `${string}Expansion
   const script = 'script' in part ? part.script : undefined;
   if (!script) return HOLE;
   if (part.type !== 'ProcessSubstitution') {
-    const output = captured(shell, runParsed(shell.subshell(), script));
+    const output = captured(shell, runInside(shell.subshell(), script));
     let end = output.length;
     while (output[end - 1] === '\n') end--;
     return output.slice(0, end);
   }
   const path = `/dev/fd/${62 + collector.fresh()}`;
   const start = shell.subshell();
-  if (part.operator === '<') collector.contents.set(path, captured(shell, runParsed(start, script)));
+  if (part.operator === '<') collector.contents.set(path, captured(shell, runInside(start, script)));
   else {
     const feed = (stdin: string): void =>
-      void runParsed(Object.assign(start.subshell(), { stdin, piped: true }), script);
+      void runInside(Object.assign(start.subshell(), { stdin, piped: true }), script);
     collector.sinks.set(path, feed);
     feed(HOLE);
   }
@@ -76,7 +79,7 @@ function evaluate(shell: Shell, part: WordPart, inQuotes: boolean): Piece[] {
     case 'LocaleString':
       return part.parts.length === 0 ? [quoted('')] : part.parts.flatMap((child) => evaluate(shell, child, true));
     case 'SimpleExpansion':
-      return fromExpansion(shell, readParameter(shell, part.text.slice(1)), inQuotes);
+      return fromExpansion(shell, readPlainly(shell, part.text.slice(1)), inQuotes);
     case 'ParameterExpansion':
       return fromExpansion(
         shell,
@@ -87,8 +90,12 @@ function evaluate(shell: Shell, part: WordPart, inQuotes: boolean): Piece[] {
       return fromExpansion(shell, { words: [substitute(shell, part)] }, inQuotes);
     case 'ProcessSubstitution':
       return [quoted(substitute(shell, part))];
-    case 'ArithmeticExpansion':
     case 'ExtendedGlob':
+      shell.collector.plain = false;
+      if (/^[^$`'"]*$/.test(part.text)) return [{ text: part.text, kind: 'extended' }];
+      runSubstitutions(shell, part);
+      return fromExpansion(shell, { words: [HOLE] }, true);
+    case 'ArithmeticExpansion':
       runSubstitutions(shell, part);
       return fromExpansion(shell, { words: [HOLE] }, true);
     case 'Glob':
@@ -170,7 +177,8 @@ function splitFields(shell: Shell, pieces: Piece[]): Piece[][] {
   return fields.filter((field) => field.some(({ text, kind }) => text !== '' || kind === 'quoted'));
 }
 
-const textOf = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
+const textOf = (pieces: Piece[]): string =>
+  pieces.map(({ text, kind }) => (kind === 'extended' ? HOLE : text)).join('');
 
 const patternOf = (pieces: Piece[]): string =>
   pieces.map(({ text, kind }) => (kind === 'quoted' ? escapeGlob(text) : text)).join('');
@@ -178,7 +186,9 @@ const patternOf = (pieces: Piece[]): string =>
 function withGlobs(shell: Shell, field: Piece[]): string[] {
   const text = textOf(field);
   const isPattern = ({ text, kind }: Piece): boolean =>
-    kind === 'bare' && (text.includes('*') || text.includes('?') || text.includes('['));
+    kind === 'extended' || (kind === 'bare' && (text.includes('*') || text.includes('?') || text.includes('[')));
+  // Under a supposition, what matters is that a whole folder is taken, and not what it holds.
+  if (shell.collector.supposition && text.endsWith('*')) return [text];
   const files = field.some(isPattern) ? expandGlob(shell, patternOf(field)) : [];
   // In zsh, and in what `find` prints, `**` is any depth. It is kept for the rules to read so.
   return files.length === 0 || text.includes('**/') ? [...files, text] : files;

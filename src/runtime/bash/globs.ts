@@ -15,13 +15,16 @@ const CLASSES: Record<string, string> = {
 };
 
 /** Keeps text from being read as a pattern. */
-export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^]/g, '\\$&');
+export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^(]/g, '\\$&');
 
 const unescaped = (pattern: string): string => pattern.replace(/\\(.)/gs, '$1');
 
 const exactly = (char: string): string => `\\u{${char.codePointAt(0)?.toString(16)}}`;
 
 const TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]|(.)/gsu;
+
+/** The first `@(a|b)`, `!(a)` or the like that holds no other. */
+const EXTENDED = /^(.*?)(?<!\\)([@!?*+])\(([^()]*)\)(.*)$/s;
 
 function bracket(body: string): string {
   return body.replace(/\[:(\w+):\]|(\\?.)-(\\?.)|\\?(.)/gsu, (_, name, from, to, char) => {
@@ -34,6 +37,16 @@ function bracket(body: string): string {
 
 /** A shell pattern as the source of a regex, and whether it has any wildcard. */
 export function globSource(pattern: string): { source: string; special: boolean } {
+  const [, before = '', operator, members = '', after = ''] = EXTENDED.exec(pattern) ?? [];
+  if (operator) {
+    const [head, tail] = [globSource(before).source, globSource(after).source];
+    const any = `(?:${members
+      .split('|')
+      .map((member) => globSource(member).source)
+      .join('|')})`;
+    const middle = operator === '!' ? `(?!${any}${tail}$).*` : any + operator.replace('@', '');
+    return { source: head + middle + tail, special: true };
+  }
   let special = false;
   const source = pattern.replace(TOKEN, (whole, escaped, stars, one, negated, body, char) => {
     if (escaped ?? char) return exactly(escaped ?? char);
@@ -55,7 +68,7 @@ export function expandGlob(shell: Shell, pattern: string): string[] {
   let searched = false;
   segments.forEach((segment, index) => {
     const slash = index < segments.length - 1 ? '/' : '';
-    const { source, special } = /[*?[]/.test(segment) ? globSource(segment) : { source: '', special: false };
+    const { source, special } = /[*?[(]/.test(segment) ? globSource(segment) : { source: '', special: false };
     if (!special) {
       const name = unescaped(segment);
       const exists = (folder: string): boolean =>
@@ -66,7 +79,7 @@ export function expandGlob(shell: Shell, pattern: string): string[] {
     }
     searched = true;
     const regex = new RegExp(`^${source}$`, 'su');
-    const showsHidden = unescaped(segment).startsWith('.');
+    const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped(segment)) || shell.hasOption('dotglob');
     found = found.flatMap((folder) => {
       const names = places.facts.list(onDisk(folder));
       // A loop that lists one folder at each turn searches nothing new.

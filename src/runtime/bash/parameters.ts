@@ -1,5 +1,6 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { Fork, type Shell } from '../effects/shell.ts';
+import { orEmpty } from '../effects/supposition.ts';
 import { valueOfVariable } from '../values/marks.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
 import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
@@ -21,6 +22,15 @@ export function readParameter(shell: Shell, name: string): Expansion {
   if (name === '#') return { words: [shell.words('@').some(isUnknown) ? HOLE : String(shell.words('@').length)] };
   if (/^[1-9]\d*$/.test(name)) return { words: member(shell.words('@'), Number(name) - 1) };
   return { words: shell.words(name).slice(0, 1) };
+}
+
+/** A parameter that is used with no default and no demand, and so may be empty unnoticed. */
+export function readPlainly(shell: Shell, name: string): Expansion {
+  const found = readParameter(shell, name);
+  if (found.spread) return found;
+  // zsh gives all of an array where bash gives its first member.
+  const words = /^[A-Za-z_]/.test(name) && shell.hasOption('zsh') ? shell.words(name) : found.words;
+  return { words: orEmpty(shell, name, words) };
 }
 
 /** An unknown member may really be several, so all after it are unknown too. */
@@ -78,6 +88,7 @@ function editor(shell: Shell, operation: ParameterOperation): ((value: string) =
 function withDefault(shell: Shell, name: string, found: Expansion, operator: string, operand: Word): Expansion {
   const value = found.words.join(' ');
   const demands = operator.endsWith('?');
+  if (demands || operator.endsWith('=')) shell.collector.supposition?.checked.add(name);
   if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell.knows(name)) {
     throw new Fork(name, [{ words: [valueOfVariable(name)] }, { words: [] }]);
   }
@@ -98,7 +109,9 @@ function lookUp(shell: Shell, { parameter, index, prefix }: ParameterExpansionPa
   const isAll = position === '@' || position === '*';
   if (isAll) found = { words: shell.words(parameter), spread: position === '@' };
   else if (position !== undefined) {
-    found = { words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position)) : [HOLE] };
+    // zsh counts from 1.
+    const shift = Number(Number(position) > 0 && shell.hasOption('zsh'));
+    found = { words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position) - shift) : [HOLE] };
   }
   if (!prefix) return found;
   const [first = ''] = found.words;
@@ -108,8 +121,9 @@ function lookUp(shell: Shell, { parameter, index, prefix }: ParameterExpansionPa
 }
 
 export function expandParameter(shell: Shell, part: ParameterExpansionPart): Expansion {
-  const found = lookUp(shell, part);
   const { operation } = part;
+  const isPlain = !part.index && !part.prefix && operation?.type !== 'Default';
+  const found = isPlain ? readPlainly(shell, part.parameter) : lookUp(shell, part);
   if (!operation) return found;
   if (operation.type === 'Default')
     return withDefault(shell, part.parameter, found, operation.operator, operation.operand);

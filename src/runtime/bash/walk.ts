@@ -1,11 +1,14 @@
-import type { AndOr, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
+import type { AndOr, Command, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
 import { forking, perhaps } from '../effects/forking.ts';
 import type { Shell } from '../effects/shell.ts';
-import { addUnreadable } from '../effects/unreadable.ts';
+import { asProcess } from '../effects/traps.ts';
+import type { Supposition } from '../items/collector.ts';
 import { LimitError } from '../values/limits.ts';
 import { runCommand } from './command.ts';
 import { runCompound } from './compound.ts';
+import { outcomeOf } from './conditions.ts';
 import { parseScript } from './parse.ts';
+import { runAsZshToo, runDespiteErrors } from './recovery.ts';
 
 // Each function here finds the commands of one kind of node, and returns what that node prints.
 
@@ -29,44 +32,103 @@ const RELIABLE = [
   ':',
 ];
 
-export function runParsed(shell: Shell, script: ParsedScript): string {
+function withSource(shell: Shell, source: string, body: () => string): string {
   const outer = shell.source;
-  shell.source = script.source ?? outer;
+  shell.source = source;
   try {
-    if (script.errors?.some(({ message }) => /nesting|depth/.test(message))) throw new LimitError('nesting');
-    if (script.errors?.length) forking(shell, () => addUnreadable(shell, shell.source.slice(script.pos, script.end)));
-    return shell.collector.nested(() => runList(shell, script.commands));
+    return body();
   } finally {
     shell.source = outer;
   }
+}
+
+export const runStatements = (shell: Shell, { commands }: ParsedScript, source: string): string =>
+  withSource(shell, source, () => shell.collector.nested(() => runList(shell, commands)));
+
+export function runParsed(shell: Shell, script: ParsedScript): string {
+  const source = script.source ?? shell.source;
+  if (!script.errors?.length) return runStatements(shell, script, source);
+  if (script.errors.some(({ message }) => /nesting|depth/.test(message))) throw new LimitError('nesting');
+  return withSource(shell, source, () => runDespiteErrors(shell, script));
 }
 
 export function runScript(shell: Shell, text: string): string {
   shell.collector.budget.spend('expansion', text.length);
-  const outer = shell.source;
-  shell.source = text;
-  try {
-    return runParsed(shell, parseScript(text));
-  } finally {
-    shell.source = outer;
-  }
+  const script = parseScript(text);
+  const start = shell.subshell();
+  const output = withSource(shell, text, () => runParsed(shell, script));
+  // A script on disk says which shell it is for.
+  const mayBeZsh = !shell.collector.via || shell.hasOption('zsh');
+  if (mayBeZsh && !script.errors?.length) runAsZshToo(start, text);
+  return output;
 }
 
-export const runList = (shell: Shell, nodes: readonly Node[]): string => nodes.map((node) => run(shell, node)).join('');
+/** In a script on disk, what follows a certain `exit` is left out. */
+export const runList = (shell: Shell, nodes: readonly Node[]): string =>
+  nodes.map((node) => (shell.exited && shell.collector.via ? '' : run(shell, node))).join('');
+
+/** Runs a node as a process of its own. */
+export function runApart(shell: Shell, node: Node): string {
+  return asProcess(shell, () => run(shell, node));
+}
+
+/** Runs a function's or a loop's body, which may be left before an `exit` in it. */
+export function runLeavable(shell: Shell, body: Node): string {
+  const { exited } = shell;
+  const output = run(shell, body);
+  if (shell.exited && /\b(return|continue|break)\b/.test(shell.source.slice(body.pos, body.end))) shell.exited = exited;
+  return output;
+}
 
 function runPipeline(shell: Shell, { commands }: Pipeline): string {
   if (commands.length === 1) return runList(shell, commands);
-  let output = '';
+  let [output, stage] = ['', shell];
   commands.forEach((command, index) => {
-    const stage = shell.subshell();
+    stage = shell.subshell();
     if (index > 0) Object.assign(stage, { stdin: output, piped: true });
-    output = run(stage, command);
+    output = runApart(stage, command);
   });
+  if (stage.variables !== shell.variables && (shell.hasOption('lastpipe') || shell.hasOption('zsh')))
+    shell.variables = shell.variables.or(stage.variables);
+  return output;
+}
+
+/** Whether a statement goes on when its `cd` fails: nothing follows `||` but what only prints. */
+function survivesFailure(shell: Shell, { command }: Statement): boolean {
+  if (command.type !== 'AndOr' || !command.operators.includes('||')) return !shell.hasOption('errexit');
+  const last = command.commands.at(-1);
+  return last?.type === 'Command' && ['true', ':', 'echo', 'printf'].includes(last.name?.value ?? '');
+}
+
+function runStatement(shell: Shell, node: Statement): string {
+  if (node.background) return runApart(shell.subshell(), node.command);
+  const { supposition } = shell.collector;
+  if (!supposition) return run(shell, node.command);
+  const outer = supposition.failedMove;
+  supposition.failedMove = undefined;
+  const output = run(shell, node.command);
+  const failed = supposition.failedMove as Supposition['failedMove'];
+  if (failed && !supposition.isCondition && survivesFailure(shell, node)) {
+    shell.cwd = failed.from;
+    supposition.causes.push({ word: failed.word });
+  }
+  supposition.failedMove = outer;
   return output;
 }
 
 const isReliable = (node: PipelineNode): boolean =>
   node.type === 'Command' && (!node.name || RELIABLE.includes(node.name.value));
+
+/** In a script on disk, a list that starts with a test which can be worked out goes only the way that it leads. */
+function runDecided(shell: Shell, node: AndOr): string {
+  const [first, ...rest] = node.commands as [PipelineNode, ...PipelineNode[]];
+  const outcome = outcomeOf(shell, first);
+  if (outcome === undefined) return runAndOr(shell, node);
+  const output = run(shell, first);
+  const next = node.operators.indexOf(outcome ? '&&' : '||');
+  if (next < 0) return output;
+  return output + runDecided(shell, { ...node, commands: rest.slice(next), operators: node.operators.slice(next + 1) });
+}
 
 function runAndOr(shell: Shell, { commands, operators }: AndOr): string {
   const lastOr = operators.lastIndexOf('||');
@@ -95,18 +157,21 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): string {
   return isCertain ? outputs.join('') : perhaps(outputs);
 }
 
+const isPlainTest = (shell: Shell, { name, pos, end }: Command): boolean =>
+  (name?.value === '[' || name?.value === 'test') && !/[(`<>]/.test(shell.source.slice(pos, end));
+
 export function run(shell: Shell, node: Node): string {
   switch (node.type) {
     case 'Statement':
-      return run(node.background ? shell.subshell() : shell, node.command);
+      return runStatement(shell, node);
     case 'CompoundList':
       return runList(shell, node.commands);
     case 'Pipeline':
       return runPipeline(shell, node);
     case 'AndOr':
-      return runAndOr(shell, node);
+      return runDecided(shell, node);
     case 'Command':
-      return forking(shell, () => runCommand(shell, node));
+      return forking(shell, () => runCommand(shell, node), isPlainTest(shell, node));
     default:
       shell.collector.plain = false;
       return shell.collector.nested(() => forking(shell, () => runCompound(shell, node)));

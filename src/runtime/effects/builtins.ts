@@ -1,7 +1,10 @@
 import { type Arguments, flagNamed } from '../commands/arguments.ts';
+import type { Invocation } from '../commands/invocation.ts';
 import { absolute } from '../paths/paths.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
-import type { Shell } from './shell.ts';
+import type { Shell, ShellOption } from './shell.ts';
+import { noteMove } from './supposition.ts';
+import { fireTraps } from './traps.ts';
 
 /** The folders that `pushd` has left, under a name that no script can spell. */
 const STACK = '..';
@@ -11,14 +14,46 @@ const MOST_LINES = 256;
 
 function moveTo(shell: Shell, path: string): void {
   const from = shell.cwd;
+  noteMove(shell, path, absolute(from, path));
   shell.set('OLDPWD', [from]);
   shell.cwd = absolute(from, path);
 }
 
 const stackOf = (shell: Shell): string[] => (shell.knows(STACK) ? shell.words(STACK) : []);
 
+/** What `read` or `mapfile` takes in: its input, or the descriptor that `-u` names. */
+function inputOf(shell: Shell, args: Arguments): string {
+  const descriptor = flagNamed(args, '-u')?.value ?? '0';
+  return (descriptor === '0' ? shell.stdin : shell.collector.contents.get(`/dev/fd/${descriptor}`)) ?? HOLE;
+}
+
+const OPTIONS: Record<string, ShellOption> = {
+  e: 'errexit',
+  errexit: 'errexit',
+  u: 'nounset',
+  nounset: 'nounset',
+  dotglob: 'dotglob',
+  globdots: 'dotglob',
+  lastpipe: 'lastpipe',
+};
+
+function switchOption(shell: Shell, name: string, isOn: boolean): void {
+  const key = name.toLowerCase().replaceAll('_', '');
+  if (Object.hasOwn(OPTIONS, key)) shell.setOption(OPTIONS[key] as ShellOption, isOn);
+}
+
+/** Applies words such as `-eu`, `+e` and `-o nounset`, as `set` and a shell's own command line take them. */
+export function applyOptions(shell: Shell, words: string[]): void {
+  words.forEach((word, at) => {
+    for (const letter of /^[-+][a-zA-Z]+$/.test(word) ? word.slice(1) : '') {
+      if (/[euoO]/.test(letter))
+        switchOption(shell, /o/i.test(letter) ? (words[at + 1] ?? '') : letter, word[0] === '-');
+    }
+  });
+}
+
 function read(shell: Shell, names: string[], args: Arguments): void {
-  const input = shell.stdin ?? HOLE;
+  const input = inputOf(shell, args);
   const unknown = outputOf(originsOf(input));
   const all = input.split(flagNamed(args, '-d') ? /[\0\n]/ : '\n').filter(Boolean);
   const lines = all.length > 0 && all.length <= MOST_LINES ? all : [unknown];
@@ -38,12 +73,24 @@ function read(shell: Shell, names: string[], args: Arguments): void {
   });
 }
 
+/** In a script on disk, `getopts` can give only the letters that the script was started with. */
+function takeLetters(shell: Shell, name: string): void {
+  const given = shell.words('@');
+  const letters = new Set(given.flatMap((word) => (word.startsWith('-') ? [...word.slice(1)] : [])));
+  if (letters.size === 0 || given.some(isUnknown)) return;
+  shell.variables = shell.variables.with(
+    name,
+    [...letters].map((letter) => shell.bind(name, [letter])),
+  );
+}
+
 /** Applies what a builtin does to its own shell. */
-export function applyBuiltin(shell: Shell, name: string, args: Arguments): void {
+export function applyBuiltin(shell: Shell, { program: name, args, words }: Invocation): void {
   const operands = args.operands.map(({ text }) => text);
   const [first] = operands;
   switch (name) {
     case 'cd':
+    case 'chdir':
       moveTo(shell, first === '-' ? shell.value('OLDPWD') : (first ?? shell.value('HOME')));
       break;
     case 'pushd':
@@ -66,7 +113,25 @@ export function applyBuiltin(shell: Shell, name: string, args: Arguments): void 
     case 'unset':
       for (const variable of operands) shell.set(variable, []);
       break;
+    case 'shopt':
+    case 'setopt':
+    case 'unsetopt':
+      for (const option of operands) switchOption(shell, option, name === 'setopt' || !!flagNamed(args, '-s'));
+      break;
+    case 'declare':
+    case 'typeset':
+    case 'local':
+      for (const operand of flagNamed(args, '-n') ? operands : []) {
+        const [reference, variable = HOLE] = operand.split('=');
+        shell.collector.hasReferences = true;
+        if (!isUnknown(variable)) shell.variables = shell.variables.with(`&${reference}`, [{ words: [variable] }]);
+      }
+      break;
     case 'set':
+      applyOptions(
+        shell,
+        words.slice(1, (args.operands[0]?.at ?? Infinity) + 1).map(({ text }) => text),
+      );
       if (operands.length > 0 || flagNamed(args, '--')) shell.set('@', operands);
       break;
     case 'shift':
@@ -77,12 +142,14 @@ export function applyBuiltin(shell: Shell, name: string, args: Arguments): void 
       break;
     case 'mapfile':
     case 'readarray':
-      shell.set(first ?? 'MAPFILE', (shell.stdin ?? HOLE).split('\n').filter(Boolean));
+      shell.set(first ?? 'MAPFILE', inputOf(shell, args).split('\n').filter(Boolean));
       break;
     case 'getopts':
       for (const variable of [operands[1] ?? '', 'OPTARG']) shell.set(variable, [HOLE]);
+      if (shell.collector.via) takeLetters(shell, operands[1] ?? '');
       break;
     case 'exit':
+      fireTraps(shell);
       shell.exited = true;
       break;
   }

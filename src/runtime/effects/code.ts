@@ -1,27 +1,48 @@
-import type { ShellWord } from '../../model/item.ts';
+import type { CommandItem, ShellWord } from '../../model/item.ts';
 import { valuesWith } from '../commands/arguments.ts';
-import { nameOf } from '../paths/paths.ts';
+import { Invocation } from '../commands/invocation.ts';
 import type { Program } from '../programs/program.ts';
+import { interpreterOf, sqlIncludes } from '../scripts/files.ts';
 import { HOLE, isUnknown, outputOf, untagged } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
+import { applyOptions } from './builtins.ts';
 import { effectsIn } from './inline-code.ts';
 import type { Running } from './running.ts';
+import { filesBehind, runScriptFile } from './script-files.ts';
+import { asProcess, setTrap } from './traps.ts';
 
 /** Runs shell text in the shell that this program would use. */
-export function runNested({ shell, item, inside }: Running, text: string, args?: string[]): string {
+export function runNested({ shell, item, inside }: Running, text: string, args?: string[], path?: string): string {
   shell.collector.plain = false;
   const { sameShell } = item.args.program;
   const target = sameShell ? shell : inside.child();
   // Text that came as input is used up, and must not be read again by a shell inside it.
   if (text === target.stdin && !sameShell) target.stdin = undefined;
   if (args && (args.length > 0 || !sameShell)) target.set('@', args);
-  return target.runScript(target, text, 'bash');
+  if (path !== undefined)
+    for (const name of sameShell ? ['BASH_SOURCE'] : ['0', 'BASH_SOURCE']) target.set(name, [path]);
+  if (sameShell) return target.runScript(target, text, 'bash');
+  const [firstLine = ''] = /^#!.*/.exec(text) ?? [];
+  const started = item.args.program.language === 'shell' ? item.words.map((word) => word.text) : [];
+  target.setOption('zsh', item.program === 'zsh' || (started.length === 0 && /\bzsh\b/.test(firstLine)));
+  applyOptions(target, [...firstLine.split(' '), ...started.slice(0, started.length - (args?.length ?? 0))]);
+  return asProcess(target, () => target.runScript(target, text, 'bash'));
 }
 
-function runCode(running: Running, language: Program['language'], code: string, args: string[]): string | undefined {
+type Language = Program['language'];
+
+function runCode(
+  running: Running,
+  language: Language,
+  code: string,
+  args: string[],
+  path?: string,
+): string | undefined {
   const { item, files, shell } = running;
   item.addCode(code);
-  if (language === 'shell') return runNested(running, code, args);
+  const included = language === 'sql' && /\\[i.]|\.read|source/i.test(code) ? sqlIncludes(code) : [];
+  for (const file of [...filesBehind(running, code), ...included]) runFile(running, file, args, language);
+  if (language === 'shell') return runNested(running, code, args, path);
   if (language !== 'general' && language !== 'backticks' && language !== 'awk') return undefined;
   for (const { kind, text } of effectsIn(code, language === 'backticks', args)) {
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
@@ -30,18 +51,64 @@ function runCode(running: Running, language: Program['language'], code: string, 
     else if (kind === 'fetch') shell.collector.add({ ...files.site, kind, url: text });
     else if (kind === 'read') files.read(path);
     else if (kind === 'write') files.write(path, HOLE);
+    else if ((kind as string) === 'append') files.write(path, HOLE, true);
     else files.delete(path, kind === 'delete tree');
   }
   return undefined;
 }
 
-/** A file that this call wrote and now starts by its path. */
+/** The same command once more, to hold code that comes from a file. Rules then see whose text that is. */
+function repeated(running: Running): Running {
+  const { item, shell } = running;
+  const again: Invocation & Pick<CommandItem, 'repeats'> = new Invocation(
+    item,
+    item.words,
+    undefined,
+    false,
+    shell.collector.catalog,
+  );
+  shell.collector.add(Object.assign(again, { derived: true, repeats: item }));
+  return { ...running, item: again };
+}
+
+const languageOf = ({ shell }: Running, code: string, path: string): Language =>
+  shell.collector.catalog.named(interpreterOf(code, path))?.language;
+
+/** Runs the text of a file, in `language` or else in the one that it names. */
+export function runProgramText(
+  running: Running,
+  text: string,
+  path: string,
+  args: string[],
+  language = languageOf(running, text, path),
+): string | undefined {
+  if (language !== 'shell') return runCode(repeated(running), language, text, args);
+  const { shell } = running;
+  const [exited, source, outer] = [shell.exited, shell.variables.get('BASH_SOURCE'), shell.variables.get('@')];
+  const output = runNested(running, text, args, path);
+  // A sourced file may have returned before its `exit`.
+  shell.exited = exited;
+  shell.variables = shell.variables.with('BASH_SOURCE', source).with('@', outer);
+  return output;
+}
+
+function runFile(running: Running, path: string, args: string[], language?: Language): string | undefined {
+  const output = runScriptFile(running, path, (text) => runProgramText(running, text, path, args, language), args);
+  return output === undefined ? undefined : output + outputOf([running.item.program]);
+}
+
+/** Whether a file holds just what this call wrote out. One that it copied or added to holds more. */
+const isSpelledOut = (code: string | undefined): boolean =>
+  code !== undefined && code !== HOLE && !code.startsWith(`${HOLE}\n`);
+
+/** A file that is started by its path, or by a runner such as `uv run`. */
 function runOwnFile(running: Running): string | undefined {
   const [path = '', ...args] = running.item.words.map(({ text }) => text);
-  const code = path.includes('/') ? running.files.contentOf(path) : undefined;
-  if (code === undefined) return undefined;
-  const interpreter = /^#!\s*(?:\S*env\s+(?:-\S+\s+)*)?(\S+)/.exec(code)?.[1] ?? 'sh';
-  return runCode(running, running.shell.collector.catalog.named(nameOf(interpreter))?.language, code, args);
+  if (!/\/|\.(?:py|[cm]?[jt]s|sh)$/.test(path) || (/^\/(?:usr\/)?s?bin\//.test(path) && !running.files.contentOf(path)))
+    return undefined;
+  const code = running.files.contentOf(path);
+  const written = code === undefined ? undefined : runCode(running, languageOf(running, code, path), code, args, path);
+  return isSpelledOut(code) ? written : (runFile(running, path, args) ?? written);
 }
 
 function runSettings(running: Running): void {
@@ -84,7 +151,7 @@ function runWrapped({ shell, item, inside, run }: Running): string | undefined {
   return output;
 }
 
-/** Adds another name for a command, such as the script that it starts. What is behind that name is not read. */
+/** Adds another name for a command, such as the script that it starts. */
 export function alsoKnownAs({ inside, run }: Running, words: string[]): void {
   const shell = Object.assign(inside.subshell(), { stdin: undefined });
   run(
@@ -108,9 +175,12 @@ export function runInner(running: Running): string | undefined {
   const joined = args.operands.flatMap(({ role, text }) => (role === 'script' ? [text] : []));
   const scripts = args.flags.flatMap(({ role, value }) => (role === 'script' && value ? [value] : []));
   if (joined.length > 0) scripts.push(joined.join(' '));
+  if (item.program === 'trap') setTrap(shell, scripts[0], valuesWith(args, 'data'));
   for (const script of scripts) {
     item.addCode(script);
     item.handsOnInput = true;
+    if (item.program === 'trap') continue;
+    for (const file of filesBehind(running, script)) runFile(running, file, [], 'shell');
     // After `sh -c script`, the first word is the script's own name.
     const output = runNested(
       running,
@@ -121,7 +191,11 @@ export function runInner(running: Running): string | undefined {
   }
 
   const [codes, sources] = [valuesWith(args, 'code'), valuesWith(args, 'source')];
-  for (const code of codes) outputs.push(runCode(running, language, code, rest));
+  for (const code of codes) {
+    // `concurrently npm:dev` is short for `npm run dev`.
+    const text = item.program === 'concurrently' ? code.replace(/^(npm|pnpm|yarn|bun):(\S+)/, "run-p '$2'") : code;
+    outputs.push(runCode(running, language, text, rest));
+  }
   for (const path of sources) {
     const scheme = /^https?(?=:\/\/)/.exec(path)?.[0];
     if (scheme) {
@@ -132,8 +206,9 @@ export function runInner(running: Running): string | undefined {
     files.read(path);
     const code = files.contentOf(path);
     item.handsOnInput ||= language === 'shell' && code === shell.stdin;
-    if (code !== undefined) outputs.push(runCode(running, language, code, rest));
+    if (code !== undefined) outputs.push(runCode(running, language, code, rest, path));
     else if (!item.inner) for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(running, [name, ...rest]);
+    if (!isSpelledOut(code) && language !== 'awk') outputs.push(runFile(running, path, rest, language));
   }
 
   const hasOwnCode = item.inner !== undefined || scripts.length + codes.length + sources.length > 0;

@@ -11,6 +11,7 @@ import { Files } from './files.ts';
 import { addOtherReadings } from './other-readings.ts';
 import { printed } from './output.ts';
 import type { Shell } from './shell.ts';
+import { runTasks } from './tasks.ts';
 
 /** The PowerShell front end reads the words of these. */
 const WINDOWS_PROGRAMS =
@@ -58,10 +59,11 @@ export function invoke(
     applyFileRoles(running);
     const inner =
       (WINDOWS_PROGRAMS.test(item.program) ? shell.runWindowsProgram(running) : undefined) ?? runInner(running);
+    const tasks = runTasks(running);
     addOtherReadings(running, catalog, invoke);
-    applyBuiltin(shell, item.program, item.args);
+    applyBuiltin(shell, item);
     // What another machine prints is never a fact about this one.
-    const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? inner);
+    const output = remote ? outputOf([item.program, ...originsOf(inner ?? '')]) : (special ?? tasks ?? inner);
     return { item, output: output ?? printed(running) };
   });
 }

@@ -25,6 +25,9 @@ const CWD = '.';
 /** Parameters that are no variables, and variables that each shell sets for itself. */
 const NOT_INHERITED = /^(?:[^A-Za-z_].*|_|OLDPWD|SHLVL|RANDOM|SECONDS|LINENO|PPID|REPLY|OPT(?:ARG|IND)|BASH\w*)$/;
 
+/** `zsh` is the shell itself, and `lastpipe` runs the end of a pipe in it, as zsh always does. */
+export type ShellOption = 'errexit' | 'nounset' | 'dotglob' | 'lastpipe' | 'zsh';
+
 /** One shell process, as far as it can be known without running it. */
 export class Shell {
   variables = new Variables();
@@ -68,6 +71,11 @@ export class Shell {
     return there;
   }
 
+  /** The variable that a name stands for, after `declare -n`. */
+  private resolved(name: string): string {
+    return (this.collector.hasReferences && this.variables.get(`&${name}`).findLast(Boolean)?.words[0]) || name;
+  }
+
   private binding(name: string): Binding | undefined {
     const choices = this.variables.get(name);
     if (choices.length > 1) throw new Fork(name, choices);
@@ -91,11 +99,13 @@ export class Shell {
   }
 
   /** Whether the script has given this variable a value, or unset it. */
-  knows(name: string): boolean {
+  knows(given: string): boolean {
+    const name = this.resolved(given);
     return this.binding(name) !== undefined || untagged(this.inherited(name)) !== HOLE;
   }
 
-  words(name: string): string[] {
+  words(given: string): string[] {
+    const name = this.resolved(given);
     return this.binding(name)?.words ?? [this.inherited(name)];
   }
 
@@ -111,8 +121,18 @@ export class Shell {
     return { words, level: exported || wasExported ? undefined : this.level };
   }
 
-  set(name: string, words: string[], exported = false): void {
+  set(given: string, words: string[], exported = false): void {
+    const name = this.resolved(given);
     this.variables = this.variables.with(name, [this.bind(name, words, exported)]);
+  }
+
+  /** An option that one branch has set counts as set. */
+  hasOption(name: ShellOption): boolean {
+    return this.variables.get(`-${name}`).some((it) => it?.level === this.level && it.words.length > 0);
+  }
+
+  setOption(name: ShellOption, isOn: boolean): void {
+    this.variables = this.variables.with(`-${name}`, [{ words: isOn ? [name] : [], level: this.level }]);
   }
 
   get cwd(): string {

@@ -1,8 +1,32 @@
-import type { Item, Via } from '../../model/item.ts';
+import type { FileItem, Item, Via } from '../../model/item.ts';
 import { askForMoreTime } from '../machine/more-time.ts';
 import type { Places } from '../machine/places.ts';
 import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
 import { Budget, LONG_LIST, within } from '../values/limits.ts';
+
+export interface Trap {
+  text: string;
+  signals: string[];
+  via: Via | undefined;
+  isRunning: boolean;
+}
+
+/** A variable that was taken to be empty, which has a `name`, or a `cd` that was taken to fail. */
+export interface Cause {
+  word: string;
+  name?: string;
+}
+
+/** The state of an analysis in which all that could go wrong does (see effects/supposition.ts). */
+export interface Supposition {
+  causes: Cause[];
+  /** The variables that the script has made sure of. */
+  checked: Set<string>;
+  /** A `cd` of the current statement that could fail. */
+  failedMove?: { from: string; word: string };
+  /** The statement is a condition, so its failure is provided for. */
+  isCondition?: boolean;
+}
 
 /** What one call's analysis has found and remembered so far, in whichever shells it runs. */
 export class ItemCollector {
@@ -24,6 +48,17 @@ export class ItemCollector {
   via: Via | undefined;
   /** The programs that are starting whatever is found now, outermost first. */
   private wrappers: string[] = [];
+  /** The traps of the shell process that is being read. */
+  traps: Trap[] = [];
+  /** The text of the outermost command that is being read, in the innermost script. */
+  command = '';
+  /** Each delete, with its command and the number of causes before it. */
+  readonly deletes: { item: FileItem; command: string; causes: number }[] = [];
+  /** A variable could be empty, or a `cd` could fail. */
+  hasDoubts = false;
+  supposition: Supposition | undefined;
+  /** `declare -n` has been used. */
+  hasReferences = false;
   private depth = 0;
   private serial = 0;
 
@@ -36,6 +71,8 @@ export class ItemCollector {
     this.budget.spend('items', 1);
     if (this.via) item.via = this.via;
     if (item.kind === 'command') item.wrappers = this.wrappers;
+    if (item.kind === 'write' && item.change === 'delete')
+      this.deletes.push({ item, command: this.command, causes: this.supposition?.causes.length ?? 0 });
     this.items.push(item);
   }
 
@@ -68,12 +105,12 @@ export class ItemCollector {
 
   /** Reads text that was found earlier, such as a function's body, as part of the script that held it. */
   within<T>(via: Via | undefined, body: () => T): T {
-    const outer = this.via;
-    this.via = via;
+    const [outer, command] = [this.via, this.command];
+    [this.via, this.command] = [via, ''];
     try {
       return body();
     } finally {
-      this.via = outer;
+      [this.via, this.command] = [outer, command];
     }
   }
 

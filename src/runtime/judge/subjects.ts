@@ -66,7 +66,7 @@ function seesThrough(rule: Rule, via: Via, scope: Scope): boolean {
     if (isSubject(rule, original) && applies(rule, original)) return false;
   }
   // Asking git comes last, since most scripts hold nothing that any rule is about.
-  return ('scripts' in rule && rule.scripts === true) || (mayApply(rule, scope) && !isCommitted(via, places));
+  return rule.scripts === true || (mayApply(rule, scope) && !isCommitted(via, places));
 }
 
 /** Whether an item is one of a rule's subjects. */

@@ -90,6 +90,7 @@ export const PACKAGES: Programs = {
     options: '-C|--directory=chdir -f|--file|--makefile= -j|--jobs=? -n|--just-print|--dry-run -s|--silent',
     tasks: true,
   },
+  just: { options: '-f|--justfile= -d|--working-directory= -n|--dry-run' },
   'mvn|mvnw': {
     options: '-f|--file= -pl|--projects= -P|--activate-profiles= -D|--define= -s|--settings=',
     tasks: true,

@@ -18,5 +18,5 @@ function isRoutineName(task: string): boolean {
 
 /** Whether a step on the way here is, by its name, a test, build, lint or dev task. */
 export function isRoutine({ task, outer }: Via): boolean {
-  return (task !== undefined && isRoutineName(task)) || (outer !== undefined && isRoutine(outer));
+  return task?.split('\n').some(isRoutineName) || (outer !== undefined && isRoutine(outer));
 }

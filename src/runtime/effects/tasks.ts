@@ -1,0 +1,28 @@
+import { diskOf } from '../scripts/files.ts';
+import { stepsOf } from '../scripts/tasks.ts';
+import { isUnknown, outputOf } from '../values/unknown.ts';
+import { runProgramText } from './code.ts';
+import type { Running } from './running.ts';
+import { runThrough } from './script-files.ts';
+
+const RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
+
+/** Finds the commands of the package scripts or recipes that a command names. Returns what they print. */
+export function runTasks(running: Running): string | undefined {
+  const { item, shell } = running;
+  const { program } = item;
+  const words = item.words.slice(1).map(({ text }) => text);
+  const isRunner = RUNNERS.test(program) || (program === 'node' && words.some((word) => word.startsWith('--run')));
+  if (!isRunner || item.remote || isUnknown(shell.cwd)) return undefined;
+  const outputs = stepsOf({ program, words, cwd: shell.cwd, disk: diskOf(shell.collector) }).map((step) => {
+    const inside = running.inside.child();
+    inside.cwd = step.cwd;
+    for (const [name, value] of Object.entries({ INIT_CWD: shell.cwd, ...step.env })) inside.set(name, [value], true);
+    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () =>
+      step.isProgram
+        ? (runProgramText({ ...running, inside }, step.text, '', []) ?? '')
+        : inside.runScript(inside, step.text, 'bash'),
+    );
+  });
+  return outputs.length > 0 ? outputs.join('') + outputOf([program]) : undefined;
+}

@@ -1,0 +1,52 @@
+import type { Trap } from '../items/collector.ts';
+import { forking } from './forking.ts';
+import type { Shell } from './shell.ts';
+
+const ENDINGS = ['EXIT', 'SIGEXIT', '0'];
+
+function fire(shell: Shell, trap: Trap): void {
+  if (trap.isRunning) return;
+  trap.isRunning = true;
+  const copy = Object.assign(shell.subshell(), { exited: false });
+  const { collector } = shell;
+  try {
+    collector.within(trap.via, () =>
+      collector.inside('trap', () => forking(copy, () => copy.runScript(copy, trap.text, 'bash'))),
+    );
+  } finally {
+    trap.isRunning = false;
+  }
+}
+
+/** Judges this shell's traps with the values that it has now, as at an `exit`. */
+export function fireTraps(shell: Shell): void {
+  for (const trap of shell.collector.traps) fire(shell, trap);
+}
+
+/** Sets a trap, or with no `text` takes one away. The one that it replaces could have fired until now. */
+export function setTrap(shell: Shell, text: string | undefined, names: string[]): void {
+  const { collector } = shell;
+  const signals = names.map((name) => name.toUpperCase());
+  const replaced = collector.traps.filter((trap) => trap.signals.every((signal) => signals.includes(signal)));
+  for (const trap of replaced) fire(shell, trap);
+  collector.traps = collector.traps.filter((trap) => !replaced.includes(trap));
+  if (!text) return;
+  const trap = { text, signals, via: collector.via, isRunning: false };
+  collector.traps.push(trap);
+  // A signal or an error can come at once, and under `set -e` so can the end.
+  if (shell.hasOption('errexit') || signals.some((signal) => !ENDINGS.includes(signal))) fire(shell, trap);
+}
+
+/** Runs all that one shell process does, and then its traps, with the values that it ends with. */
+export function asProcess(shell: Shell, body: () => string): string {
+  const { collector } = shell;
+  const outer = collector.traps;
+  collector.traps = [];
+  try {
+    const output = body();
+    fireTraps(shell);
+    return output;
+  } finally {
+    collector.traps = outer;
+  }
+}

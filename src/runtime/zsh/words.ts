@@ -1,0 +1,52 @@
+import { endOf } from './tokens.ts';
+
+const MODIFIERS: Record<string, string> = { h: 'dirname', t: 'basename', a: 'realpath', A: 'realpath', P: 'realpath' };
+
+/** `${(f)=name[1]:h}` and `$=name[1]:h`, whose flags change how a value is split but not what it names. */
+const PARAMETER =
+  /\$\{(?:\([^)]*\))?[=~^]*(\w+)(\[\d+\])?((?::[htaAPr])*)\}|\$[=~^]*([A-Za-z_]\w*|\d)(\[\d+\])?((?::[htaAPr](?![a-z]))*)/g;
+
+function parameter(whole: string, name: string, index: string | undefined, modifiers: string): string {
+  if (!modifiers && /^\$\w+$|^\$\{\w+(\[\d+\])?\}$/.test(whole)) return whole;
+  const plain = `\${${name}${index ?? ''}${modifiers.includes('r') ? '%.*' : ''}}`;
+  return [...modifiers].reduce(
+    (value, letter) => (MODIFIERS[letter] ? `$(${MODIFIERS[letter]} "${value}")` : value),
+    plain,
+  );
+}
+
+/** A group of patterns becomes braces. A glob's qualifiers go, so it stands for all the files that it might name. */
+function group(inside: string, isLast: boolean): string {
+  if (inside.includes('|')) return `{${inside.replaceAll('|', ',')}}`;
+  if (!isLast) return inside.startsWith('#') ? '' : inside;
+  // The qualifier `e` runs its text for each file.
+  const code = /e([^\w\s])(['"])(.*?)\2[^\w\s]/s.exec(inside)?.[3];
+  return code ? `$(${code})` : '';
+}
+
+/** The bash words that name what a zsh word does. */
+export function bashWord(word: string): string {
+  if (/^\w+(\[[^\]]*\])?\+?=\(/.test(word) || word.startsWith('((')) return word;
+  const text = word.replace(/^=\(/, '<(').replace(/^=(?=[\w.-]+$)/, '');
+  let [result, showsHidden] = ['', false];
+  for (let at = 0; at < text.length; ) {
+    const char = text[at] as string;
+    const opens = `'"\`(`.includes(char) || (char === '{' && text[at - 1] === '$');
+    const range = char === '<' ? /^<\d*-\d*>/.exec(text.slice(at))?.[0] : undefined;
+    const end = Math.max(opens ? endOf(text, at) : at + (range?.length ?? (char === '\\' ? 2 : 1)), at + 1);
+    const piece = text.slice(at, end);
+    const isGroup = char === '(' && !/[$<>@!]/.test(text[at - 1] ?? '');
+    showsHidden ||= isGroup && /^\([^|]*D/.test(piece);
+    // A quoted dollar sign is kept from the replacement below.
+    if (char === "'") result += piece.replaceAll('$', "$''");
+    else result += range ? '[0-9]*' : isGroup ? group(piece.slice(1, -1), end === text.length) : piece;
+    at = end;
+  }
+  const bash = result.replace(PARAMETER, (whole, ...parts) =>
+    parameter(whole, parts[0] ?? parts[3], parts[1] ?? parts[4], parts[2] ?? parts[5]),
+  );
+  return showsHidden ? `${bash} ${bash.replace(/(^|\/)(\*[^/]*)$/, '$1.$2')}` : bash || "''";
+}
+
+/** zsh's `>!` and `>>|` only override `noclobber`, and its `>>&` is bash's `&>>`. */
+export const bashRedirect = (operator: string): string => operator.replace(/[|!]$/, '').replace(/^\d*>>&$/, '&>>');
