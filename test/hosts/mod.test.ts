@@ -232,7 +232,7 @@ on UserPromptSubmit replace /#(\\d+)/ with "ticket {{match.1}}"
 deny UserPromptSubmit when prompt ~ "#666" reason "Not that one."
 slash "greet" notify \`printf '<%s>' {{args}}\`
 `,
-    { '.claude/commands/skill.md': 'Use $ARGUMENTS' },
+    { '.claude/commands/task.md': 'Use $ARGUMENTS' },
   );
   await it.build();
   expect(await claudeCommand(it, ['plugin', 'validate', '../guard'])).toMatchObject({ exitCode: 0 });
@@ -241,11 +241,11 @@ slash "greet" notify \`printf '<%s>' {{args}}\`
   expect(sent).not.toContain(SECRET);
   for (const [prompt, shown] of [
     ['Fix #666', 'Not that one.'],
-    [`/skill ${SECRET}`, 'has to be masked'],
+    [`/task ${SECRET}`, 'has to be masked'],
     ['/greet a "b c"', '<a><b c>'],
     ['/rules', '4 rules in force'],
   ]) {
     const { requests, stdout } = await it.drive([], { prompt });
-    expect([requests, stdout], prompt).toEqual([[], expect.stringContaining(shown)]);
+    expect([requests.length, stdout.includes(shown)], prompt).toEqual([0, true]);
   }
 });
