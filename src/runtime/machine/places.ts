@@ -35,7 +35,7 @@ export interface Repository {
 export class Places {
   constructor(
     readonly facts: Facts,
-    private readonly cwd: string,
+    readonly cwd: string,
   ) {}
 
   /** The path with every link resolved, as far as it exists. */

@@ -29,7 +29,8 @@ export const windowsSpelling = (path: string): string =>
 
 /** Reads a path given in a folder of Windows. A leading `/` is read as Git Bash does, where `/c/a` is `C:\a`. */
 export function onWindows(volume: string, path: string): string {
-  if (volumeOf(path)) return path;
+  const own = volumeOf(path);
+  if (own) return own + opened(path.slice(own.length));
   const whole = portable(
     path.replace(/^[\\/]{2}(?=[^\\/])/, '\\\\').replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, '$1:/'),
   );

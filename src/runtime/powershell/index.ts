@@ -1,14 +1,35 @@
-import { Invocation } from '../commands/invocation.ts';
 import type { Running } from '../effects/running.ts';
 import type { Shell } from '../effects/shell.ts';
-import { HOLE } from '../values/unknown.ts';
+import { nameOf } from '../paths/paths.ts';
+import { runBatchFile, startCmd } from './cmd/run.ts';
+import { argumentsFrom, startPowerShell } from './launch.ts';
+import { loadPowerShellFile } from './script-files.ts';
+import { TOOLS } from './tools.ts';
+import { runScript } from './walk.ts';
 
+/** Finds the commands in a script, and returns what it prints. */
 export function runPowerShell(shell: Shell, text: string): string {
-  shell.collector.plain = false;
-  shell.collector.add(new Invocation(shell.site(), [{ text: HOLE }, { text }], undefined, false));
-  return HOLE;
+  return runScript(shell, text);
 }
 
-export function runWindowsProgram(_running: Running): string | undefined {
-  return undefined;
+/** Adds what a shell, tool or script of Windows does, whichever shell starts it. Returns what it prints. */
+export function runWindowsProgram(running: Running): string | undefined {
+  const { item, inside, shell } = running;
+  const name = item.program.toLowerCase().replace(/\.exe$/, '');
+  const [path = '', ...args] = item.words.map(({ text }) => text);
+  if (name === 'pwsh' || name === 'powershell') return startPowerShell(running, args, name === 'pwsh');
+  if (name === 'cmd') return startCmd(running, args);
+  const [, base, extension] = /^(.+)\.(ps1|bat|cmd)$/.exec(nameOf(name)) ?? [];
+  if (!base) return Object.hasOwn(TOOLS, name) ? TOOLS[name]?.(running, args) : undefined;
+  // Such a file is how `npm` and `az` are installed on Windows. What it starts may be a program that we do not know.
+  const isKnown = shell.collector.catalog.named(base) !== undefined;
+  const other = running.run(inside.subshell(), [{ text: base }, ...item.words.slice(1)], isKnown);
+  other.item.derived = true;
+  item.inner = other.item;
+  if (isKnown) for (const operand of item.args.operands) operand.role = 'args';
+  const own =
+    extension === 'ps1'
+      ? loadPowerShellFile(inside.child(), item, path, { args: argumentsFrom(args) })
+      : runBatchFile(running, path, args);
+  return own ?? other.output;
 }
