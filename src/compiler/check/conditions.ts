@@ -1,4 +1,5 @@
 import type { Condition, Template } from '../../model/policy.ts';
+import { isAct } from '../../model/subjects.ts';
 import type * as ast from '../ast.ts';
 import { commandOf } from './commands.ts';
 import { BROKEN, comparisonOf } from './comparisons.ts';
@@ -48,7 +49,8 @@ function checkLoosening(
 
 function checkIdentity({ field }: ast.Condition & { kind: 'compare' }, context: Context, stance: Stance): void {
   const variable = /^env\.(USER|USERNAME|LOGNAME|SUDO_USER)$/.exec(field.name)?.[1];
-  if (!variable || stance === 'reacts') return;
+  // Only an act can come from a shell command, whose variables the agent chooses.
+  if (!variable || stance === 'reacts' || ![...context.topic.fields.keys()].some(isAct)) return;
   const message = `The agent can set \`${field.name}\`, as in \`${variable}=name command\``;
   context.warning('env-user', field, message, 'Test `user`, which comes from the operating system.');
 }

@@ -53,7 +53,11 @@ const WARNINGS = {
   },
   'env-user': {
     warns: [deny('Bash unless env.USER == "alice"'), deny('Bash when env.LOGNAME != "alice"')],
-    quiet: [deny('Bash unless user == "alice"'), 'on SessionStart when env.USER == "alice" say "a"'],
+    quiet: [
+      deny('Bash unless user == "alice"'),
+      deny('Stop unless env.USER == "alice"'),
+      'on SessionStart when env.USER == "alice" say "a"',
+    ],
   },
   expired: {
     warns: [`a: ${deny('Bash')}\nexcept a when has "-n" until "2020-01-01" reason "r"`],
