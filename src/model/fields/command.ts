@@ -9,15 +9,24 @@ export const COMMAND_FIELDS = {
   rehearsal: {
     type: 'boolean',
     on: ['Bash'],
+    tools: true,
     about:
       "Whether it only shows help or what it would do: `--help`, `--dry-run`, or the program's own option for that",
   },
   hazard: {
     type: 'text',
     on: ['Bash'],
+    tools: true,
     list: true,
     values: [...HAZARDS],
     about: 'The [kinds of harm](programs.md#hazards) that it is known to do, such as `unpublish`',
+  },
+  disposable: {
+    type: 'boolean',
+    on: ['Bash'],
+    tools: true,
+    about:
+      "Whether its data is plainly for tests: in memory, in a temporary file, in its framework's test environment, or at a local AWS endpoint",
   },
   args: { type: 'text', on: ['Bash'], list: true, about: 'The arguments after the program' },
   flag: { type: 'raw', on: ['Bash'], about: 'The value of an option, in any known spelling: `flag "-m"`' },
@@ -33,9 +42,10 @@ export const COMMAND_FIELDS = {
   sql: {
     type: 'text',
     on: ['Bash'],
+    tools: true,
     list: true,
     about:
-      "The statements given to an SQL client or an inline program's `execute`, without comments or string contents",
+      "The statements given to an SQL client, an MCP tool or an inline program's `execute`, without comments or string contents",
   },
   script: { type: 'text', on: ['Bash'], about: 'The raw text of the whole call' },
 } satisfies Record<string, FieldInfo>;

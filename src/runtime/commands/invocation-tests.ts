@@ -7,8 +7,9 @@ import { both, either, onText, some } from '../values/truth.ts';
 import { HOLE, isUnknown, untagged } from '../values/unknown.ts';
 import { hasFlags, hasOperand, mayHideFlags, sameFlag, startsWithOperands, valueOfFlag } from './argument-match.ts';
 import { type Arguments, readArguments } from './arguments.ts';
+import { matchesAny } from './command-pattern.ts';
+import { hasDestroyingWord } from './destroying-word.ts';
 import type { Invocation } from './invocation.ts';
-import { listedHazards } from './listed-hazards.ts';
 import { ActingText } from './mentions.ts';
 import { isRehearsal } from './rehearsal.ts';
 import { statementsOf } from './sql.ts';
@@ -31,8 +32,19 @@ export class InvocationTests implements CommandTests {
     return isRehearsal(this.item.args);
   }
 
+  /** The hazards that the program's entry gives this command. */
   hazards(): Hazard[] {
-    return listedHazards(this.item);
+    const { hazards = {} } = this.item.known;
+    return (Object.keys(hazards) as Hazard[]).filter((hazard) => this.fits(hazards[hazard]));
+  }
+
+  /** Whether it matches one of these patterns of its entry. */
+  fits(patterns: string | undefined): boolean {
+    return matchesAny(this.item, patterns);
+  }
+
+  hasDestroyingWord(): boolean {
+    return hasDestroyingWord(this.item);
   }
 
   /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */

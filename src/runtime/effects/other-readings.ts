@@ -1,20 +1,43 @@
 import type { ShellWord } from '../../model/item.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import type { Catalog } from '../programs/catalog.ts';
+import { originsOf } from '../values/unknown.ts';
 import type { Running } from './running.ts';
 import type { Shell } from './shell.ts';
+import { guessWrapped } from './unknown-wrapper.ts';
+
+const MOST_SOURCES = 24;
 
 /** `invoke`, which lies above this file. */
 type Invoker = (shell: Shell, words: ShellWord[], follow: boolean, catalog?: Catalog) => { item: Invocation };
 
+/** The latest commands of the programs whose output is in a command's words. */
+function sourcesOf(item: Invocation, { collector }: Shell): Invocation[] {
+  const origins = new Set(item.words.flatMap(({ text }) => originsOf(text)));
+  const recent = origins.size > 0 ? collector.items.slice(-MOST_SOURCES) : [];
+  return recent.filter((it): it is Invocation => it.kind === 'command' && it !== item && origins.has(it.program));
+}
+
 /** Adds what a command also is: by a policy's declarations, or as a wrapper that we do not know. */
 export function addOtherReadings({ item, shell, inside }: Running, catalog: Catalog, invoke: Invoker): void {
+  if (item.known.examined) item.sources = sourcesOf(item, shell);
   const { like } = item.args.program;
   if (like) {
     const own = new Set(item.args.operands.flatMap(({ key, at }) => (key ? [at] : [])));
     const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
     invoke(inside.subshell(), words, true).item.derived = true;
   }
-  for (const program of catalog.others(item.program))
+  const others = catalog.others(item.program);
+  const guessed = others.length === 0 && guessWrapped(item, shell.collector.catalog);
+  if (guessed) {
+    // A guess must not cost the call an approval that it would otherwise get.
+    const { plain } = shell.collector;
+    const start = shell.collector.items.length;
+    if (typeof guessed === 'string') shell.runScript(inside.child(), guessed, 'bash');
+    else invoke(inside.subshell(), guessed, true);
+    for (const found of shell.collector.items.slice(start)) if (found.kind === 'command') found.derived = true;
+    shell.collector.plain = plain;
+  }
+  for (const program of others)
     invoke(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item.derived = true;
 }

@@ -27,7 +27,11 @@ export const DATABASES: Programs = {
     operands: 'text code*',
     style: 'go',
   },
-  sqlcmd: { ...SQL, options: '-Q|-q=code -i=source -S= -U= -P=data -d= -o=write' },
+  sqlcmd: {
+    ...SQL,
+    options: '-Q|-q=code -i=source -S= -U= -P=data -d= -o=write',
+    subcommands: { query: { ...SQL, options: '-q|--query|-t|--text=code -d|--database=', operands: 'code*' } },
+  },
   cqlsh: { ...SQL, options: '-e|--execute=code -f|--file=source -u= -p=data -k=' },
   'clickhouse-client|clickhouse|snowsql': { ...SQL, options: '-q|--query=code -h|--host= -d|--database=' },
   cockroach: { subcommands: { sql: { ...SQL, options: '-e|--execute=code -f|--file=source --url= --host=' } } },
@@ -44,6 +48,34 @@ export const DATABASES: Programs = {
     language: 'opaque',
     stdin: 'code',
     does: 'redis',
+  },
+  'usql|vsql|gsql|ysqlsh|sqlline|trino|presto|beeline|hive|spark-sql|impala-shell|mysqlsh|crash|ycqlsh': {
+    ...SQL,
+    options: '-c|--command=code -e|--execute=code --query=code',
+  },
+  'sqlplus|isql|osql|tsql|mssql-cli': { ...SQL, options: '-Q=code' },
+  db2: { ...SQL, operands: 'code*' },
+  influx: { ...SQL, options: '-execute=code --execute=code' },
+  'snow|dolt': { subcommands: { sql: { ...SQL, options: '-q|--query=code' } } },
+  pscale: { subcommands: { shell: SQL } },
+  'wp|supabase': { subcommands: { db: { subcommands: { query: { ...SQL, operands: 'code*' }, cli: SQL } } } },
+  drush: { subcommands: { 'sql:query|sql-query|sqlq': { ...SQL, operands: 'code*' }, 'sql:cli|sql-cli|sqlc': SQL } },
+  aws: {
+    subcommands: {
+      athena: { subcommands: { 'start-query-execution': { ...SQL, options: '--query-string=code' } } },
+      'rds-data redshift-data': { subcommands: { 'execute-statement': { ...SQL, options: '--sql=code' } } },
+    },
+  },
+  gcloud: {
+    subcommands: {
+      spanner: {
+        subcommands: {
+          databases: {
+            subcommands: { 'execute-sql': { ...SQL, options: '--sql=code' }, ddl: { ...SQL, options: '--ddl=code' } },
+          },
+        },
+      },
+    },
   },
   bq: { globals: '--project_id= --location=', subcommands: { query: { ...SQL, operands: 'code*' } } },
   turso: { subcommands: { db: { subcommands: { shell: { ...SQL, operands: 'text code*' } } } } },

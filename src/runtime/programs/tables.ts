@@ -5,6 +5,10 @@ import { DATABASES } from './databases.ts';
 import { FILES } from './files.ts';
 import { FORMATTERS } from './formatters.ts';
 import { GIT } from './git.ts';
+import { DATA_HAZARDS } from './hazards/data.ts';
+import { PLATFORM_HAZARDS } from './hazards/platforms.ts';
+import { SERVICE_HAZARDS } from './hazards/services.ts';
+import { SYSTEM_HAZARDS } from './hazards/system.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { mergedTables } from './merge.ts';
 import { NETWORK } from './network.ts';
@@ -16,7 +20,8 @@ import { WRAPPERS } from './wrappers.ts';
 
 export const PROGRAMS: Programs = mergedTables([
   ...[FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS],
-  ...[NETWORK, ARCHIVERS, CONTAINERS, DATABASES, CLOUD],
+  ...[NETWORK, ARCHIVERS, CONTAINERS, CLOUD, DATABASES],
+  ...[...DATA_HAZARDS, ...PLATFORM_HAZARDS, ...SERVICE_HAZARDS, ...SYSTEM_HAZARDS],
 ]);
 
 export const search = (name: string): Program | undefined => entryFor(PROGRAMS, name)?.[1];

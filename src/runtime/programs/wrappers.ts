@@ -4,6 +4,14 @@ const wraps = (options: string, operands = 'command'): Program => ({ options, op
 
 const READS_SCRIPT: Program = { language: 'shell', stdin: 'code' };
 
+const RUNS: Program = { operands: 'command', runner: true };
+
+/** Homebrew installs these with a `g` in front. */
+const GNU_TOOLS = (
+  'base32 base64 basenc chgrp chmod chown chroot cut dd echo env head install kill ln ls mkdir mktemp nice nohup nl od ' +
+  'printenv printf readlink realpath rmdir shred sort stdbuf tac tail tee time touch truncate uniq unlink'
+).split(' ');
+
 /** Programs whose job is to start another. */
 export const WRAPPERS: Programs = {
   sudo: {
@@ -32,9 +40,10 @@ export const WRAPPERS: Programs = {
     ),
     assigns: true,
   },
-  'nohup|setsid|busybox|toybox|unbuffer|chronic|noglob|nocorrect|torsocks|fakeroot|valgrind|arch': {
+  'nohup|setsid|busybox|toybox|unbuffer|chronic|noglob|nocorrect|torsocks|fakeroot|valgrind': {
     operands: 'command',
   },
+  arch: { options: '-arch|--arch= -d= -e=env', operands: 'command' },
   nice: wraps('-n|--adjustment='),
   ionice: wraps('-c|--class= -n|--classdata= -p|--pid= -P|--pgid= -u|--uid='),
   'timeout|gtimeout': wraps('-k|--kill-after= -s|--signal=', 'text command'),
@@ -67,6 +76,8 @@ export const WRAPPERS: Programs = {
     options:
       '-c|--command=script -I|--log-in=write -O|--log-out=write -B|--log-io=write -T|--log-timing=write -m|--logging-format= -E|--echo= -o|--output-limit=',
     operands: 'write command',
+    // On macOS `-t` takes a value, and on Linux none.
+    when: { '-t': { operands: 'write write command' } },
   },
   'at|batch': { options: '-f=source -q= -t=', ...READS_SCRIPT },
   entr: { options: '-s', operands: 'command', when: { '-s': { operands: 'script*' } } },
@@ -91,6 +102,23 @@ export const WRAPPERS: Programs = {
   'op|doppler|infisical|railway': {
     subcommands: { run: wraps('-p|--project= -c|--config= -e|--environment= --env-file=') },
   },
+  rtk: {
+    ...RUNS,
+    subcommands: {
+      'proxy err test summary': RUNS,
+      read: { options: '-l|--level= -m|--max-lines=', operands: 'read*' },
+    },
+  },
+  // Their other subcommands are tools of the project, as in `ddev artisan migrate`.
+  'ddev|lando|sail': {
+    ...RUNS,
+    subcommands: {
+      'exec|. ssh': { ...RUNS, options: '-s|--service= -d|--dir= -u|--user= -c|--command=script' },
+      'start stop restart up down describe info list logs config import-db export-db snapshot launch poweroff': {},
+      'delete destroy': { subcommands: {} },
+    },
+  },
+  ...Object.fromEntries(GNU_TOOLS.map((name) => [`g${name}`, { sameAs: name }])),
   'nix-shell': { options: '--run|--command=script' },
   tmux: {
     options: '-L= -S= -f= -c=script',
@@ -107,7 +135,7 @@ export const WRAPPERS: Programs = {
   'xargs|gxargs': {
     options:
       '-0|--null -a|--arg-file=read -d|--delimiter= -E= -e|--eof=? -I= -i|--replace=? -L= -l|--max-lines=? ' +
-      '-n|--max-args= -P|--max-procs= -s|--max-chars= -S= -R= -r|--no-run-if-empty -t|--verbose --process-slot-var=',
+      '-n|--max-args= -P|--max-procs= -s|--max-chars= -S= -R= -J= -r|--no-run-if-empty -t|--verbose --process-slot-var=',
     operands: 'args*',
     style: 'gnu',
     does: 'xargs',

@@ -3,7 +3,7 @@ import type { FieldName } from '../../../model/policy.ts';
 import type { Invocation } from '../../commands/invocation.ts';
 import { literal, untagged } from '../../values/unknown.ts';
 import type { FieldValue, Readers, Scope } from '../scope.ts';
-import { hazardsOf } from './hazard.ts';
+import { disposableOf, hazardsOf, sqlOf } from './hazard.ts';
 
 const ofCommand =
   (read: (item: Invocation, field: FieldName) => FieldValue) =>
@@ -18,12 +18,13 @@ export const COMMAND_READERS: Readers<typeof COMMAND_FIELDS> = {
   family: ofCommand(({ known, program }) => known.family ?? program),
   rehearsal: ofCommand(({ tests }) => tests.isRehearsal()),
   hazard: hazardsOf,
+  disposable: disposableOf,
   args: ofCommand(argsOf),
   flag: ofCommand(({ tests }, field) => tests.flag(field.slice('flag '.length))),
   stdin: ofCommand(({ stdin }) => stdin && untagged(stdin)),
   piped: ofCommand(({ piped }) => piped),
   code: ofCommand(({ code }) => code),
   'code.from': ofCommand(({ codeFrom }) => codeFrom),
-  sql: ofCommand(({ tests }) => tests.sql()),
+  sql: sqlOf,
   script: ({ event: { call } }) => (call?.use?.kind === 'shell' ? literal(call.use.script) : undefined),
 };

@@ -1,13 +1,64 @@
 import type { Hazard } from '../../../model/hazards.ts';
 import type { Item } from '../../../model/item.ts';
 import type { Invocation } from '../../commands/invocation.ts';
+import { isDisposable } from '../../hazards/disposable.ts';
+import { examinedHazards } from '../../hazards/examine.ts';
+import { statementsFor } from '../../hazards/tool-sql.ts';
+import { hazardsIn, statementsIn, staysInMemory } from '../../inline/hazards.ts';
+import { absolute } from '../../paths/paths.ts';
+import { untagged } from '../../values/unknown.ts';
 import type { Scope } from '../scope.ts';
+import { SITE_READERS } from './site.ts';
 
-const found = new WeakMap<Item, Hazard[]>();
+/** Each call that inline/hazards.ts knows holds one of these, so that most code need not be read for them. */
+const TELLING = /drop|del|destroy|truncate|update|clear|flush|sync|eval|exec|function|runin/i;
 
-export function hazardsOf({ item }: Scope): Hazard[] {
+function remembered<T>(read: (scope: Scope) => T): (scope: Scope) => T {
+  const known = new WeakMap<Item, T>();
+  return (scope) => {
+    if (!known.has(scope.item)) known.set(scope.item, read(scope));
+    return known.get(scope.item) as T;
+  };
+}
+
+/** What a framework's console is given to run. */
+function consoleCode({ known, tests, args, stdin }: Invocation): string[] {
+  if (!known.console || !tests.fits(known.console)) return [];
+  return [...args.operands.map(({ text }) => text), ...args.flags.map(({ value }) => value), stdin].flatMap((it) =>
+    it ? untagged(it) : [],
+  );
+}
+
+function codeOf(item: Invocation): string[] {
+  const { language } = item.args.program;
+  return [...(language === 'general' || language === 'backticks' ? item.code : []), ...consoleCode(item)];
+}
+
+export const hazardsOf = remembered(({ item }): Hazard[] => {
   if (item.kind !== 'command') return [];
-  const hazards = found.get(item) ?? (item as Invocation).tests.hazards();
-  found.set(item, hazards);
-  return hazards;
+  const command = item as Invocation;
+  const hazards = command.tests.hazards();
+  if (command.known.examined) hazards.push(...examinedHazards(command));
+  for (const code of codeOf(command)) if (TELLING.test(code)) hazards.push(...hazardsIn(code));
+  return hazards.length === 0 && command.tests.hasDestroyingWord() ? ['destroying-word'] : [...new Set(hazards)];
+});
+
+export const sqlOf = remembered(({ item, event: { call } }): string[] => {
+  if (item.kind === 'call') return call?.tool.startsWith('mcp__') ? statementsFor(call) : [];
+  if (item.kind !== 'command') return [];
+
+  return [...item.tests.sql(), ...consoleCode(item as Invocation).flatMap((code) => statementsIn(code))];
+});
+
+export function disposableOf(scope: Scope): boolean {
+  const { item, places } = scope;
+  if (item.kind !== 'command') return false;
+  const code = codeOf(item as Invocation);
+  if (code.some((text) => text.includes('memory') || text.includes('sqlite://')) && staysInMemory(code.join('\n')))
+    return true;
+  return isDisposable(item as Invocation, {
+    env: (name) => SITE_READERS.env(scope, `env.${name}`) as string | undefined,
+    exists: (path) => !item.remote && places.kindOf(absolute(item.cwd, path)) !== undefined,
+    isTemporary: (path) => places.isTemporary(path) && !places.isInProject(path),
+  });
 }

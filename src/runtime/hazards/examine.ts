@@ -1,0 +1,17 @@
+import type { Hazard } from '../../model/hazards.ts';
+import type { Invocation } from '../commands/invocation.ts';
+import type { Program } from '../programs/program.ts';
+import { requestHazards } from './requests.ts';
+import { storeHazards } from './stores.ts';
+import { containerHazards, processHazards } from './wholesale.ts';
+
+const EXAMINERS: Record<NonNullable<Program['examined']>, (item: Invocation) => Hazard[]> = {
+  request: requestHazards,
+  processes: processHazards,
+  containers: containerHazards,
+  store: storeHazards,
+};
+
+/** The hazards that patterns of words cannot express. */
+export const examinedHazards = (item: Invocation): Hazard[] =>
+  item.known.examined ? EXAMINERS[item.known.examined](item) : [];
