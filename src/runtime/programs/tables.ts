@@ -2,6 +2,7 @@ import { ARCHIVERS } from './archivers.ts';
 import { CLOUD } from './cloud.ts';
 import { CONTAINERS } from './containers.ts';
 import { DATABASES } from './databases.ts';
+import { DISKS } from './disks.ts';
 import { FILES } from './files.ts';
 import { FORMATTERS } from './formatters.ts';
 import { GIT } from './git.ts';
@@ -14,13 +15,14 @@ import { mergedTables } from './merge.ts';
 import { NETWORK } from './network.ts';
 import { PACKAGES } from './packages.ts';
 import { entryFor, type Program, type Programs } from './program.ts';
+import { SECRET_STORES } from './secret-stores.ts';
 import { SHELLS } from './shells.ts';
 import { TEXT } from './text.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 export const PROGRAMS: Programs = mergedTables([
   ...[FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS],
-  ...[NETWORK, ARCHIVERS, CONTAINERS, CLOUD, DATABASES],
+  ...[NETWORK, ARCHIVERS, CONTAINERS, CLOUD, DATABASES, DISKS, SECRET_STORES],
   ...[...DATA_HAZARDS, ...PLATFORM_HAZARDS, ...SERVICE_HAZARDS, ...SYSTEM_HAZARDS],
 ]);
 
