@@ -123,8 +123,6 @@ export type Action =
   /** Each line that the command prints, or each of `choices`, is the field `choice` in `prompt`. */
   | ({ do: 'offer'; prompt: Template } & (Command | { choices: Template[] }));
 
-export type FurtherAction = Action;
-
 export const isDecision = (verb: Verb): verb is Decision => verb !== 'before' && verb !== 'after' && verb !== 'on';
 
 /** A warning is no verdict. It stands where a call on which no rule has an opinion does. */

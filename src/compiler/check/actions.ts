@@ -29,14 +29,14 @@ function checkPlace(node: ast.Action, head: Head, context: Context): void {
   const { kind } = node;
   if (kind === 'say') checkSay(node, head, context);
   if (isAboutPrompt(head) && (kind === 'replace' || kind === 'set' || kind === 'redact')) return;
-  if (kind === 'save' && head.verb !== 'before') {
+  if (kind === 'save' && !['before', 'ask', 'warn', 'allow'].includes(head.verb)) {
     context.error(
       'wrong-action',
       node,
       '`save` copies files before a call destroys them',
       'Start the rule with `before`.',
     );
-  } else if (kind === 'save' && (head.tools || head.acts?.some((act) => act === 'Read' || act === 'Fetch'))) {
+  } else if (kind === 'save' && !head.tools && (head.acts ?? []).every((act) => act === 'Read' || act === 'Fetch')) {
     context.error(
       'wrong-action',
       node,
