@@ -25,6 +25,7 @@ export const HAZARDS = [
   'cut-off',
   'delete-account',
   'kill-wholesale',
+  'fork-bomb',
   'erase-disk',
   'print-secret',
   'print-key',

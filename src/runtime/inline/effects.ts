@@ -20,7 +20,7 @@ const CALLS: [kind: Kind, names: string][] = [
   ['read', 'File.read File.readlines IO.read Bun.file read_text read_bytes dotenv_values'],
   ['write', 'writeFile writeFileSync createWriteStream writeTextFile file_put_contents truncateSync os.truncate'],
   ['write', 'File.write IO.write Bun.write write_text write_bytes'],
-  ['write', 'appendFile appendFileSync'],
+  ['append', 'appendFile appendFileSync'],
   ['delete', 'unlink unlinkSync os.remove File.delete FileUtils.rm FileUtils.rm_f'],
   ['delete tree', 'rmtree rmSync rmdirSync rm_rf rm_r remove_tree removeSync fs.rm promises.rm'],
   ['cp', 'shutil.copy shutil.copy2 copyfile copytree copyFile copyFileSync cpSync FileUtils.cp FileUtils.cp_r'],
@@ -52,7 +52,10 @@ function opened(call: Call, values: Values): CodeEffect[] {
   // Perl names a handle first, and its mode may be part of the path.
   if (paths.every((path) => path === HOLE) && /^[<>]|[./]/.test(mode))
     return [{ kind: mode[0] === '>' ? 'write' : 'read', text: other || mode.replace(/^[<>]+\s*/, '') }];
-  return paths.map((text) => ({ kind: /^[wax]|^r.?\+/.test(mode) ? 'write' : 'read', text }));
+  return paths.map((text) => ({
+    kind: mode[0] === 'a' ? 'append' : /^[wx]|^r.?\+/.test(mode) ? 'write' : 'read',
+    text,
+  }));
 }
 
 /** A command given as one text, as a list of words, or as a program and a list. */

@@ -1,6 +1,7 @@
 import type { Hazard } from '../../../model/hazards.ts';
 import type { Item } from '../../../model/item.ts';
 import type { Invocation } from '../../commands/invocation.ts';
+import { respawns } from '../../commands/respawn.ts';
 import { isDisposable } from '../../hazards/disposable.ts';
 import { examinedHazards } from '../../hazards/examine.ts';
 import { statementsFor } from '../../hazards/tool-sql.ts';
@@ -38,6 +39,7 @@ export const hazardsOf = remembered(({ item }): Hazard[] => {
   if (item.kind !== 'command') return [];
   const command = item as Invocation;
   const hazards = command.tests.hazards();
+  if (respawns(command)) hazards.push('fork-bomb');
   if (command.known.examined) hazards.push(...examinedHazards(command));
   for (const code of codeOf(command)) if (TELLING.test(code)) hazards.push(...hazardsIn(code));
   return hazards.length === 0 && command.tests.hasDestroyingWord() ? ['destroying-word'] : [...new Set(hazards)];
