@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from './package.ts';
 /** Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. */
 const MODULES: [files: RegExp, module: string][] = [
   [
-    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline|hazards|approvals)\//,
+    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline|hazards|approvals|requests)\//,
     '$1',
   ],
   [/^src\/node\/audit-log\./, 'actions'],

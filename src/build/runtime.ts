@@ -58,7 +58,8 @@ const linking = (module: string, links: Links): Plugin => ({
   name: 'linking',
   setup(build) {
     build.onResolve({ filter: /^\.\/\w[\w-]*\.(cjs|json)$/ }, ({ path }) => ({ path, external: true }));
-    build.onResolve({ filter: /^node:|^unbash$|\.ts$/ }, ({ path, resolveDir, namespace }) => {
+    build.onResolve({ filter: /^node:|^unbash$|\.ts$/ }, ({ path, resolveDir, namespace, kind }) => {
+      if (kind === 'dynamic-import') throw new Error(`${path} has to be imported by a statement, or it is not linked`);
       const file = fileNamed(path, resolveDir);
       if (namespace === 'from') return { path, external: true };
       return file.startsWith('node:') || moduleOf(file) !== module ? { path: file, namespace: 'from' } : undefined;

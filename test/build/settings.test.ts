@@ -9,7 +9,12 @@ const handler = (event) => hosts.claude.handler(event, { scope: 'project', offse
 const ours = (...events) => Object.fromEntries(events.map((event) => [event, { hooks: [handler(event)] }]));
 const theirs = (command = 'echo hi') => ({ hooks: [{ type: 'command', command }] });
 
-const merge = (text, groups) => mergeSettings('settings.json', text, groups);
+const merge = (text, groups) =>
+  mergeSettings(
+    'settings.json',
+    text,
+    Object.fromEntries(Object.entries(groups).map(([event, group]) => [event, [group]])),
+  );
 const merged = (settings, groups) => JSON.parse(merge(JSON.stringify(settings, null, 2), groups));
 
 const SETTINGS = { model: 'opus', hooks: { Stop: [theirs()], Setup: [theirs()] }, env: { NAME: 'Größe 请' } };
@@ -50,6 +55,7 @@ test.each([
   '{\n  "hooks": {\n  }\n}',
   '{\n  "hooks": {\n    "Stop": [ ]\n  }\n}',
   '{\n  "hooks": {}\n}\n',
+  '{ "model": "opus", "hooks": { "Stop": [{ "hooks": [] }] } }\n',
   '{\n  "hooks": {\n    "Stop": [],\n    "Setup": []\n  }\n}\n',
 ])("the user's own empty containers outlast our entries: %j", (text) => {
   expect(merge(merge(merge(text, ours('Stop')), ours('PreToolUse')), {})).toBe(text);

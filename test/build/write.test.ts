@@ -1,6 +1,7 @@
 import { chmodSync, linkSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isCurrent, writeAll } from '../../src/build/write.ts';
+import { isCurrent } from '../../src/build/current.ts';
+import { writeAll } from '../../src/build/write.ts';
 import { readText } from '../../src/project/text.ts';
 import { project } from '../support/project.ts';
 

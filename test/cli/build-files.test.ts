@@ -11,6 +11,8 @@ const OUTPUT = [
   '.codex/hooks.json',
 ];
 
+const isInFolder = (path) => path.includes('/hooks/hookrules/');
+
 const filesOf = ({ root, path }) =>
   readdirSync(root, { recursive: true })
     .filter((file) => !file.startsWith('.git/') && statSync(path(file)).isFile())
@@ -23,8 +25,8 @@ describe('init', () => {
   test('writes rules that guard both hosts, pass a strict check and are formatted', () => {
     const place = project();
     expect(place.cli(['init'])).toMatchObject({ status: 0, stderr: '' });
-    expect(filesOf(place)).toEqual([...OUTPUT, 'rules/main.rules'].sort());
-    for (const host of ['claude', 'codex']) expect(place.fire(host, bash('git reset --hard')).verdict).toBe('deny');
+    expect(filesOf(place).filter((path) => !isInFolder(path))).toEqual([...OUTPUT, 'rules/main.rules'].sort());
+    for (const host of ['claude', 'codex']) expect(place.fire(host, bash('git push --force')).verdict).toBe('deny');
     expect([place.cli(['check', '--strict']).status, place.cli(['fmt', '--check']).status]).toEqual([0, 0]);
   });
 
@@ -39,8 +41,8 @@ describe('build', () => {
   test('gives Codex a command for Windows, which denies by JSON since PowerShell loses the exit code', async () => {
     const { hooks } = JSON.parse((await guarded(RULES)).read('.codex/hooks.json'));
     const { commandWindows } = hooks.PreToolUse[0].hooks[0];
-    expect(commandWindows).toContain("'.codex/hooks/hookrules.cjs'; try { node $s PreToolUse;");
-    const [, denial] = /catch \{ '(.*)' \}; exit 0$/.exec(commandWindows);
+    expect(commandWindows).toContain('node $f PreToolUse $s');
+    const [, denial] = /; '(\{.*\})'; exit 0$/.exec(commandWindows.slice(commandWindows.lastIndexOf('exit 0 }')));
     expect(JSON.parse(denial)).toEqual({ decision: 'block', reason: expect.stringContaining('hookrules build') });
   });
 
@@ -51,7 +53,7 @@ describe('build', () => {
       '.claude/settings.json': '\uFEFF{\r\n\t"model": "opus"\r\n}',
     });
     const { files } = report(place, ['build'], { cwd: place.path('src') });
-    expect(files).toEqual(OUTPUT.map((path) => ({ path, status: 'written' })));
+    expect(files.filter(({ path }) => !isInFolder(path))).toEqual(OUTPUT.map((path) => ({ path, status: 'written' })));
     expect(place.read('.claude/settings.json')).toMatch(
       /^\uFEFF\{\r\n\t"model": "opus",\r\n\t"hooks": \{\r\n\t\t"PreToolUse"/,
     );
@@ -61,10 +63,10 @@ describe('build', () => {
   });
 
   test('takes away the events and the host that the rules no longer need', async () => {
-    const place = await guarded(`${RULES}on SessionStart say "Hello."`);
+    const place = await guarded(`${RULES}on Stop notify "Bye."`);
     place.write({ 'rules/main.rules': `${RULES}option hosts = ["claude"]` });
     await place.build();
-    expect(place.read('.claude/settings.json')).not.toContain('SessionStart');
+    expect(place.read('.claude/settings.json')).not.toContain('Stop');
     expect(place.exists('.codex')).toBe(false);
   });
 
@@ -88,7 +90,7 @@ describe('build', () => {
   test('--check names stale files and writes nothing', async () => {
     const place = await guarded(RULES);
     expect(report(place, ['build', '--check'])).toMatchObject({ status: 0, ok: true, files: [] });
-    place.write({ [OUTPUT[2]]: `${place.read(OUTPUT[2])}// edited` });
+    place.write({ [OUTPUT[2]]: `${place.read(OUTPUT[2])}edited();` });
     const before = stateOf(place);
     expect(report(place, ['build', '--check'])).toMatchObject({
       status: 1,
@@ -105,7 +107,9 @@ describe('build', () => {
       (it) => `dist/${it}`,
     );
     expect(filesOf(place)).toEqual([...copies, 'rules/main.rules']);
-    expect(copies.map(place.read)).toEqual(OUTPUT.map((await guarded(RULES)).read));
+    const other = project({ 'rules/main.rules': RULES });
+    other.cli(['build', '--out', 'dist']);
+    expect(copies.map(place.read)).toEqual(copies.map(other.read));
     expect(place.cli(['build', '--out', 'dist', '--check']).status).toBe(0);
   });
 

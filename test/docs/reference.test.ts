@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { WARNINGS } from '../../src/compiler/warnings.ts';
+import { GUESTS } from '../../src/hosts/guests.ts';
 import { hosts } from '../../src/hosts/index.ts';
 import { ACTS, AFTER_FIELDS, COMMON_FIELDS, FIELDS } from '../../src/model/subjects.ts';
 import { LIMITS } from '../../src/runtime/values/limits.ts';
@@ -34,11 +36,17 @@ const TABLES = {
         COMMON_FIELDS.includes(name) ? 'Everywhere' : AFTER_FIELDS.includes(name) ? 'In `after`' : '',
       ]),
     ),
+    warnings: table(
+      ['Name', 'Given when'],
+      Object.entries(WARNINGS).map(([name, about]) => [code([name]), about]),
+    ),
   },
   'hosts.md': {
     shortfalls: table(
       ['Host', 'Level', 'What happens'],
-      HOSTS.flatMap(({ title, limitations }) => limitations.map(({ level, text }) => [title, level, text])),
+      [...HOSTS, ...GUESTS].flatMap(({ title, limitations }) =>
+        limitations.map(({ level, text }) => [title, level, text]),
+      ),
     ),
     tools: table(
       ['Subject', ...TITLES],

@@ -11,6 +11,19 @@ import { render } from '../../src/compiler/render.ts';
 export const CHECKOUT = resolve(import.meta.dirname, '../..');
 export const CLI = join(CHECKOUT, 'lib/src/cli/main.js');
 
+export const SETTINGS = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
+
+function answered(ran) {
+  const answer = ran.stdout ? JSON.parse(ran.stdout) : undefined;
+  const own = answer?.hookSpecificOutput;
+  return {
+    ...ran,
+    answer,
+    verdict: own?.permissionDecision ?? (answer?.decision === 'block' || ran.status === 2 ? 'deny' : 'pass'),
+    reason: own?.permissionDecisionReason ?? answer?.reason,
+  };
+}
+
 const made = [];
 afterAll(() => {
   for (const folder of made) rmSync(folder, { recursive: true, force: true });
@@ -70,14 +83,14 @@ export function project(files = {}, { git = true, name = 'project', branch = 'wo
     fire(host, payload, options) {
       const full = { session_id: 'test', cwd: root, hook_event_name: 'PreToolUse', ...payload };
       const ran = self.node([self.script(host), full.hook_event_name], { input: JSON.stringify(full), ...options });
-      const answer = ran.stdout ? JSON.parse(ran.stdout) : undefined;
-      const own = answer?.hookSpecificOutput;
-      return {
-        ...ran,
-        answer,
-        verdict: own?.permissionDecision ?? (answer?.decision === 'block' ? 'deny' : 'pass'),
-        reason: own?.permissionDecisionReason ?? answer?.reason,
-      };
+      return answered(ran);
+    },
+    /** The same through the command in a settings file, as the host runs it. A host keeps the `settings` that it has read. */
+    enter(host, payload, { settings = self.read(SETTINGS[host]), cwd = root, env: more } = {}) {
+      const full = { session_id: 'test', cwd, hook_event_name: 'PreToolUse', ...payload };
+      const { command } = JSON.parse(settings).hooks[full.hook_event_name].at(-1).hooks[0];
+      const options = { cwd, env: { ...env, CLAUDE_PROJECT_DIR: root, ...more }, input: JSON.stringify(full) };
+      return answered(spawnSync('/bin/sh', ['-c', command], { ...options, encoding: 'utf8', maxBuffer: 2 ** 28 }));
     },
   };
   self.write(files);

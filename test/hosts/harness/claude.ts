@@ -49,6 +49,20 @@ function replyOf(block, { model, stream }): Reply {
   };
 }
 
+/** Answers each request from the script. A `review` gets the content block that `project.judge` gives, if a test has set that. */
+export const claudeModel =
+  (script, project) =>
+  (request): Reply => {
+    if (/You are evaluating a/.test(JSON.stringify(request.system ?? '')) && project.judge)
+      return replyOf(project.judge(request), request);
+    for (const block of request.messages.flatMap(({ content }) => content))
+      if (block.type === 'tool_result') script.record(block.tool_use_id, block.content);
+    // A request without tools is the CLI's own, for a title or a digest.
+    if (!request.tools?.length) return replyOf({ type: 'text', text: 'aside' }, request);
+    const { id, step } = script.next(script.taskIn(JSON.stringify(request.messages[0])));
+    return replyOf(blockOf(step, id, project), request);
+  };
+
 /** Runs `claude` with these arguments and no model, as for `plugin validate`. */
 export function claudeCommand(project, args: string[], { cwd = '.', env }: Options = {}): Promise<Ended> {
   const child = start('claude', args, project.path(cwd), {
@@ -82,15 +96,7 @@ export async function claude(project, steps: Step[], options: ClaudeOptions = {}
   ];
 
   const script = new Script(steps);
-  const answer = (request): Reply => {
-    for (const block of request.messages.flatMap(({ content }) => content))
-      if (block.type === 'tool_result') script.record(block.tool_use_id, block.content);
-    // A request without tools is the CLI's own, for a title or a digest.
-    if (!request.tools?.length) return replyOf({ type: 'text', text: 'aside' }, request);
-    const { id, step } = script.next(script.taskIn(JSON.stringify(request.messages[0])));
-    return replyOf(blockOf(step, id, project), request);
-  };
-  const { value, requests } = await withModel('/v1/messages', answer, (url) =>
+  const { value, requests } = await withModel('/v1/messages', claudeModel(script, project), (url) =>
     claudeCommand(project, argv, { cwd, env: { ANTHROPIC_BASE_URL: url, ...options.env } }),
   );
   return script.session(value, requests);

@@ -3,6 +3,7 @@ import { codexCode, codexDirect } from './codex.ts';
 
 export { claude, claudeCommand } from './claude.ts';
 export { codexCode, codexDirect, configureCodex, listCodexHooks, patchOf } from './codex.ts';
+export { copilot } from './copilot.ts';
 export { markersIn, waitFor } from './markers.ts';
 export type { Session, Step } from './steps.ts';
 
