@@ -3,10 +3,15 @@ import { basename, dirname, resolve } from 'node:path';
 import { gitTopOf } from '../project/checkout.ts';
 import { shownPath } from '../project/paths.ts';
 import { rawText } from '../project/text.ts';
+import { REDIRECTING } from '../runtime/machine/git.ts';
 import type { Output } from './write.ts';
 
+/** The environment without what would point git at another repository. */
+export const withoutRedirection = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.includes(name)));
+
 const git = (cwd: string, ...args: string[]): string | undefined => {
-  const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8' });
+  const { status, stdout } = spawnSync('git', args, { cwd, env: withoutRedirection(), encoding: 'utf8' });
   return status === 0 ? stdout.trim() : undefined;
 };
 

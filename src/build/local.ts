@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Compilation } from '../compiler/compile.ts';
-import { isOurMcpHandler } from '../hosts/handlers.ts';
-import { hasAction } from '../hosts/host.ts';
+import { isRunByHost } from '../hosts/handlers.ts';
 import { hosts } from '../hosts/index.ts';
 import { localSettingsOf, offsetOf, userFolderOf } from '../hosts/installation.ts';
 import { isLocalEntry } from '../hosts/registered.ts';
@@ -18,9 +17,6 @@ import type { Output } from './write.ts';
 
 const { claude } = hosts;
 
-/** The same file may hold the entries of `--subfolders`, which stay. */
-const isLocalHandler = (handler: unknown): boolean => isLocalEntry(handler) || isOurMcpHandler(handler);
-
 /** One for each clone. It is in the user's folder, where git can neither see it nor take it away. */
 export function localScriptOf(root: string): string {
   const name = createHash('sha256').update(localSettingsOf(root)).digest('hex').slice(0, 12);
@@ -31,10 +27,10 @@ export function localScriptOf(root: string): string {
 export async function planLocal(compilation: Compilation, rules: Project, root: string): Promise<Output[]> {
   if (!compilation.options.hosts.includes('claude'))
     throw new Problem('Local rules are for Claude Code, which `option hosts` leaves out', 'For Codex, use `--user`.');
-  if (compilation.rules.some(({ rule }) => hasAction(rule, 'review')))
+  if (compilation.rules.some(({ rule }) => isRunByHost(rule)))
     throw new Problem(
-      '`review` cannot be local: its handler would make Copilot CLI drop your local settings',
-      'Build it with `--user`, or as a `--plugin`.',
+      '`review` and `hook mcp__…` cannot be local: their handlers would make Copilot CLI drop your local settings',
+      'Build them with `--user`, or as a `--plugin`.',
     );
   const [script, settings] = [localScriptOf(root), localSettingsOf(root)];
   if (isTracked(settings)) {
@@ -47,12 +43,12 @@ export async function planLocal(compilation: Compilation, rules: Project, root: 
     ...(await guardFiles(compilation, 'claude', 'local', script)),
     originOutput(script, rules),
     ...hiddenFromGit(settings),
-    ...settingsOutput(claude, settings, root, groups, isLocalHandler),
+    ...settingsOutput(claude, settings, root, groups, isLocalEntry),
   ];
 }
 
 export const planLocalRemoval = (root: string): Output[] => [
-  ...settingsOutput(claude, localSettingsOf(root), root, {}, isLocalHandler),
+  ...settingsOutput(claude, localSettingsOf(root), root, {}, isLocalEntry),
   { path: originFileOf(localScriptOf(root)) },
   ...guardRemoval(localScriptOf(root)),
 ];

@@ -31,12 +31,14 @@ import { jsonText, settingsOutput } from './settings-output.ts';
 import type { Project } from './sources.ts';
 import type { Output } from './write.ts';
 
-/** The guard's entries, then the handlers that the host runs itself. A model's handlers need a file that only Claude Code reads. */
+/** The guard's entries, then the handlers that the host runs itself, unless those would make Copilot CLI drop the file. */
 export function groupsFor(compilation: Compilation, host: Host, location: Location): Groups {
   const policy = policyFor(compilation, host.name);
-  const takesReviews = host.name === 'claude' && (location.scope === 'plugin' || location.scope === 'managed');
+  const isReadByGuests = host.name === 'claude' && location.scope !== 'plugin' && location.scope !== 'managed';
   const groups = groupsOf(host, registrationFor(compilation, host, location.scope), location);
-  for (const more of [mcpGroups(host, policy), takesReviews ? reviewGroups(host, policy) : {}])
+  for (const more of isReadByGuests
+    ? []
+    : [mcpGroups(host, policy), host.name === 'claude' ? reviewGroups(host, policy) : {}])
     for (const [event, list] of Object.entries(more)) groups[event] = [...(groups[event] ?? []), ...list];
   return groups;
 }

@@ -1,5 +1,6 @@
 import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { isOlder } from '../build/current.ts';
+import { withoutRedirection } from '../build/git-exclude.ts';
 import { error, type Finding, type HandlerEntry } from '../hosts/checks.ts';
 import type { Json } from '../model/event.ts';
 import { PROBE_TOOL } from '../node/hook.ts';
@@ -30,7 +31,11 @@ export function checkNode(): Finding[] {
 /** A file that git ignores guards this checkout, but no clone or worktree. */
 export function checkIgnored(root: string, paths: string[]): Finding[] {
   const names = paths.map((path) => displayPath(root, path));
-  const { stdout } = run('git', ['check-ignore', '-z', '--stdin'], { cwd: root, input: names.join('\0') });
+  const { stdout } = run('git', ['check-ignore', '-z', '--stdin'], {
+    cwd: root,
+    env: withoutRedirection(),
+    input: names.join('\0'),
+  });
   const files = (stdout ?? '').split('\0').filter(Boolean);
   const ignored = [...new Set(files.map((name) => name.replace(/(?<=\/hookrules)\/.*/, '')))];
   if (ignored.length === 0) return [];

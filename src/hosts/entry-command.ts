@@ -1,4 +1,4 @@
-import { MARK } from './wires.ts';
+import { MARK } from '../model/policy-file.ts';
 
 // Changing a byte of these commands makes each person trust the hooks again in Codex. docs/output.md explains them.
 

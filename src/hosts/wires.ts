@@ -8,9 +8,6 @@ import { copilotWire } from './copilot/wire.ts';
 import { cursorWire } from './cursor/wire.ts';
 import type { EventTable } from './event-table.ts';
 
-/** In an answer that a settings entry asked to be marked, what comes before this is not the guard's. */
-export const MARK = '@hookrules:';
-
 /** What a running guard has to know of the host that started it. */
 export interface RunningWire {
   wire: Wire;

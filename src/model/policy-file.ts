@@ -4,6 +4,9 @@ import type { Policy, Rule } from './policy.ts';
 /** Format 1 was one script that held its own policy. */
 export const OUTPUT_FORMAT = 2;
 
+/** In an answer that a settings entry asked to be marked, what comes before this is not the guard's. */
+export const MARK = '@hookrules:';
+
 export type GuardScope = Registration['scope'] | 'local' | 'managed';
 
 /** An unnamed rule of the project has `file` and no `name`: a line number would change with the rules above it. */

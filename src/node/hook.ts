@@ -1,8 +1,9 @@
 import { readSync, writeFileSync } from 'node:fs';
-import { MARK, wireFor } from '../hosts/wires.ts';
+import { wireFor } from '../hosts/wires.ts';
 import type { Registration, Wire } from '../model/event.ts';
 import { type Answer, isJson, type Json } from '../model/event.ts';
 import type { HostName } from '../model/policy.ts';
+import { MARK } from '../model/policy-file.ts';
 import { failureOutcome } from '../runtime/judge/failure.ts';
 import { LIMITS, LimitError, within } from '../runtime/values/limits.ts';
 import type { Guard } from './answer.ts';

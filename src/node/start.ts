@@ -5,11 +5,12 @@ import { carriedOn, refuseUnknownHost, wireFor } from '../hosts/wires.ts';
 import type { Json, Outcome, Registration, Wire } from '../model/event.ts';
 import type { HostName } from '../model/policy.ts';
 import type { PolicyFile } from '../model/policy-file.ts';
+import { valueAt } from '../runtime/values/json.ts';
 import type { Guard } from './answer.ts';
 import { runHook } from './hook.ts';
 import { parsePolicy, rulesOf } from './policy-file.ts';
 import { isNewsTo, keepCopy, rootOfCopy } from './recovery/copies.ts';
-import { missingEntries, refusedChange, type Start } from './recovery/entries.ts';
+import { keepingWorktree, missingEntries, refusedChange, type Start } from './recovery/entries.ts';
 
 /** The folder `runtime`, as `build` wrote it. */
 interface Runtime {
@@ -61,7 +62,9 @@ function run(
     const running = wireFor(host, payload, policy.rules);
     refuseUnknownHost(running, payload, policy.rules);
     const wire = withRemarks(running.wire, remarksOn(payload, registration));
-    return { ...common, wire, policy: { ...policy, rules: carriedOn(running, policy.rules) } };
+    const mayRemoveRoot = host === 'codex' && String(valueAt(payload, ['tool_input', 'command'])).includes('worktree');
+    const rules = [...carriedOn(running, policy.rules), ...(root && mayRemoveRoot ? keepingWorktree(root) : [])];
+    return { ...common, wire, policy: { ...policy, rules } };
   };
   void runHook(host, guardFor, registration);
 }

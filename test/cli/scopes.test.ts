@@ -60,7 +60,7 @@ describe('--managed', () => {
     const file = '../tree/etc/codex/requirements.toml';
     const place = project({ 'rules/main.rules': RULE, [file]: '# Ours.\nallow_managed_hooks_only = true\n' });
     place.cli(['build', '--managed', '../tree']);
-    expect(place.read(file)).toMatch(/^# Ours.\nallow_managed_hooks_only = true\n[^]*\[features\]\nhooks = true\n$/);
+    expect(place.read(file)).toMatch(/^# Ours.\nallow_managed_hooks_only = true\n.*\[features\]\nhooks = true\n$/s);
     place.write({ [file]: '[features]\nhooks = false\n' });
     expect(report(place, ['build', '--managed', '../tree'])).toMatchObject({
       status: 1,

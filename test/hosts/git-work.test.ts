@@ -47,13 +47,13 @@ describe.each(AGENTS.slice(0, 2))('$name', ({ host, drive }) => {
     });
     const steps = [
       inMain('git worktree remove ../linked'),
-      inMain(`sleep ${LONG_ENOUGH}`),
+      inMain(`sleep ${host === 'claude' ? LONG_ENOUGH : 0}`),
       inMain(`touch ${project.path('no-main')}`),
       inMain(`touch ${project.path('yes-main')}`),
     ];
-    const { results } = await drive(project, steps, { cwd: '../linked' });
-    console.log(results);
-    expect([project.exists('../linked'), markersIn(project)]).toEqual([false, ['yes-main']]);
+    await drive(project, steps, { cwd: '../linked' });
+    // Codex can start no hook without the folder, so there the guard refuses to let it go.
+    expect([project.exists('../linked'), markersIn(project)]).toEqual([host === 'codex', ['yes-main']]);
   });
 
   test('holds the rules of both branches in a conflict, and lets the merge be aborted', async () => {

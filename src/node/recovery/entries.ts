@@ -1,7 +1,8 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { lostEvents } from '../../hosts/registered.ts';
 import type { Json, Registration } from '../../model/event.ts';
-import type { HostName } from '../../model/policy.ts';
+import type { Condition, HostName, Rule } from '../../model/policy.ts';
+import { gitTopOf, mainCheckoutOf } from '../../project/checkout.ts';
 import { read } from '../disk.ts';
 
 /** How a project's guard came to run. */
@@ -38,4 +39,23 @@ export function refusedChange(
     : isOwn && lostEvents(start.host, read(String(file_path)) ?? '', registration).length > 0;
   if (!isRefused) return undefined;
   return 'The settings on disk would switch the rules off, so this session keeps those that it had. A new session loads them as they are.';
+}
+
+/** Codex starts every hook in the session's folder, and blocks each call once that is gone. No copy can help there. */
+export function keepingWorktree(root: string): Rule[] {
+  const top = gitTopOf(root);
+  if (!top || top === mainCheckoutOf(root)) return [];
+  const names = ['.', basename(top), `*/${basename(top)}`].flatMap((name) => [name, `${name}/`]);
+  const removes: Condition = { op: 'runs', any: ['remove', 'move'].map((verb) => ['git', 'worktree', verb]) };
+  const reason =
+    'This session started in that worktree, and Codex could make no call without it. Leave this to the person.';
+  return [
+    {
+      name: 'hookrules',
+      verb: 'deny',
+      acts: ['Bash'],
+      when: { op: 'and', of: [removes, { op: 'has', any: names }] },
+      reason: [reason],
+    },
+  ];
 }
