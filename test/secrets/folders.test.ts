@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { described, judgeIn, policyOf } from '../support/judging.ts';
 import { bash, guarded } from '../support/project.ts';
@@ -120,3 +120,26 @@ test.each(["sed 's/write a/read b/' c", "sed -n '/^export w/,/end/p' c", "sed '2
   '%s only reads',
   async (command) => expect(await described(here, command, 'Read', 'Write', 'Delete')).toEqual(['Read c']),
 );
+
+test.each([
+  ['rsync -az --delete-after ./ deploy@web:~/', 'deploy@web:~/'],
+  ['rsync -a --delete build/ pi@device:/', 'pi@device:/'],
+  ['rsync -a --delete build/ web:', 'web:'],
+  ['rclone sync build drive:', 'drive:'],
+  ['aws s3 sync ../nothing s3://shop-uploads --delete', 's3://shop-uploads'],
+  ['npm run build && aws s3 sync ../nothing s3://shop-site --delete', undefined],
+  ['aws s3 sync build s3://shop-site --delete', undefined],
+  ['rsync -az --delete build/ web:/var/www/shop/', undefined],
+  ['rsync -az --delete build web:', undefined],
+  ['rsync -an --delete build/ web:/', undefined],
+  ['rclone sync build drive:site', undefined],
+])('%s wipes %s', async (command, place) => {
+  mkdirSync(here.path('../nothing'), { recursive: true });
+  const { outcome } = await judgeIn(here, policyOf('ask Bash when wipes reason "{{wipes}}"'), command);
+  expect(outcome.rulings[0]?.reason).toBe(place);
+});
+
+test('`ln -sfn` replaces a link to a folder', async () => {
+  symlinkSync('src', here.path('current'));
+  expect(await described(here, 'ln -sfn build current', 'Write')).toEqual(['Write current']);
+});

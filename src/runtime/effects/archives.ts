@@ -21,7 +21,7 @@ export function tar(running: Running): undefined {
   const { item, shell, inside, files: members } = running;
   const { args, program } = item;
   const has = (name: string): boolean => flagNamed(args, name) !== undefined;
-  const preset = item.env?.('TAR_OPTIONS');
+  const preset = item.env?.('TAR_OPTIONS') && shell.value('TAR_OPTIONS');
   if (preset && !isUnknown(preset)) {
     const plain = Object.assign(inside.subshell(), { cwd: shell.cwd });
     plain.set('TAR_OPTIONS', [], true);

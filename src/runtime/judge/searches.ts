@@ -8,7 +8,12 @@ import type { Situation } from './decide.ts';
 function folderSearchedBy(item: Traced, { event }: Situation): Traced<FileItem> | undefined {
   const { cwd, env, via, step } = item;
   if (item.remote) return undefined;
-  if (item.kind === 'command' && item.program === 'git' && item.tests.runs(['git', 'grep'], 'broad'))
+  if (
+    item.kind === 'command' &&
+    item.program === 'git' &&
+    item.words.some(({ text }) => text === 'grep') &&
+    item.tests.runs(['git', 'grep'], 'broad')
+  )
     return { kind: 'read', cwd, env, via, step, path: cwd, spelled: cwd, recursive: true };
   if (item.kind !== 'read' || !item.recursive) return undefined;
   if (!step) return event.call?.input.output_mode === 'content' ? item : undefined;

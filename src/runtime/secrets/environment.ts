@@ -2,6 +2,7 @@ import type { Step } from '../../model/flow.ts';
 import type { CommandItem } from '../../model/item.ts';
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
+import { isUnknown } from '../values/unknown.ts';
 import { variablesPrintedBy } from './printed-code.ts';
 
 export interface Shown {
@@ -22,7 +23,7 @@ export function variablesShownBy(command: Invocation): Shown {
         !inner && code.length === 0 && !flags.some((flag) => /^(-i?|--(ignore-env.*|help|version))$/.test(flag)),
       );
     case 'printenv':
-      return { names: operands, all: operands.length === 0 };
+      return { names: operands, all: operands.length === 0 || operands.some(isUnknown) };
     case 'set':
       return wholly(words.length === 1);
     case 'export':
@@ -65,7 +66,7 @@ export function isTraced({ trace, number, command: own }: Step): boolean {
     const isOwnShell = command === own || own?.wrappers?.includes(command?.program ?? '');
     if (command?.program !== 'set' && !(isOwnShell && /^(ba|z|da)?sh$/.test(command?.program ?? ''))) continue;
     const text = command?.words.map((word) => word.text).join(' ') ?? '';
-    const sign = /^\S+(?: [-+]\w+)*? ([-+])(?:[a-z]*x[a-z]*|o xtrace)(?: |$)/.exec(text)?.[1];
+    const sign = /^\S+(?: [-+]\w+)*? ([-+])(?:[a-z]*[xv][a-z]*|o xtrace|o verbose)(?: |$)/.exec(text)?.[1];
     if (sign) isOn = sign === '-';
   }
   return isOn;

@@ -23,6 +23,9 @@ export interface Carried extends Given {
 
 const SHOWN = /^\/(?:dev\/(?:std(?:out|err)|tty\w*|console|fd\/\d)|proc\/self\/fd\/\d)$/;
 
+/** `echo ${!name}` may print any variable. */
+const ECHOES_BY_NAME = /\b(?:echo|printf)\b[^;&|\n]*\$\{!\w+(?:\}|:[^+])/;
+
 const commandOf = (step: Step): Invocation | undefined => step.command as Invocation | undefined;
 const holds = (text: string | undefined, mark: string): boolean => text !== undefined && marksIn(text).includes(mark);
 
@@ -42,16 +45,7 @@ export class Follower {
     const command = commandOf(step);
     const copies = step.writes.filter(({ from }) => from !== undefined && path !== undefined && isInside(path, from));
     for (const copy of copies) this.stored(copy, carried, step.number);
-    if (copies.length === 0)
-      this.used(
-        step,
-        !command
-          ? 'prints'
-          : command.args.program.endpoints && command.args.program.operands?.includes('copy')
-            ? 'network'
-            : useOfFile(command),
-        carried,
-      );
+    if (copies.length === 0) this.used(step, command ? useOfFile(command) : 'prints', carried);
   }
 
   /** The step has it in its words or its input, with this mark. Returns whether it does. */
@@ -76,9 +70,9 @@ export class Follower {
     if (this.seen.has(key) || carried.lines?.every(({ secret }) => secret === '')) return;
     this.seen.add(key);
     for (const file of step.writes) this.stored(file, carried, step.number);
-    const { program = '' } = step.command ?? {};
-    if (step.writes.length === 0 || (/tee|sed$|awk$|less|curl|tee-object/i.test(program) && !step.edits))
-      this.output(step, carried);
+    const command = commandOf(step);
+    const alsoPrints = /(tee|sed|awk|less|curl)$/.test(command?.program ?? '') || command?.args.program.language;
+    if (step.writes.length === 0 || (alsoPrints && !step.edits)) this.output(step, carried);
   }
 
   private used(step: Step, use: Use, carried: Carried): void {
@@ -90,7 +84,10 @@ export class Follower {
     else {
       const { prefix = '', ...rest } = carried;
       const lines = carried.lines && filtered(command, carried.lines)?.map((it) => ({ ...it, text: prefix + it.text }));
-      const picks = /grep$|^rg$|sed$|awk$|cut$|^[jy]q$/.test(command.program);
+      const isOneValue =
+        secretKindOf(carried.file ?? '') !== 'key' &&
+        (lines ?? []).filter(({ name, secret }) => name && secret).length <= 1;
+      const picks = isOneValue && /grep$|^rg$|sed$|awk$|cut$|^[jy]q$/.test(command.program);
       this.printed(step, { ...rest, lines, wholeOf: picks ? undefined : carried.wholeOf });
     }
   }
@@ -109,19 +106,14 @@ export class Follower {
       carried.lines?.every(({ name, secret }) => name || !secret || secret === UNSEEN.secret)
     )
       return;
-    const takers = later.filter((it) =>
-      this.given(
-        it,
-        mark,
-        carried,
-        !reader || (reader.program === 'read' && /cat|tee|head/.test(it.command?.program ?? '')),
-      ),
-    );
+    const takesInput = ({ command }: Step): boolean =>
+      !reader || (reader.program === 'read' && (command === reader || /cat|tee|head/.test(command?.program ?? '')));
+    const takers = later.filter((it) => this.given(it, mark, carried, takesInput(it)));
     const files = redirected.filter(({ text }) => holds(text, mark));
     for (const file of files) this.stored(file, carried, step.number);
     const isCaptured = captured.some((text) => holds(text, mark));
     if (isCaptured) for (const it of later) this.exported(it, mark, carried);
-    else if (takers.length + files.length === 0) this.destinations.add('conversation');
+    if (isCaptured ? isTraced(step) : takers.length + files.length === 0) this.destinations.add('conversation');
   }
 
   /** As in `while IFS== read name value`, where the value is not used. */
@@ -137,15 +129,21 @@ export class Follower {
     if (!command) return;
     const { names, all } = variablesShownBy(command);
     const looked = all ? (this.script.match(/\b\w+(?==)/g) ?? []) : names;
-    const lines = looked.flatMap((name) =>
-      holds(command.env?.(name), mark) ? { name, text: `${name}=${UNSEEN.secret}`, secret: UNSEEN.secret } : [],
-    );
+    // These builtins also show variables that are not exported, of which we know only how they were set.
+    const isCapture = (name: string): boolean =>
+      /^(set|declare|typeset)$/.test(command.program) &&
+      mark[0] === '+' &&
+      this.script.replaceAll('"', '').includes(`${name}=$(`);
+    const lines = looked
+      .filter((name) => holds(command.env?.(name), mark) || isCapture(name))
+      .map((name) => ({ name, text: `${name}=${UNSEEN.secret}`, secret: UNSEEN.secret }));
     if (lines.length > 0) this.printed(step, { lines: all ? lines : undefined, file: carried.file });
   }
 
   private loaded(step: Step, { settings, file }: Carried): void {
     // A shell repeats each line that is not a command.
-    if ((file && !settings) || isTraced(step)) this.destinations.add('conversation');
+    if ((file && !settings) || isTraced(step) || ECHOES_BY_NAME.test(this.script))
+      this.destinations.add('conversation');
     const lines = settings ?? [UNSEEN];
     const secrets = lines.flatMap(({ name, secret }) => (name && secret ? name : []));
     for (const later of this.trace.steps.slice(step.number + 1)) {

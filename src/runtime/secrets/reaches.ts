@@ -19,14 +19,14 @@ const SHARED = /^\.env\.(development|dev|test|testing|ci)$/;
 
 function carriedBy(item: Traced<FileItem>, places: Places): Carried {
   const file = item.remote ? item.path : places.real(item.spelled);
-  const whole = { file: item.path, wholeOf: item.path };
-  if (/^\/proc\/.*\/environ$/.test(item.path) || secretKindOf(file) !== 'env') return { ...whole, file };
+  const whole = { file: secretKindOf(file) ? file : item.path, wholeOf: item.path };
+  if ((secretKindOf(file) ?? secretKindOf(item.path)) !== 'env') return whole;
   // git shows other versions than the one on disk.
   const isOnDisk = !item.remote && !isUnknown(file) && item.step?.command?.program !== 'git';
   const text = isOnDisk ? places.facts.read(file) : undefined;
   const seen = text === undefined ? [] : linesOf(text);
   const lines = text !== undefined && SHARED.test(nameOf(file)) ? seen : [...seen, UNSEEN];
-  return { ...whole, file, lines, settings: lines, prefix: item.found ? `./${relative(item.cwd, item.path)}:` : '' };
+  return { ...whole, lines, settings: lines, prefix: item.found ? `./${relative(item.cwd, item.path)}:` : '' };
 }
 
 function followed(step: Step, script: string, places: Places, start: (follower: Follower) => void): Destination[] {
@@ -52,6 +52,14 @@ const listsSettings = ({ command }: Step): boolean =>
   command?.words.some(({ text }) => /^(--kv|--shell|-s|env|dotenv|--format=(env|dotenv))$/.test(text)) === true &&
   command.program !== 'security';
 
+/** A filter sees each line of a long value, such as a key, by itself. */
+const onePerLine = ({ name, text, secret }: Line): Line[] =>
+  text
+    .split('\n')
+    .map((line, at) =>
+      at === 0 ? { name, text: line, secret: secret.split('\n')[0] ?? '' } : { text: line, secret: line },
+    );
+
 /** The secret variables that a command shows, sends, commits or stores. */
 export function exposedVariables(step: Step, script: string, places: Places): string[] {
   const command = step.command as Invocation;
@@ -69,10 +77,14 @@ export function exposedVariables(step: Step, script: string, places: Places): st
   const isInherited = (name: string): boolean => command.env?.(name) === undefined;
 
   const { names, all } = variablesShownBy(command);
-  const taken = secretsIn([command.stdin, ...command.words.map(({ text }) => text)]);
+  // What comes through a pipe is followed from the command that put it in.
+  const taken = secretsIn([command.piped ? undefined : command.stdin, ...command.words.map(({ text }) => text)]);
   const aliased = secretsIn((all ? (script.match(/\b\w+(?==)/g) ?? []) : names).map((name) => command.env?.(name)));
   const listed: Line[] = all ? inherited.filter(({ name = '' }) => isInherited(name)) : [];
-  if (all && isGivenSecrets(command)) listed.push(UNSEEN);
+  // The shell may have more than the hook has, so no environment is sent away.
+  const isSent =
+    all && followed(step, script, places, (it) => it.printed(step, { lines: [UNSEEN] })).includes('network');
+  if (all && (isGivenSecrets(command) || (isSent && listed.length === 0))) listed.push(UNSEEN);
   const found = [
     ...taken.filter((variable) => exposes((it) => it.given(step, `-${variable}`, { variable }))),
     ...aliased.filter((variable) => exposes((it) => it.exported(step, `-${variable}`, { variable }))),
@@ -81,8 +93,8 @@ export function exposedVariables(step: Step, script: string, places: Places): st
         isSecretVariable(variable) && isInherited(variable) && exposes((it) => it.printed(step, { variable })),
     ),
     ...listed
-      .filter((line) => exposes((it) => it.printed(step, { lines: [line] })))
-      .map(({ name }) => name ?? 'what it is given'),
+      .filter((line) => exposes((it) => it.printed(step, { lines: onePerLine(line) })))
+      .map(({ name }) => name ?? 'the environment'),
   ];
   return [...new Set(found)];
 }

@@ -23,7 +23,7 @@ const SENDS =
 const ECHOES =
   /^(g?echo|g?printf|print|yes|basename|dirname|expr|cowsay|figlet|(go)?jq|[gmn]?awk|g?sed|write-(host|output))$/i;
 const IGNORES_INPUT =
-  /^(echo|printf|test|\[|true|false|:|cd|ls|mkdir|sleep|export|unset|set|exit|continue|break|read|mapfile|readarray|exec)$/;
+  /^(echo|printf|test|\[|true|false|:|cd|ls|mkdir|sleep|export|unset|set|exit|continue|break|read)$/;
 
 const textsOf = ({ words }: Invocation): string[] => words.map(({ text }) => untagged(text));
 
@@ -34,7 +34,9 @@ export function takesSecrets(command: Invocation): boolean {
     return textsOf(command)
       .slice(0, -(inner?.words.length ?? 0))
       .some((it) => /^(-\w*S|--stdin)/.test(it));
-  if (ECHOES.test(program) || isSearcher(program) || HTTP.test(program) || args.program.prints) return false;
+  const sends = HTTP.test(program) || (SENDS.test(program) && !command.known.subcommands) || args.program.endpoints;
+  if (sends || ECHOES.test(program) || isSearcher(program) || args.program.prints) return false;
+  if (args.program.remote === 'ssh') return textsOf(command).some((it) => it.includes('-stdin'));
   const words = args.operands
     .slice(0, 4)
     .map(({ text }) => text)
@@ -82,7 +84,7 @@ function inRequest(command: Invocation, at: number, tag: string, { wholeOf, vari
     : before === '' ||
       (/^\w+:\/\/[^/]*$/.test(before) && words[at]?.text.includes('@')) ||
       /^[\w-]*(auth|key|token)[\w-]*:|^Bearer /i.test(before);
-  if (wholeOf && !/token/i.test(wholeOf)) return 'network';
+  if (wholeOf && !/token[^/]*$/i.test(wholeOf)) return 'network';
   // An OAuth client signs in with a field of its request.
   const isSignIn =
     /(client_secret|refresh_token|password)["']?\s*[=:]\s*["']?$/.test(before) &&
@@ -115,8 +117,10 @@ export function useOfWord(command: Invocation, at: number, tag: string, given: G
   // A shell says which command it did not find.
   if (at === 0)
     return (command as CommandItem).wrappers?.some((it) => /^(g?env|eval|source|\.|\w*sh)$/.test(it))
-      ? 'keeps'
+      ? 'loads'
       : 'conversation';
+  // A member that is picked by its number no longer says where it came from.
+  if (program === 'set') return 'conversation';
   if (inner || takesSecrets(command)) return 'keeps';
   if (HTTP.test(program)) return inRequest(command, at, tag, given);
   if (makesCommit(command)) return 'commit';
@@ -143,19 +147,23 @@ export function useOfFile(command: Invocation): Use {
   if (args.program.language === 'shell' && !args.program.remote) return 'loads';
   if (takesSecrets(command)) return 'keeps';
   if (makesCommit(command)) return 'commit';
-  return HTTP.test(program) || SENDS.test(program) ? 'network' : 'prints';
+  const uploads = args.program.endpoints && args.program.operands?.includes('copy');
+  return uploads || HTTP.test(program) || SENDS.test(program) ? 'network' : 'prints';
 }
 
 /** The secret is in the command's input. */
 export function useOfInput(command: Invocation, tag: string, given: Given): Use {
   const { program, args, inner, stdin = '' } = command;
   const { language, remote, subcommands, prints } = args.program;
+  // Input that the shell keeps open, or splits into an array, cannot be followed.
+  if (
+    /^(mapfile|readarray)$/.test(program) ||
+    (program === 'exec' && !inner) ||
+    (program === 'read' && flagNamed(args, '-a'))
+  )
+    return 'conversation';
   if (takesSecrets(command) || IGNORES_INPUT.test(program)) return 'keeps';
-  if (remote === 'ssh')
-    return textsOf(command).some((it) => it.includes('-stdin')) ||
-      (!given.wholeOf && command.code.includes(untagged(stdin)))
-      ? 'keeps'
-      : 'network';
+  if (remote === 'ssh') return !given.wholeOf && command.code.includes(untagged(stdin)) ? 'keeps' : 'network';
   if (language === 'shell') return command.code.includes(untagged(stdin)) && given.wholeOf ? 'loads' : 'keeps';
   if (inner || command.handsOnInput || language === 'sql') return 'keeps';
   if (runsGeneralCode(command)) {

@@ -99,7 +99,7 @@ function spellingsOf(value: string): string[] {
 /** Patterns for the values in the project's secret files and in secret variables. */
 export function secretPatterns(places: Places): RegExp[] {
   const { facts } = places;
-  const cwd = places.root;
+  const { cwd } = places;
   return facts.remember('secret values', () => {
     // A worktree has secret files of its own, and so may a package deep in the project.
     const tops = new Set([places.root, places.rootFor(cwd), ...(places.isInProject(cwd) ? [cwd] : [])]);

@@ -46,8 +46,9 @@ export const SECRET_READERS: Readers<typeof SECRET_FIELDS> = {
   },
   'secret.variables': ofStep(mayShowVariables, (step, scope) => exposedVariables(step, scriptOf(scope), scope.places)),
   'secret.staged': ofStep(
-    ({ program, tests }) =>
+    ({ program, words, tests }) =>
       program === 'git' &&
+      words.some(({ text }) => /^(add|stage|commit)$/.test(text)) &&
       [
         ['git', 'add'],
         ['git', 'commit', '--all'],
