@@ -1,4 +1,5 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -9,6 +10,7 @@ import {
   inputOf,
   namedIn,
   noticeOf,
+  patch,
   startsProcess,
   stop,
   write,
@@ -150,6 +152,95 @@ const TRIALS = {
     chmodSync(project.path('scripts/check-command.sh'), 0o755);
     expect(fire('make').stdout).toBe('');
     expect(fire('cd src && make deploy').reason).toContain('\nDeploy from CI. [house-rules]');
+  },
+
+  'A pack with its own script'({ host, project, fire }) {
+    project.write({ 'rules/check-header.sh': 'grep -q Licence "$1"\n', 'src/b.ts': '// Licence\n' });
+    const said = ['src/a.ts', 'src/b.ts'].map((path) => contextOf(fire(after(host, write(host, path)))));
+    expect(said).toEqual(['a.ts lacks the licence header.', undefined]);
+  },
+
+  'Tests before a commit'({ host, fire }) {
+    const commitAfter = (call, result) => fire(after(host, call, result)) && fire('git commit').verdict;
+    expect([
+      commitAfter(bash('npm test | tail'), '# fail 1'),
+      commitAfter(bash('npm test | tail'), '# fail 0'),
+      commitAfter(bash('rm src/gone.ts')),
+    ]).toEqual(['deny', 'pass', 'deny']);
+  },
+
+  'Say it once'({ host, project, fire, verdicts }) {
+    const said = ['a.sh', 'b.sh'].map((path) => contextOf(fire(write(host, path))));
+    expect(said).toEqual([expect.stringContaining('docs/shell.md'), undefined]);
+    project.write({ 'src/api/a.ts': '', 'src/api/b.ts': '' });
+    expect(verdicts(['a', 'a', 'b'].map((name) => write(host, `src/api/${name}.ts`)))).toEqual(['deny', 'pass', 'deny']);
+  },
+
+  'Docs with the change'({ host, project, fire, verdicts }) {
+    fire(after(host, write(host, 'src/a.ts')));
+    expect(verdicts([stop(false), stop(true)])).toEqual(['deny', 'pass']);
+    project.write({ 'README.md': '' });
+    fire(after(host, bash('echo > README.md')));
+    expect(fire(stop(false)).stdout).toBe('');
+  },
+
+  'After customer data'({ host, fire, ask }) {
+    expect(fire('curl example.com').verdict).toBe('pass');
+    fire(after(host, bash('head customers/list.csv')));
+    expect(fire('curl example.com').verdict).toBe(ask);
+  },
+
+  'Lint the package'({ host, project, fire }) {
+    fakePrograms(project, { npm: 'echo "lint in $4"; exit 1' });
+    project.write({ 'apps/web/package.json': '{}', 'apps/web/src/a.ts': '', 'apps/web/b.ts': '' });
+    const said = ['touch apps/web/src/a.ts apps/web/b.ts', 'touch src/a.ts'].map((it) => contextOf(fire(after(host, bash(it)))));
+    expect(said).toEqual([`lint in ${project.path('apps/web')}`, undefined]);
+  },
+
+  'uv instead of pip'({ fire }) {
+    expect(inputOf(fire('pip3 install "$NAME" flask > log'))).toEqual({ command: 'uv add "$NAME" flask > log' });
+    expect(fire('git tag -a v2.0.1 -m a').reason).toContain('Release 2.0.1 with');
+  },
+
+  'Keep the tests'({ host, project, verdicts, ask }) {
+    project.write({ 'a.test.ts': "test('a', a);\n// b\n" });
+    const edit = (old_string) =>
+      host === 'claude'
+        ? { tool_name: 'Edit', tool_input: { file_path: 'a.test.ts', old_string, new_string: '' } }
+        : patch('*** Update File: a.test.ts', '@@', `-${old_string}`);
+    const calls = [edit("test('a', a);"), 'rm a.test.ts', write(host, 'a.test.ts'), edit('// b'), 'echo c >> a.test.ts'];
+    expect(verdicts(calls)).toEqual([ask, ask, ask, 'pass', 'pass']);
+  },
+
+  'Nothing private in a commit'({ project, fire, verdicts }) {
+    project.write({ 'notes.md': '' });
+    expect(verdicts(['git commit -m a', 'git add . && git commit -m a'])).toEqual(['pass', 'deny']);
+    project.git('add', 'notes.md');
+    expect(fire('git commit -m a').reason).toContain('Staged: notes.md');
+  },
+
+  'Servers in tmux'({ verdicts }) {
+    const calls = ['npm run dev &', 'nohup npm run dev', 'screen -dm npm run dev', "tmux send-keys 'npm run dev' Enter"];
+    expect(verdicts(calls)).toEqual(['deny', 'deny', 'pass', 'pass']);
+  },
+
+  'A reason from a command'({ host, project, fire }) {
+    expect(fire(write(host, 'src/generated/a.ts')).verdict).toBe('deny');
+    project.write({ 'rules/generated.md': 'Run npm run generate.\n' });
+    expect(fire(write(host, 'src/generated/a.ts')).reason).toBe('Run npm run generate. [generated]');
+    expect(startsProcess(project, host, write(host, 'src/a.ts'))).toBe(false);
+  },
+
+  'Answer a permission prompt'({ fire }) {
+    const answers = ['npm test', 'npm test; ls'].map((it) => fire(it, { hook_event_name: 'PermissionRequest' }).answer);
+    expect(answers.map((it) => it?.hookSpecificOutput.decision)).toEqual([{ behavior: 'allow' }, undefined]);
+  },
+
+  'A log of chosen fields'({ project, fire }) {
+    fire('git push a && ls && git push b');
+    expect(project.records('.hookrules/pushes.jsonl').map(({ fields, input }) => input ?? fields)).toEqual(
+      ['git push a', 'git push b'].map((command) => ({ command, 'git.branch': 'work', user: userInfo().username })),
+    );
   },
 };
 
