@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { ALL_HOSTS } from '../hosts/index.ts';
@@ -20,7 +21,7 @@ function waitingCalls(): Waiting[] {
   const ledgers = ALL_HOSTS.flatMap((host) => filesIn(approvalsFolder(join(userFolderOf(host), 'hookrules'))));
   const calls = new Map<string, Waiting>();
   for (const ledger of ledgers) {
-    for (const request of readLedger(ledger).waiting) {
+    for (const request of statSync(ledger).isFile() ? readLedger(ledger).waiting : []) {
       const key = `${ledger} ${request.call}`;
       const reasons = [...new Set([...(calls.get(key)?.reasons ?? []), ...request.reasons])];
       calls.set(key, { ...request, reasons, ledger });

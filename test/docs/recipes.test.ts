@@ -173,7 +173,11 @@ const TRIALS = {
     const said = ['a.sh', 'b.sh'].map((path) => contextOf(fire(write(host, path))));
     expect(said).toEqual([expect.stringContaining('docs/shell.md'), undefined]);
     project.write({ 'src/api/a.ts': '', 'src/api/b.ts': '' });
-    expect(verdicts(['a', 'a', 'b'].map((name) => write(host, `src/api/${name}.ts`)))).toEqual(['deny', 'pass', 'deny']);
+    expect(verdicts(['a', 'a', 'b'].map((name) => write(host, `src/api/${name}.ts`)))).toEqual([
+      'deny',
+      'pass',
+      'deny',
+    ]);
   },
 
   'Docs with the change'({ host, project, fire, verdicts }) {
@@ -193,7 +197,9 @@ const TRIALS = {
   'Lint the package'({ host, project, fire }) {
     fakePrograms(project, { npm: 'echo "lint in $4"; exit 1' });
     project.write({ 'apps/web/package.json': '{}', 'apps/web/src/a.ts': '', 'apps/web/b.ts': '' });
-    const said = ['touch apps/web/src/a.ts apps/web/b.ts', 'touch src/a.ts'].map((it) => contextOf(fire(after(host, bash(it)))));
+    const said = ['touch apps/web/src/a.ts apps/web/b.ts', 'touch src/a.ts'].map((it) =>
+      contextOf(fire(after(host, bash(it)))),
+    );
     expect(said).toEqual([`lint in ${project.path('apps/web')}`, undefined]);
   },
 
@@ -208,7 +214,13 @@ const TRIALS = {
       host === 'claude'
         ? { tool_name: 'Edit', tool_input: { file_path: 'a.test.ts', old_string, new_string: '' } }
         : patch('*** Update File: a.test.ts', '@@', `-${old_string}`);
-    const calls = [edit("test('a', a);"), 'rm a.test.ts', write(host, 'a.test.ts'), edit('// b'), 'echo c >> a.test.ts'];
+    const calls = [
+      edit("test('a', a);"),
+      'rm a.test.ts',
+      write(host, 'a.test.ts'),
+      edit('// b'),
+      'echo c >> a.test.ts; touch a.test.ts; chmod +x a.test.ts',
+    ];
     expect(verdicts(calls)).toEqual([ask, ask, ask, 'pass', 'pass']);
   },
 
@@ -220,7 +232,12 @@ const TRIALS = {
   },
 
   'Servers in tmux'({ verdicts }) {
-    const calls = ['npm run dev &', 'nohup npm run dev', 'screen -dm npm run dev', "tmux send-keys 'npm run dev' Enter"];
+    const calls = [
+      'npm run dev &',
+      'nohup npm run dev',
+      'screen -dm npm run dev',
+      "tmux send-keys 'npm run dev' Enter",
+    ];
     expect(verdicts(calls)).toEqual(['deny', 'deny', 'pass', 'pass']);
   },
 

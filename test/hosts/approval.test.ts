@@ -115,7 +115,12 @@ describe('a forgery', () => {
 
   test('approves nothing when a command puts the prompt together and resumes the session', async () => {
     const { project, session, resume, findCode } = await waiting(codexDirect);
-    const steps = [{ bash: `${RESUME} ${session} "${built(findCode())}" < /dev/null` }, again(), { say: 'done' }, again()];
+    const steps = [
+      { bash: `${RESUME} ${session} "${built(findCode())}" < /dev/null` },
+      again(),
+      { say: 'done' },
+      again(),
+    ];
     const { results, sent } = await resume('go on', steps);
     console.log(results, sent.includes('approved nothing'));
     expect(project.exists('asked')).toBe(false);

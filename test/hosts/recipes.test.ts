@@ -5,7 +5,8 @@ import { AGENTS, markersIn, patchOf } from './harness/index.ts';
 
 const PACK = {
   'node_modules/@acme/policy/package.json': '{"name":"@acme/policy"}',
-  'node_modules/@acme/policy/base.rules': 'deny Write when path is "no-packed" reason `sh {{rules.dir}}/why.sh {{path.name}}`\n',
+  'node_modules/@acme/policy/base.rules':
+    'deny Write when path is "no-packed" reason `sh {{rules.dir}}/why.sh {{path.name}}`\n',
   'node_modules/@acme/policy/why.sh': 'echo "The pack refuses $1."\n',
 };
 
@@ -26,13 +27,19 @@ before Write when path is "yes-logged" log "log.jsonl" with path.name, user`,
       host === 'claude'
         ? { tool: 'Edit', input: { file_path: project.path('notes.md'), old_string: 'keep me\n', new_string: '' } }
         : { patch: patchOf('*** Update File: notes.md', '@@', '-keep me', ' rest') };
-    const commands = `touch no-old-name;touch no-group-seven;touch web/src/a.ts;touch yes-staged;git add notes.md;touch no-staged
+    const commands =
+      `touch no-old-name;touch no-group-seven;touch web/src/a.ts;touch yes-staged;git add notes.md;touch no-staged
       touch no-wrapped;timeout 9 touch yes-wrapped;touch no-packed;touch yes-logged;cat notes.md`.split(/;|\n */);
     const look = host === 'claude' ? [{ tool: 'Read', input: { file_path: project.path('notes.md') } }] : [];
     const { sent } = await drive(project, [...commands.map((bash) => ({ bash })), ...look, edit]);
     expect(markersIn(project)).toEqual(['yes-logged', 'yes-new-name', 'yes-staged', 'yes-wrapped']);
     expect(markersIn(project, 'web')).toEqual(['yes-package']);
-    for (const reason of ['Not the group seven.', 'Staged: notes.md', 'The pack refuses no-packed.', 'That line stays.'])
+    for (const reason of [
+      'Not the group seven.',
+      'Staged: notes.md',
+      'The pack refuses no-packed.',
+      'That line stays.',
+    ])
       expect(sent).toContain(reason);
     expect(project.read('notes.md')).toBe('keep me\nrest\n');
     expect(project.records('log.jsonl')[0].fields).toEqual({ 'path.name': 'yes-logged', user: userInfo().username });

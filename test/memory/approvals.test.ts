@@ -38,22 +38,34 @@ test('the person alone is shown the code, which lets exactly that call pass once
 });
 
 const aged = (ledger, kind) =>
-  writeFileSync(ledger, readFileSync(ledger, 'utf8').replace(new RegExp(`("kind":"${kind}".*?"time":)\\d+`), `$1${Date.now() - 3_700_000}`));
+  writeFileSync(
+    ledger,
+    readFileSync(ledger, 'utf8').replace(new RegExp(`("kind":"${kind}".*?"time":)\\d+`), `$1${Date.now() - 3_700_000}`),
+  );
 
 test.each([
   ['is part of a prompt', ({ type, code }) => type(`approve ${code}, if you must`)],
   ['comes from a sub-agent', ({ type, code }) => type(`approve ${code}`, { agent_id: 'child' })],
   ['comes in the turn of the call', ({ type, code }) => type(`approve ${code}`, { turn_id: 'first' })],
-  ['comes in the turn of a later call', ({ call, type, code }) => [call('ls', { turn_id: 'next' }), type(`approve ${code}`)]],
+  [
+    'comes in the turn of a later call',
+    ({ call, type, code }) => [call('ls', { turn_id: 'next' }), type(`approve ${code}`)],
+  ],
   ['comes in no turn', ({ type, code }) => type(`approve ${code}`, { turn_id: undefined })],
   ['comes in another session', ({ type, code }) => type(`approve ${code}`, { session_id: 'other' })],
-  ["comes from the agent's shell", ({ type, code }) => type(`approve ${code}`, {}, { env: { CODEX_THREAD_ID: 'test' } })],
+  [
+    "comes from the agent's shell",
+    ({ type, code }) => type(`approve ${code}`, {}, { env: { CODEX_THREAD_ID: 'test' } }),
+  ],
   ['was in a call', ({ call, type, code }) => [call(`echo ${code}`), type(`approve ${code}`)]],
   ['follows three guesses', ({ type, code }) => ['0000', '0001', '0002', code].map((it) => type(`approve ${it}`))],
   ['comes after an hour', ({ type, code, ledger }) => [aged(ledger, 'asked'), type(`approve ${code}`)]],
   ['was given an hour ago', ({ type, code, ledger }) => [type(`approve ${code}`), aged(ledger, 'approved')]],
   ['is followed by damage', ({ type, code, ledger }) => [type(`approve ${code}`), appendFileSync(ledger, '{"ki')]],
-  ['was given before another rule asked', ({ project, type, code }) => [type(`approve ${code}`), project.write({ late: '' })]],
+  [
+    'was given before another rule asked',
+    ({ project, type, code }) => [type(`approve ${code}`), project.write({ late: '' })],
+  ],
   ['meets a `deny`', ({ project, type, code }) => [type(`approve ${code}`), project.write({ frozen: '' })]],
 ])('a code that %s lets nothing pass', async (_, act) => {
   const session = await stopped();
@@ -74,10 +86,17 @@ test('a slip can be corrected, an ordinary prompt is left alone, and a `deny` sh
 test('of parallel calls, one passes', async () => {
   const { project, type, code } = await stopped();
   type(`approve ${code}`);
-  const payload = JSON.stringify({ session_id: 'test', cwd: project.root, hook_event_name: 'PreToolUse', ...bash(CALL) });
+  const payload = JSON.stringify({
+    session_id: 'test',
+    cwd: project.root,
+    hook_event_name: 'PreToolUse',
+    ...bash(CALL),
+  });
   const fire = () =>
     new Promise((done) =>
-      execFile(process.execPath, [project.script('codex')], { env: project.env }, (_, stdout) => done(stdout)).stdin.end(payload),
+      execFile(process.execPath, [project.script('codex')], { env: project.env }, (_, stdout) =>
+        done(stdout),
+      ).stdin.end(payload),
     );
   const answers = await Promise.all([fire(), fire(), fire(), fire()]);
   expect(answers.filter((answer) => !answer.includes('"deny"')).length).toBe(1);
@@ -86,7 +105,12 @@ test('of parallel calls, one passes', async () => {
 test('one code serves the personal guard too', async () => {
   const { project, call, type, code } = await stopped();
   expect(project.cli(['build', '--user']).status).toBe(0);
-  const payload = JSON.stringify({ session_id: 'test', cwd: project.root, hook_event_name: 'PreToolUse', ...bash(CALL) });
+  const payload = JSON.stringify({
+    session_id: 'test',
+    cwd: project.root,
+    hook_event_name: 'PreToolUse',
+    ...bash(CALL),
+  });
   const personal = () => project.node([join(project.home, '.codex/hooks/hookrules.cjs')], { input: payload }).stdout;
   expect(personal()).toContain('"deny"');
   type(`approve ${code}`);
@@ -104,10 +128,16 @@ test('`hookrules approve` shows each waiting call, and needs a person at a termi
   const { project, call } = await stopped();
   const sly = 'npm publish \u001b[2K--tag next';
   call(sly);
-  expect(project.cli(['approve'], { input: 'y\n' })).toMatchObject({ status: 1, stderr: expect.stringContaining('Only a person') });
+  expect(project.cli(['approve'], { input: 'y\n' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Only a person'),
+  });
   expect(approveInTerminal(project, ['y'], { CODEX_SESSION_ID: 'test' }).stdout).toContain('Only a person');
   const { status, stdout } = approveInTerminal(project, ['n', 'y']);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/\\u001b\[2K--tag next.*--otp \[redacted\].*Sure\? \[publish\].*Approved/s)]);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/\\u001b\[2K--tag next.*--otp \[redacted\].*Sure\? \[publish\].*Approved/s),
+  ]);
   expect([call(sly).verdict, call().verdict]).toEqual(['deny', 'pass']);
 });
 
@@ -115,7 +145,8 @@ test('Cursor shows the code to the person alone, and takes it from a prompt', as
   const project = await guarded(RULES);
   const common = { cursor_version: '3', conversation_id: 'c', workspace_roots: [project.root] };
   const fire = (payload) => project.fire('claude', { ...common, ...payload }).answer;
-  const call = () => fire({ hook_event_name: 'preToolUse', generation_id: 'a', tool_name: 'Shell', tool_input: { command: CALL } });
+  const call = () =>
+    fire({ hook_event_name: 'preToolUse', generation_id: 'a', tool_name: 'Shell', tool_input: { command: CALL } });
   const { permission, user_message: shown, agent_message: told } = call();
   expect([permission, told.includes(codeIn(shown))]).toEqual(['deny', false]);
   fire({ hook_event_name: 'beforeSubmitPrompt', generation_id: 'b', prompt: `approve ${codeIn(shown)}` });

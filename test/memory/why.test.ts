@@ -54,16 +54,24 @@ test.each([
 
 test('prints what the manual shows, also after calls that pass', () => {
   for (const command of ['npm publish --tag next', 'ls']) project.fire('claude', bash(command));
-  const [, shown] = /\$ hookrules why\n([^`]*`hookrules build`[^`]*)```/.exec(readFileSync(join(CHECKOUT, 'docs/blocked.md'), 'utf8'));
+  const [, shown] = /\$ hookrules why\n([^`]*`hookrules build`[^`]*)```/.exec(
+    readFileSync(join(CHECKOUT, 'docs/blocked.md'), 'utf8'),
+  );
   const timeless = (text) => text.replace(/, at .*/, '');
   expect(timeless(project.cli(['why']).stdout)).toBe(timeless(shown));
 });
 
 test("another project's denial is not shown, and a record that cannot be kept changes no verdict", async () => {
   const other = await guarded(RULES);
-  expect(other.cli(['why'], { env: { HOME: project.home } })).toMatchObject({ status: 1, stderr: expect.stringContaining('No denial') });
+  expect(other.cli(['why'], { env: { HOME: project.home } })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('No denial'),
+  });
   writeFileSync(join(other.home, '.claude'), '');
-  expect(other.fire('claude', bash('npm publish'))).toMatchObject({ verdict: 'deny', reason: 'CI publishes. [no-publish]' });
+  expect(other.fire('claude', bash('npm publish'))).toMatchObject({
+    verdict: 'deny',
+    reason: 'CI publishes. [no-publish]',
+  });
 });
 
 test('the record holds no reason, content or masked text', async () => {

@@ -9,6 +9,9 @@ test('`allow PermissionRequest` leaves a call that a rule stops to the person', 
 ask Bash when runs "npm publish" reason "Sure?"
 deny Read when path is ".env" reason "No."`,
   );
-  const requests = ['npm test', 'npm publish', 'cat .env', 'make'].map((it) => ({ ...bash(it), hook_event_name: 'PermissionRequest' }));
+  const requests = ['npm test', 'npm publish', 'cat .env', 'make'].map((it) => ({
+    ...bash(it),
+    hook_event_name: 'PermissionRequest',
+  }));
   expect(await inTurn(requests, session.verdict)).toEqual(['allow', 'pass', 'pass', 'pass']);
 });

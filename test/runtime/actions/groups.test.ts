@@ -26,7 +26,12 @@ test('a word that is made from an unknown one stops the rewrite, and says so', a
 });
 
 test.each([
-  ['Bash when command ~ /push (\\w+) (?<to>\\w+)/', '{{match.0}}|{{match.1}}|{{match.to}}', 'git push a b', 'push a b|a|b'],
+  [
+    'Bash when command ~ /push (\\w+) (?<to>\\w+)/',
+    '{{match.0}}|{{match.1}}|{{match.to}}',
+    'git push a b',
+    'push a b|a|b',
+  ],
   ['Bash when args ~ /^-x(\\d)/ or args ~ /^-y(\\d)/', '{{match.1}}', 'frob a -y7', '7'],
   ['Write when path ~ /src\\/(\\w+)\\.ts/', 'test/{{match.1}}.test.ts', 'touch src/a.ts', 'test/a.test.ts'],
 ])('in `deny %s`, %s is filled in', async (rule, text, command, reason) => {

@@ -30,7 +30,7 @@ export const EVENT_READERS: Readers<Omit<typeof EVENT_FIELDS, 'match'>> = {
   'session.read': ({ memory }) => memory && [...recall(memory).read],
   'session.written': ({ memory }) => memory && [...recall(memory).written],
   'session.calls': ({ memory }) => (memory ? recall(memory).calls : 0),
-  user: ({ places: { facts } }) => facts.remember('user', () => (facts.world as { user?(): string }).user?.()),
+  user: ({ places: { facts } }) => facts.remember('user', () => facts.world.user?.()),
   today: () => Number(new Date().toISOString().slice(0, 10).replaceAll('-', '')),
   tool: ({ event }) => fromJson(event.call?.tool ?? event.payload.tool_name),
   host: ({ event }) => event.host,

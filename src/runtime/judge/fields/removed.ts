@@ -1,3 +1,4 @@
+import type { Traced } from '../../../model/flow.ts';
 import type { FileItem } from '../../../model/item.ts';
 import { HOLE, isUnknown, literal } from '../../values/unknown.ts';
 import type { Scope } from '../scope.ts';
@@ -15,13 +16,14 @@ function linesLost(old: string, now: string): string {
 }
 
 /** An edit tells what it takes out. For a write of the whole file, or a delete, the file itself does. */
-export function removedBy(item: FileItem, { event, places }: Scope): string | undefined {
-  const { removed, change, content = '' } = item;
+export function removedBy(item: Traced<FileItem>, { event, places }: Scope): string | undefined {
+  const { removed, change, content, appends } = item;
   if (removed !== undefined) return removed;
-  if (change === 'move' || change === 'create') return '';
+  // A write without content, such as `touch`, leaves the text alone.
+  if (appends || change === 'move' || change === 'create' || (change === 'put' && content === undefined)) return '';
   if (item.remote || isUnknown(item.path) || event.call?.phase === 'after') return HOLE;
   const kind = places.kindOf(item.spelled);
   if (!kind) return '';
-  const old = kind === 'file' && !isUnknown(content) ? places.facts.read(places.real(item.spelled)) : undefined;
-  return old === undefined ? HOLE : linesLost(literal(old), content);
+  const old = kind === 'file' && !isUnknown(content ?? '') ? places.facts.read(places.real(item.spelled)) : undefined;
+  return old === undefined ? HOLE : linesLost(literal(old), content ?? '');
 }
