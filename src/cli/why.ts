@@ -70,9 +70,12 @@ function wayPast(name: string, causes: Cause[], checked?: CheckedRule): Pick<Obj
   if (checked?.node.required)
     return { advice: [`This rule is required, so only ${checked.unit.source.name} can make an exception to it.`] };
   const condition = tests.join(' or ');
+  const ending = /path == .*\*/.test(condition) ? ' acknowledge odd-pattern' : '';
   const where = isNamed ? 'to your rules, with your reason' : `under the rule at ${name}`;
   return {
-    exception: isNamed ? `except ${name} when ${condition}\n  reason "Why this is safe."` : `unless ${condition}`,
+    exception: isNamed
+      ? `except ${name} when ${condition}\n  reason "Why this is safe."${ending}`
+      : `unless ${condition}`,
     advice: [`To let just this through, add these words ${where}, and run \`hookrules build\`.`, ...notes],
   };
 }

@@ -7,6 +7,7 @@ import { absolute } from '../runtime/paths/paths.ts';
 import { handleApproval } from './approvals/approvals.ts';
 import { appendLogs } from './audit-log.ts';
 import { keepForWhy, maskFor } from './denial.ts';
+import { saveOnDisk } from './losses/save.ts';
 import { sessionFile } from './memory/session-file.ts';
 import { runProcess } from './process.ts';
 import { concernsApproval, ledgerPath } from './waiting.ts';
@@ -39,6 +40,8 @@ export async function answer(guard: Guard, payload: Json): Promise<Answer> {
     const fromHome = (path: string): string => path.replace(/^~/, () => world.home);
     outcome.watch = guard.registration().watch?.map((path) => absolute(places.rootFor(event.cwd), fromHome(path)));
   }
+  if (outcome.saving && outcome.verdict !== 'deny')
+    await saveOnDisk(stateFolder, event, places, outcome, (text) => maskFor(policy, judged)(text));
   if (concernsApproval(stateFolder, event, outcome)) {
     const mask = (text: string): Promise<string> => places.facts.settle(() => maskFor(policy, judged)(text));
     await handleApproval({ path: ledgerPath(stateFolder, event), guard: script, event, outcome, mask });

@@ -13,6 +13,7 @@ import { isUnknown, literal } from '../values/unknown.ts';
 import { chosenFields } from './audit.ts';
 import { masked, type Redaction } from './redact.ts';
 import { type Attempt, Rewrite } from './rewrite.ts';
+import { noteSaving } from './save.ts';
 
 export type MarkNote = Extract<Note, { kind: 'mark' | 'unmark' }>;
 
@@ -67,7 +68,7 @@ export class Performer {
       case 'unmark':
         return this.mark(rule, { kind: action.do, name: fill(action.name, scope) });
       case 'save':
-        return undefined;
+        return noteSaving(this.outcome, scope);
       case 'hook':
       case 'review':
       case 'offer':

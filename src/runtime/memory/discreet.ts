@@ -5,8 +5,8 @@ export const LEFT_OUT = '*';
 const MOST_WORDS = 60;
 
 const PLAIN = /^[\p{L}\p{N}_./@:~+=,;()^-]{1,200}$/u;
-/** A run of letters and digits that is too long for a word, or a name with its password. */
-const SECRET_SHAPE = /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|[^/]:[^/]*@/i;
+/** A run of letters and digits that is too long for a word, or an account in an address. */
+const SECRET_SHAPE = /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|(?::|:\/\/)[^/]*@/i;
 const SECRET_NAME = /pass|pwd|secret|token|key|auth|cred|bearer|cookie|identified|login|user/i;
 const SECRET_OPTION = /^-[pPawHb]/;
 const PRINTERS = ['echo', 'printf', 'Write-Output', 'Write-Host'];
