@@ -183,5 +183,11 @@ export const handlerLimitations = (host: HostName): Limitation[] => [
         : '`review` has no effect, since no model judges a hook',
     concerns: (rule) => has(rule, isReview),
   },
+  {
+    topic: '`hook mcp__…`',
+    level: 'partial',
+    text: '`hook mcp__…` loads only in a trusted folder',
+    concerns: (rule) => host === 'claude' && has(rule, isMcpHook),
+  },
   ...ON_EVERY_HOST,
 ];

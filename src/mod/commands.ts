@@ -1,5 +1,12 @@
 import type { Policy } from '../model/policy.ts';
+import { checkoutOf } from '../runtime/losses/save.ts';
+import { commandStorage } from '../runtime/losses/storage.ts';
+import { undoCommand } from '../runtime/losses/undo.ts';
+import { Facts } from '../runtime/machine/facts.ts';
+import { Places } from '../runtime/machine/places.ts';
+import { normalised, portable } from '../runtime/paths/paths.ts';
 import type { Engine } from './engine.ts';
+import type { Machine } from './world.ts';
 
 export interface CommandAnswer {
   text: string;
@@ -14,7 +21,10 @@ export const shownAnswer = (text: string, context?: string): CommandAnswer => ({
   ...(context && { context: [context] }),
 });
 
-const OWN = [{ name: 'rules', description: "The rules in force, and this session's counts and denials" }];
+const OWN = [
+  { name: 'rules', description: "The rules in force, and this session's counts and denials" },
+  { name: 'undo', description: 'Bring back the files that a rule saved before a call (--list shows them)' },
+];
 
 export function commandsOf({ rules }: Policy): { name: string; description: string }[] {
   const names = new Set(rules.flatMap(({ slash }) => slash ?? []));
@@ -27,4 +37,14 @@ export async function addCommands(engine: Engine, policy: Policy): Promise<void>
       engine.tell(`hookrules could not add /${command.name}: ${message}`);
     });
   }
+}
+
+export async function undo(engine: Engine, machine: Machine, args: string): Promise<string> {
+  const cwd = normalised(portable(await engine.cwd()));
+  const world = machine.worldFor(engine, { cwd });
+  const places = new Places(new Facts(world), cwd);
+  const project = await places.facts.settle(() => checkoutOf(places, cwd));
+  const lines = await undoCommand(commandStorage(world), [machine.stateFolder], project, args.match(/\S+/g) ?? []);
+  // A file's name must not steer the terminal.
+  return lines.map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n');
 }

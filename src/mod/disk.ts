@@ -11,8 +11,25 @@ function absent(error: Error): undefined {
   throw error;
 }
 
+const LONGEST_READ = 4 * 1024 * 1024;
+
+/** The host gives no mode, so a pipe or a device gets the bits of a pipe. */
+const NOT_REGULAR = 0o010000;
+
+/** Holds the answer in place of its promise, once it has come. */
+function kept<T>(known: Map<string, Later<T>>, key: string, answer: Promise<T>): Promise<T> {
+  const stored = answer.then((value) => {
+    if (known.get(key) === stored) known.set(key, value);
+    return value;
+  });
+  known.set(key, stored);
+  return stored;
+}
+
 const plainEntry = ({ kind, size, mtimeMs }: Stat): Entry =>
-  kind === 'dir' ? { kind: 'folder' } : { kind: 'file', size, modified: mtimeMs };
+  kind === 'dir'
+    ? { kind: 'folder' }
+    : { kind: 'file', size, modified: mtimeMs, mode: kind === 'file' ? undefined : NOT_REGULAR };
 
 /** Whether a folder is also found with the case of its name turned round. */
 export async function ignoresCase(engine: Engine, folder: string): Promise<boolean> {
@@ -23,57 +40,120 @@ export async function ignoresCase(engine: Engine, folder: string): Promise<boole
   return other !== undefined && other.version === one?.version;
 }
 
+/** What to ask the host at once, when the first question comes. */
+export interface Forecast {
+  entries: string[];
+  folders: string[];
+}
+
+/** A name that no file system takes for another, once letter case is set aside. */
+const PLAIN_NAME = /^[\w.@+-]*\w$/;
+
 /**
  * The disk during one event. Each question is a round trip to the host, after which the judge takes its step again, so
  * this learns all that it can from each answer.
  */
 export class Disk {
   private readonly entries = new Map<string, Later<Entry | undefined>>();
+  private readonly folders = new Map<string, Later<string[]>>();
+  private readonly texts = new Map<string, Later<string | undefined>>();
+  /** The names in each folder that could be listed, in lower case. */
+  private readonly names = new Map<string, Set<string>>();
+  private firstAnswers?: Promise<unknown>;
+  /** What the judge has asked for, and how large each listed folder is. */
+  readonly asked = { entries: new Set<string>(), folders: new Set<string>(), sizes: new Map<string, number>() };
 
-  /** `likely` are paths to ask about together with the first one. */
   constructor(
     private readonly engine: Engine,
-    private readonly likely: string[],
+    private forecast: (() => Forecast) | undefined,
   ) {}
 
   entry(path: string): Later<Entry | undefined> {
-    if (!this.entries.has(path)) this.entries.set(path, this.learn(path));
-    return this.entries.get(path);
+    return this.whenReady(() => {
+      if (path !== '/' && native(folderOf(path)) === folderOf(path) && this.holdsNothing(folderOf(path)))
+        return undefined;
+      this.asked.entries.add(path);
+      return this.entries.has(path) || this.isAbsent(path) ? this.entries.get(path) : this.look(path);
+    });
   }
 
-  async list(folder: string): Promise<string[]> {
-    const members = (await this.engine.list(native(folder)).catch(absent)) ?? [];
-    for (const member of members)
-      if (!member.isLink) this.entries.set(childOf(folder, member.name), plainEntry(member));
-    return members.map(({ name }) => name);
+  list(folder: string): Later<string[]> {
+    return this.whenReady(() => {
+      if (this.holdsNothing(folder)) return [];
+      this.asked.folders.add(folder);
+      return this.folders.get(folder) ?? this.open(folder);
+    });
   }
 
-  async read(file: string): Promise<string | undefined> {
-    // Reading a pipe or a device might never end.
-    const stat = await this.engine.stat(native(file)).catch(absent);
-    return stat?.kind === 'file' ? this.engine.read(native(file)).catch(absent) : undefined;
+  read(file: string, most?: number): Later<string | undefined> {
+    const key = `${most} ${file}`;
+    if (this.isAbsent(file)) return undefined;
+    if (this.texts.has(key)) return this.texts.get(key);
+    return kept(this.texts, key, this.textOf(file, most));
   }
 
   forget(): void {
-    this.entries.clear();
+    for (const known of [this.entries, this.folders, this.texts, this.names]) known.clear();
   }
 
-  private async learn(path: string): Promise<Entry | undefined> {
-    const others = this.likely.splice(0).filter((other) => other !== path);
-    const [entry] = await Promise.all([path, ...others].map((it) => this.look(it)));
-    return entry;
-  }
-
-  private async look(path: string): Promise<Entry | undefined> {
-    const stat = await this.engine.stat(native(path)).catch(absent);
-    const entry = stat?.isLink ? await this.link(path, stat) : stat && plainEntry(stat);
-    this.entries.set(path, entry);
-    // A real path leads through nothing but folders.
-    for (let above = stat?.realPath ?? '/'; above.startsWith('/') && above !== '/'; ) {
-      above = folderOf(above);
-      this.entries.set(above, { kind: 'folder' });
+  private whenReady<T>(ask: () => Later<T>): Later<T> {
+    const { entries = [], folders = [] } = this.forecast?.() ?? {};
+    if (this.forecast) {
+      const answers = [...entries.map((path) => this.look(path)), ...folders.map((folder) => this.open(folder))];
+      this.firstAnswers = Promise.allSettled(answers).then(() => {
+        this.firstAnswers = undefined;
+      });
+      this.forecast = undefined;
     }
-    return entry;
+    return this.firstAnswers ? this.firstAnswers.then(ask) : ask();
+  }
+
+  private holdsNothing(folder: string): boolean {
+    if (!this.entries.has(folder)) return this.isAbsent(folder);
+    const entry = this.entries.get(folder);
+    return !(entry instanceof Promise) && (entry === undefined || entry.kind === 'file');
+  }
+
+  /** Whether the answers so far leave no room for a path. */
+  private isAbsent(path: string): boolean {
+    const [folder, name] = [folderOf(path), nameOf(path)];
+    if (folder === path || native(folder) !== folder) return false;
+    const names = this.names.get(folder);
+    return names ? PLAIN_NAME.test(name) && !names.has(name.toLowerCase()) : this.holdsNothing(folder);
+  }
+
+  private open(folder: string): Promise<string[]> {
+    const listed = async (): Promise<string[]> => {
+      const members = await this.engine.list(native(folder)).catch(absent);
+      if (!members) return [];
+      for (const member of members)
+        if (!member.isLink) this.entries.set(childOf(folder, member.name), plainEntry(member));
+      this.names.set(folder, new Set(members.map(({ name }) => name.normalize('NFKC').toLowerCase())));
+      this.asked.sizes.set(folder, members.length);
+      return members.map(({ name }) => name);
+    };
+    return kept(this.folders, folder, listed());
+  }
+
+  private async textOf(file: string, most: number | undefined): Promise<string | undefined> {
+    // Reading a pipe or a device might never end.
+    const stat = await this.engine.stat(native(file)).catch(absent);
+    if (stat?.kind !== 'file') return undefined;
+    const range = most === undefined ? undefined : { length: Math.min(most, LONGEST_READ) };
+    return this.engine.read(native(file), range).catch(absent);
+  }
+
+  private look(path: string): Promise<Entry | undefined> {
+    const found = async (): Promise<Entry | undefined> => {
+      const stat = await this.engine.stat(native(path)).catch(absent);
+      // A real path leads through nothing but folders.
+      for (let above = stat?.realPath ?? '/'; above.startsWith('/') && above !== '/'; ) {
+        above = folderOf(above);
+        this.entries.set(above, { kind: 'folder' });
+      }
+      return stat?.isLink ? this.link(path, stat) : stat && plainEntry(stat);
+    };
+    return kept(this.entries, path, found());
   }
 
   private async link(path: string, { realPath }: Stat): Promise<Entry> {

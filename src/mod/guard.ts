@@ -6,7 +6,7 @@ import type { Features } from '../runtime/judge/judge.ts';
 import { messagesOf } from '../runtime/judge/messages.ts';
 import { textOf } from '../runtime/values/json.ts';
 import { LimitError } from '../runtime/values/limits.ts';
-import { addCommands, type CommandAnswer, shownAnswer } from './commands.ts';
+import { addCommands, type CommandAnswer, shownAnswer, undo } from './commands.ts';
 import type { Engine } from './engine.ts';
 import { Judging, type Manner } from './judging.ts';
 import { Panel } from './panel.ts';
@@ -49,6 +49,7 @@ export class ModGuard {
   /** Answers `/rules`, `/undo` or a `slash` rule's command. */
   async command(engine: Engine, name: string, args: string): Promise<CommandAnswer> {
     if (name === 'rules') return shownAnswer(this.judging.tally.report(this.policy.rules));
+    if (name === 'undo') return shownAnswer(await undo(engine, await this.judging.machineFor(engine), args));
     const outcome = await this.prompts.slash(engine, await this.promptPayload(engine, `/${name} ${args}`.trimEnd()));
     const { reason, notice, context } = messagesOf(outcome);
     return shownAnswer([reason, notice].filter(Boolean).join('\n') || 'Done.', context);

@@ -4,8 +4,11 @@ import type { MemoryStore } from '../model/memory.ts';
 import type { Policy, Rule } from '../model/policy.ts';
 import { maskerOf } from '../runtime/actions/redact.ts';
 import { type Features, judge } from '../runtime/judge/judge.ts';
+import { keepCopies } from '../runtime/losses/save.ts';
+import { commandStorage } from '../runtime/losses/storage.ts';
 import { besideHooks, mustHappenOnce } from './beside-hooks.ts';
 import type { Engine } from './engine.ts';
+import { Forecaster } from './forecast.ts';
 import { appendLogs } from './log.ts';
 import { SessionMemory } from './memory.ts';
 import { Tally } from './tally.ts';
@@ -27,6 +30,7 @@ function nameOf({ name, call }: HookEvent): string {
 /** Judges payloads as the hook script does, and carries out what is left to do. */
 export class Judging {
   tally = new Tally();
+  private readonly forecaster = new Forecaster();
   private machine?: Machine;
   private rules?: Rule[];
   private memory?: SessionMemory;
@@ -43,7 +47,8 @@ export class Judging {
   }
 
   async machineFor(engine: Engine): Promise<Machine> {
-    this.machine ??= await machineOf(engine);
+    const masksVariables = this.policy.rules.some(({ actions }) => actions?.some((it) => 'secrets' in it));
+    this.machine ??= await machineOf(engine, this.forecaster, masksVariables);
     return this.machine;
   }
 
@@ -61,6 +66,8 @@ export class Judging {
       return this.memory.store(engine);
     };
     const { event, places, outcome } = await judge({ policy, payload, decode, world, features, memory });
+    if (outcome.saving && outcome.verdict !== 'deny')
+      await keepCopies(commandStorage(world), machine.stateFolder, event, places, outcome, maskerOf(policy, places));
     if (outcome.logs.length > 0) await appendLogs(world, event.cwd, outcome);
     const isDenied = outcome.verdict === 'deny';
     const name = isDenied ? await places.facts.settle(() => maskerOf(policy, places)(nameOf(event))) : '';

@@ -30,7 +30,7 @@ after Bash when runs "touch open" run \`sleep 1; touch later\` in background`,
     const { results, sent } = await drive(it, steps, { env: { POLICY: 'p-123456' } });
     expect(['no-file', ...names, 'final'].filter(it.exists)).toEqual(['open', 'final']);
     expect(results[0]).toContain('The old guard objects.');
-    expect(results[3]).toContain('The server objects.');
+    expect(results[3]).toContain('The server objects');
     expect(sent).toContain('It was renamed.');
     expect(requests[0].headers.authorization).toBe('Bearer p-123456');
     await vi.waitFor(() => expect(it.exists('later')).toBe(true), 30_000);
@@ -58,7 +58,7 @@ on UserPromptSubmit, Stop hook mcp__policy__check failure pass`);
     };
     const options =
       host === 'claude'
-        ? { args: [`--mcp-config=${JSON.stringify({ mcpServers: { policy } })}`] }
+        ? { trust: true, args: [`--mcp-config=${JSON.stringify({ mcpServers: { policy } })}`] }
         : { config: { mcp_servers: { policy } } };
     const names = ['no-mcp', 'broken', 'fine'];
     const { results } = await drive(
@@ -67,7 +67,7 @@ on UserPromptSubmit, Stop hook mcp__policy__check failure pass`);
       options,
     );
     expect([...names, 'no-tool'].filter(it.exists)).toEqual(['fine', 'no-tool']);
-    expect(results[0]).toContain('The server objects.');
+    expect(results[0]).toContain('The server objects');
     expect(it.records('sent')).toContainEqual({ ran: 'It was touch fine' });
     expect(it.records('sent').at(-1)).toMatchObject({ hook_event_name: 'Stop' });
   });
