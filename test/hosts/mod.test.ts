@@ -211,7 +211,9 @@ deny Stop when exists "tested" and not exists "shipped" and fails \`no-such-prog
   const session = ['--session-id', crypto.randomUUID()];
   const steps = ['shipped', 'script', 'remote', 'tested'].map((name) => ({ bash: `touch ${name}` }));
   const { results, requests } = await it.drive(steps, { args: session, env: { POLICY: 'p-1' } });
-  expect(results.slice(0, 3)).toEqual(['Test first.', 'Objection.', 'Seen: true.'].map((words) => expect.stringContaining(words)));
+  expect(results.slice(0, 3)).toEqual(
+    ['Test first.', 'Objection.', 'Seen: true.'].map((words) => expect.stringContaining(words)),
+  );
   expect(JSON.stringify(requests.at(-1)).match(/Ship it\./g).length).toBeGreaterThanOrEqual(3);
   expect(requests).toHaveLength(steps.length + 4);
   await it.drive([steps[0]], { args: ['--resume', session[1]] });
