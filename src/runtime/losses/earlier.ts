@@ -73,6 +73,9 @@ export class Earlier {
 
   private write(item: FileItem): void {
     const { top, commonDir } = this.repository;
+    const owner = this.call.ownerOf(item);
+    // What these write comes from git.
+    if (owner && item.change === 'modify' && /^(?:checkout|restore)$/.test(gitVerbOf(owner))) return;
     const path = this.call.places.real(item.spelled);
     const isRemoval = item.change === 'delete' || item.change === 'move';
     if (isInside(path, commonDir) && !path.endsWith('.lock')) this.doubtAll();

@@ -7,6 +7,7 @@ import { isUnknown } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
 import { type Call, gitVerbOf, hasAny } from './call.ts';
 import { Earlier } from './earlier.ts';
+import { runsOnlyIfMissing } from './if-missing.ts';
 import { type Loss, marked, UNSURE } from './loss.ts';
 import { isGenerated, kindsByName } from './names.ts';
 import { isOldVersion, listedByGit } from './reverts.ts';
@@ -159,6 +160,8 @@ export function fileLosses(call: Call, item: FileItem, toSave = false): Loss[] {
   if (isUnknown(path)) return [...listedByGit(call, item), UNSURE];
   if (sought && isGenerated([nameOf(sought).replaceAll('*', 'x')])) return [];
   const owner = call.ownerOf(item);
+  if (owner && !toSave && item.change === 'put' && runsOnlyIfMissing(owner, item.path, places.facts.world.home))
+    return [];
   const found = unsavedThen(call, item, path, toSave);
   if (owner && item.change === 'delete' && gitVerbOf(owner) === 'rm') return removedByGit(owner, found);
   // What a search will pick is not known, so all of it is worth saving, but nothing is worth a question.

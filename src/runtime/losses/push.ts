@@ -115,7 +115,7 @@ export class Push {
     const ref = `refs/heads/${written.replace(/^(?:refs\/)?heads\//, '')}`;
     for (const stored of this.config.all(`remote.${this.remoteFrom(branch)}.push`)) {
       const [, forced, from = '', to] = /^(\+?)([^:]*):(.+)$/s.exec(stored) ?? [];
-      if (to && matchWildcard(from, ref))
+      if (to && (matchWildcard(from, ref) || from === written))
         return `${force || forced}${ref}:${to.replace('*', () => ref.slice(from.indexOf('*')))}`;
     }
     const follows = /^(?:upstream|tracking)$/.test(this.config.get('push.default') ?? '');
