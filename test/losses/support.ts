@@ -11,7 +11,7 @@ import { bash, project } from '../support/project.ts';
 export const sh = ({ root, env }, script) =>
   execFileSync('sh', ['-ec', script], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
 
-let template;
+let template: ReturnType<typeof project> | undefined;
 
 /** On `work`, level with `main`, with all but the ignored `.env` and `build/` committed and pushed. Then `setup` runs. */
 export function repository(setup = '') {
@@ -50,9 +50,15 @@ export async function judged({ root, home }, policy, call, env = {}) {
   const noting = (look) => (path, most) => read.push(path) && look(path, most);
   const world = { ...real, home, env: (name) => env[name], list: noting(real.list), read: noting(real.read) };
   const payload = { hook_event_name: 'PreToolUse', cwd: root, ...(typeof call === 'string' ? bash(call) : call) };
-  const { outcome } = await judge({ policy, payload, decode: hosts.claude.wire.decode, world, features: ALL_FEATURES });
+  const { event, places, outcome } = await judge({
+    policy,
+    payload,
+    decode: hosts.claude.wire.decode,
+    world,
+    features: ALL_FEATURES,
+  });
   const rules = [...new Set(outcome.rulings.map(({ rule }) => rule))].join(' ');
-  return { outcome, started, read, rules: rules || 'pass', reason: outcome.rulings[0]?.reason };
+  return { event, places, outcome, started, read, rules: rules || 'pass', reason: outcome.rulings[0]?.reason };
 }
 
 /** Each call with the rules that stop it, to compare with the table itself. */
