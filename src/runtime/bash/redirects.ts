@@ -34,6 +34,8 @@ export function withRedirects(shell: Shell, redirects: readonly Redirection[], b
       const isOutput = operator !== '<>' && operator.includes('>') && (descriptorOf(redirect) ?? 1) === 1;
       for (const { text: path } of expandWord(shell, redirect.target)) {
         isDiverted ||= isOutput && path !== '/dev/stdout';
+        const copied = operator === '<&' ? shell.collector.contents.get(`/dev/fd/${path}`) : undefined;
+        if (copied !== undefined) connect(redirect, copied);
         if (isDuplication(redirect, path)) continue;
         if (operator.includes('>'))
           writes.push({ path, append: operator.endsWith('>>') || operator === '<>', isOutput });

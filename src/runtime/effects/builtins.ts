@@ -58,7 +58,11 @@ function read(shell: Shell, names: string[], args: Arguments): void {
   const all = input.split(flagNamed(args, '-d') ? /[\0\n]/ : '\n').filter(Boolean);
   const lines = all.length > 0 && all.length <= MOST_LINES ? all : [unknown];
   const array = flagNamed(args, '-a')?.value;
-  if (array) shell.set(array, [unknown]);
+  if (array)
+    shell.set(
+      array,
+      lines.length === 1 && !shell.value('IFS').trim() ? (lines[0] as string).trim().split(/\s+/) : [unknown],
+    );
   (names.length > 0 ? names : ['REPLY']).forEach((name, index) => {
     const field = (line: string): string => {
       if (names.length < 2) return line;

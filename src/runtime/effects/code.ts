@@ -1,12 +1,12 @@
 import type { CommandItem, ShellWord } from '../../model/item.ts';
 import { valuesWith } from '../commands/arguments.ts';
 import { Invocation } from '../commands/invocation.ts';
+import { effectsIn } from '../inline/effects.ts';
 import type { Program } from '../programs/program.ts';
 import { interpreterOf, sqlIncludes } from '../scripts/files.ts';
 import { HOLE, isUnknown, outputOf, untagged } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
 import { applyOptions } from './builtins.ts';
-import { effectsIn } from './inline-code.ts';
 import type { Running } from './running.ts';
 import { filesBehind, runScriptFile } from './script-files.ts';
 import { asProcess, setTrap } from './traps.ts';
@@ -41,7 +41,8 @@ function runCode(
   const { item, files, shell } = running;
   item.addCode(code);
   const included = language === 'sql' && /\\[i.]|\.read|source/i.test(code) ? sqlIncludes(code) : [];
-  for (const file of [...filesBehind(running, code), ...included]) runFile(running, file, args, language);
+  for (const file of filesBehind(running, code)) runFile(running, file, args, language, true);
+  for (const file of included) runFile(running, file, args, language);
   if (language === 'shell') return runNested(running, code, args, path);
   if (language !== 'general' && language !== 'backticks' && language !== 'awk') return undefined;
   for (const { kind, text } of effectsIn(code, language === 'backticks', args)) {
@@ -51,7 +52,7 @@ function runCode(
     else if (kind === 'fetch') shell.collector.add({ ...files.site, kind, url: text });
     else if (kind === 'read') files.read(path);
     else if (kind === 'write') files.write(path, HOLE);
-    else if ((kind as string) === 'append') files.write(path, HOLE, true);
+    else if (kind === 'append') files.write(path, HOLE, true);
     else files.delete(path, kind === 'delete tree');
   }
   return undefined;
@@ -92,8 +93,20 @@ export function runProgramText(
   return output;
 }
 
-function runFile(running: Running, path: string, args: string[], language?: Language): string | undefined {
-  const output = runScriptFile(running, path, (text) => runProgramText(running, text, path, args, language), args);
+function runFile(
+  running: Running,
+  path: string,
+  args: string[],
+  language?: Language,
+  isHere?: boolean,
+): string | undefined {
+  const output = runScriptFile(
+    running,
+    path,
+    (text) => runProgramText(running, text, path, args, language),
+    args,
+    isHere,
+  );
   return output === undefined ? undefined : output + outputOf([running.item.program]);
 }
 
@@ -180,7 +193,7 @@ export function runInner(running: Running): string | undefined {
     item.addCode(script);
     item.handsOnInput = true;
     if (item.program === 'trap') continue;
-    for (const file of filesBehind(running, script)) runFile(running, file, [], 'shell');
+    for (const file of filesBehind(running, script)) runFile(running, file, [], 'shell', true);
     // After `sh -c script`, the first word is the script's own name.
     const output = runNested(
       running,
@@ -210,6 +223,10 @@ export function runInner(running: Running): string | undefined {
     else if (!item.inner) for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(running, [name, ...rest]);
     if (!isSpelledOut(code) && language !== 'awk') outputs.push(runFile(running, path, rest, language));
   }
+
+  // `bun run` takes a file where it finds no script of that name.
+  const [, runs] = item.program === 'bun' && args.operands[0]?.text === 'run' ? args.operands : [];
+  if (runs && /\.[cm]?[jt]s$/.test(runs.text)) outputs.push(runFile(running, runs.text, rest, 'general'));
 
   const hasOwnCode = item.inner !== undefined || scripts.length + codes.length + sources.length > 0;
   if (stdin === 'code' && shell.stdin !== undefined && (!hasOwnCode || language === 'sql')) {

@@ -55,12 +55,13 @@ export function runScriptFile(
   path: string,
   run: (text: string) => string | undefined,
   args: string[] = [],
+  isHere = !running.item.remote,
 ): string | undefined {
   const { item, shell } = running;
-  const file = item.remote ? undefined : diskOf(shell.collector).read(originalOf(running, absolute(item.cwd, path)));
+  const file = isHere ? diskOf(shell.collector).read(originalOf(running, absolute(item.cwd, path))) : undefined;
   if (!file) return undefined;
-  const { text, name, isWritten } = file;
-  const kept = isWritten ? undefined : { path: file.path, isSameIn: (version: string) => version === text };
+  const { text, name } = file;
+  const kept = { path: file.path, isSameIn: (version: string) => version === text };
   return runThrough(running, { label: name, task: taskOfFile(file), file: kept }, text, args, () => run(text) ?? HOLE);
 }
 

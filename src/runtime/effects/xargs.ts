@@ -46,6 +46,11 @@ export function xargs(running: Running): string {
     item.inner ??= started.item;
     output += started.output;
   }
+  // `xargs sh -c` is meant to run each line, though without `-0` or `-d` only its first word is the script.
+  if (!marker && template.at(-1)?.text === '-c' && item.inner?.args.program.language === 'shell') {
+    for (const text of linesOf(input))
+      running.run(Object.assign(inside.subshell(), { stdin: undefined }), [...template, { text }]);
+  }
   return output;
 }
 
@@ -57,6 +62,8 @@ export function parallel(running: Running): string {
   }
   const [template = [], ...sources] = groups;
   const command = template.join(' ');
+  // With `-q` the words stay apart, and whoever leaves it out of `sh -c '…'` means the same.
+  const keepsWords = template.length > 1 && template.some((word) => /\s/.test(word));
   let jobs: string[][] = [[]];
   for (const source of sources.length > 0 ? sources : [linesOf(inputOf(running))]) {
     within('items', jobs.length * source.length, jobs.length === 1 ? LONG_LIST.mostItems : 0);
@@ -72,6 +79,14 @@ export function parallel(running: Running): string {
     const script = filled === command ? `${command} ${quoted.join(' ')}` : filled;
     running.item.addCode(script);
     runNested({ ...running, inside }, script);
+    if (!keepsWords) continue;
+    const words = template.map((word) =>
+      word.replace(/\{(\d*)\}/g, (_, number) => (number ? (job[number - 1] ?? '') : job.join(' '))),
+    );
+    running.run(
+      inside.subshell(),
+      [...words, ...(filled === command ? job : [])].map((text) => ({ text })),
+    );
   }
   return HOLE;
 }

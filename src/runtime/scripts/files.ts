@@ -32,15 +32,16 @@ function readFile(given: string, collector: ItemCollector): ScriptFile | undefin
   const path = places.real(given);
   const name = nameFor(path, collector);
   if (isInstalled(name) || isEnvFile(nameOf(path)) || isEnvFile(nameOf(given))) return undefined;
-  if (written !== undefined && !isAppended) return { path, name, text: written, isWritten: true };
+  if (written !== undefined && !isAppended) return { path, name, text: written };
   const sample = places.facts.read(path, SAMPLE_BYTES) ?? '';
   if (sample.includes('\0')) return undefined;
   const text = cleaned(places.facts.read(path) ?? '') + (written?.slice(HOLE.length) ?? '');
-  return { path, name, text, isWritten: isAppended };
+  return { path, name, text };
 }
 
 export const diskOf = (collector: ItemCollector): Disk => ({
   read: (path) => readFile(path, collector),
+  change: (path, text) => void collector.contents.set(path, text),
   list: (folder) => collector.places.facts.list(collector.places.real(folder)),
 });
 

@@ -64,12 +64,12 @@ function stepsOfFile(file: ScriptFile, folder: string, words: string[], call: Ta
         return justSteps({ ...call, disk: { ...call.disk, read } }).some((step) => step.text === text);
       };
       const via = { ...viaOf(recipe.file, name, isSameIn), task: [...chain, name].join('\n') };
-      steps.push({ via, text, cwd, env, args, own: recipe.file.text, isProgram: text.startsWith('#!') });
+      steps.push({ via, text, cwd, env, args, own: recipe.body.join('\n'), isProgram: text.startsWith('#!') });
     }
     recipe.after.forEach(follow);
   };
 
-  const recipes = [...justfile.recipes.values()];
+  const recipes = [...justfile.recipes.values()].filter((recipe) => recipe.file === file);
   if (queue.length === 0) visit(recipes.find((it) => /\bdefault\b/.test(it.attributes)) ?? recipes[0], [], []);
   while (queue.length > 0) {
     const [name = '', ...inner] = (queue.shift() as string).split('::');

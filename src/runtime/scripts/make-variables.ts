@@ -3,7 +3,6 @@ import { within } from '../values/limits.ts';
 import { isSecret } from '../values/secret-names.ts';
 import { HOLE, isUnknown } from '../values/unknown.ts';
 
-const DEEPEST = 20;
 const BUILT_IN = { RM: 'rm -f', MAKE: 'make', CC: 'cc', CXX: 'c++', AR: 'ar', SHELL: '/bin/sh' };
 
 export const wordsIn = (text: string): string[] => text.split(/\s+/).filter(Boolean);
@@ -51,7 +50,8 @@ export class MakeVariables {
   /** The commands of each `$(shell …)` expanded so far. */
   readonly commands: string[] = [];
   private readonly values: Map<string, string>;
-  private depth = 0;
+  /** The variables that are being expanded. One that holds itself is an error to make. */
+  private readonly working = new Set<string>();
 
   constructor(
     private readonly cwd: string,
@@ -76,8 +76,6 @@ export class MakeVariables {
 
   /** `locals` are the automatic variables, and those of `call` and `foreach`. */
   expand(text: string, locals: Record<string, string> = {}): string {
-    if (this.depth >= DEEPEST) return HOLE;
-    this.depth++;
     let [result, at] = ['', 0];
     for (let dollar = text.indexOf('$'); dollar >= 0; dollar = text.indexOf('$', at)) {
       const next = text.charAt(dollar + 1);
@@ -88,14 +86,19 @@ export class MakeVariables {
       within('expansion', result.length);
       at = end + 1;
     }
-    this.depth--;
     return result + text.slice(at);
   }
 
   private lookUp(name: string, locals: Record<string, string>): string {
     if (Object.hasOwn(locals, name)) return locals[name] as string;
     const text = this.given.get(name) ?? this.values.get(name);
-    if (text !== undefined) return this.expand(text, locals);
+    if (this.working.has(name)) return HOLE;
+    if (text !== undefined) {
+      this.working.add(name);
+      const value = this.expand(text, locals);
+      this.working.delete(name);
+      return value;
+    }
     // It may come from the environment, which the shell's analysis knows.
     return /^[A-Za-z_]\w*$/.test(name) ? `\${${name}}` : /^\d$/.test(name) ? '' : HOLE;
   }

@@ -62,12 +62,12 @@ export function makeSteps(call: TaskCall): Step[] {
   for (const name of exported) if (env[name]?.includes('${')) delete env[name];
   const args = [...given.values()].flatMap(wordsIn);
   const steps: Step[] = [];
-  const add = (file: ScriptFile, target: string, task: string, text: string): void => {
+  const add = (file: ScriptFile, target: string, task: string, text: string, own = text): void => {
     const isSameIn = (version: string): boolean => {
       if (!earlier.has(version)) earlier.set(version, textsWith(file, version));
       return earlier.get(version)?.includes(text) === true;
     };
-    steps.push({ via: { ...viaOf(file, target, isSameIn), task }, text, cwd, env, args, own: file.text });
+    steps.push({ via: { ...viaOf(file, target, isSameIn), task }, text, cwd, env, args, own });
   };
   for (const { file, text } of makefile.commands) add(file, '$(shell)', '', text);
 
@@ -87,7 +87,8 @@ export function makeSteps(call: TaskCall): Step[] {
         .flatMap((line) => variables.expand(line, { ...values, ...automatic }).split(/(?<!\\)\n/))
         .map((line) => line.replace(/^[\s@+-]+/, ''));
       const texts = [...variables.commands.splice(0), ...(isOneShell ? [lines.join('\n')] : lines)];
-      for (const text of texts.filter(Boolean)) add(file, target, [...chain, target].join('\n'), text);
+      for (const text of texts.filter(Boolean))
+        add(file, target, [...chain, target].join('\n'), text, recipe.join('\n'));
     }
   };
   for (const goal of goals.length > 0 ? goals : defaultGoal(makefile)) visit(goal, [], {});

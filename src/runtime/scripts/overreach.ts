@@ -46,9 +46,11 @@ export function markOverreach(real: ItemCollector, supposed: ItemCollector): voi
     if (!cause) continue;
     const own = real.deletes.filter((it) => it.command === command).map((it) => it.item);
     // What the command takes in any case is for other rules to judge.
-    const isMeant = own.some(
-      ({ path }) => path === folder || (item.path !== folder && folderOf(path) === folder && !isUnknown(path)),
-    );
+    const isMeant =
+      own.every(({ cwd }) => cwd === item.cwd) &&
+      own.some(
+        ({ path }) => path === folder || (item.path !== folder && folderOf(path) === folder && !isUnknown(path)),
+      );
     const [first] = own;
     if (first && !isMeant) first.overreach ??= `${place}${item.remote ? ' on the other machine' : ''} if ${cause}`;
   }

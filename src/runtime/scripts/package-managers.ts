@@ -1,6 +1,6 @@
 import { absolute } from '../paths/paths.ts';
 import { matchSegments } from '../values/wildcard.ts';
-import { isSelected, type Package, packageAbove, scriptNames, stepsIn, workspaceOf } from './packages.ts';
+import { isSelected, type Package, packageAbove, scriptNames, setScripts, stepsIn, workspaceOf } from './packages.ts';
 import type { Step, TaskCall } from './step.ts';
 import { readWords, type Words } from './words.ts';
 
@@ -57,6 +57,8 @@ export function npmSteps(call: TaskCall): Step[] {
   const words = readWords(call.words, `${SHARED} -w --workspace --userconfig --cache --script-shell`);
   const [first = '', ...operands] = words.operands;
   const command = Object.hasOwn(SHORT, first) ? (SHORT[first] as string) : first;
+  if (command === 'pkg' && operands[0] === 'set')
+    for (const owner of packagesFor(call, folderIn(call, words), [], false)) setScripts(call.disk, owner, operands);
   const isRun = RUN.includes(command);
   const isLifecycle = Object.hasOwn(LIFECYCLES, command);
   if (words.has('-h', '--help') || !(isRun || isLifecycle || /^(test|start|stop|restart)$/.test(command))) return [];

@@ -38,6 +38,16 @@ function scriptsIn({ scripts, tasks }: Json): Map<string, string> {
 
 export const scriptNames = ({ manifest }: Package): string[] => [...scriptsIn(manifest).keys()];
 
+/** Follows `npm pkg set scripts.NAME=TEXT`, for the commands after it. */
+export function setScripts(disk: Disk, { folder, manifest }: Package, settings: string[]): void {
+  const scripts = { ...(isJson(manifest.scripts) && manifest.scripts) };
+  for (const setting of settings) {
+    const [, name, text] = /^scripts[.[]([^=\]]+)\]?=(.*)$/s.exec(setting) ?? [];
+    if (name) scripts[name] = text;
+  }
+  disk.change(childOf(folder, 'package.json'), JSON.stringify({ ...manifest, scripts }));
+}
+
 export function packageAbove(disk: Disk, start: string, names = ['package.json']): Package | undefined {
   const [file, folder] = nearest(disk, start, names) ?? [];
   return file && folder ? { folder, file, manifest: manifestIn(file.text) } : undefined;

@@ -7,14 +7,14 @@ export interface ScriptFile {
   /** For people. */
   name: string;
   text: string;
-  /** The call itself wrote this text, so it is in no commit. */
-  isWritten: boolean;
 }
 
 /** The disk as a command finds it, after the commands before it. */
 export interface Disk {
   read(path: string): ScriptFile | undefined;
   list(folder: string): string[];
+  /** Notes what a file holds from now on. */
+  change(path: string, text: string): void;
 }
 
 /** A command that may run tasks by name. */
@@ -35,7 +35,7 @@ export interface Step {
   env?: Record<string, string>;
   /** The words from the call that went into it. */
   args?: string[];
-  /** The text without those words. */
+  /** The text before those words went in. */
   own?: string;
   /** It starts with `#!`, and so names its own interpreter. */
   isProgram?: boolean;
@@ -44,7 +44,7 @@ export interface Step {
 export const viaOf = (file: ScriptFile, task: string, isSameIn: (version: string) => boolean): Via => ({
   label: `${file.name} (${task})`,
   task,
-  file: file.isWritten ? undefined : { path: file.path, isSameIn: (it) => it === file.text || isSameIn(it) },
+  file: { path: file.path, isSameIn: (it) => it === file.text || isSameIn(it) },
 });
 
 /** The first of these files in a folder or above it, with the folder that holds it. */
