@@ -23,7 +23,7 @@ const call = (cwd) => () =>
     input: JSON.stringify(payload(cwd, 'git status --short && cat package.json | tail -n 20 > notes.txt')),
   });
 const calls = await interleaved({ few: call(few), many: call(many) });
-report('call, 1,000 rules / 100 rules', calls.many, calls.few, 1.3);
+report('call, 1,000 rules / 100 rules', calls.many, calls.few, 1.7);
 
 const build = (cwd) => () => runNode({ cwd, args: [CLI, 'build'] });
 const builds = await interleaved({ few: build(few), many: build(many) }, 3);

@@ -47,7 +47,8 @@ export async function interleaved(jobs, rounds = Number(process.env.ROUNDS ?? 20
 /** Runs a Node process. A wrong exit status would mean that something else was timed. */
 export function runNode({ args, cwd, input, status = 0 }) {
   const ran = spawnSync(process.execPath, args, { cwd, env, input, encoding: 'utf8' });
-  if (ran.status !== status) throw new Error(`${args.join(' ')} exited with ${ran.status}: ${ran.stderr}`);
+  if (![status].flat().includes(ran.status))
+    throw new Error(`${args.join(' ')} exited with ${ran.status}: ${ran.stderr}`);
 }
 
 /** Peak resident kilobytes. A shell stands between, or Linux would count this process's memory as the child's. */

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")"
 
 [ -d node_modules/cc-safety-net ] || npm ci --ignore-scripts --no-audit --no-fund
-[ $# -gt 0 ] || set -- calls growth replay mod
+[ $# -gt 0 ] || set -- calls losses growth replay mod
 
 status=0
 for name; do
