@@ -16,7 +16,7 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/|shells\.|items\/collector\.)/, 'shell'],
   [/^src\/hosts\/(guest-wire|(copilot|cursor)\/wire)\./, 'guests'],
   [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
-  [/^unbash$/, 'unbash'],
+  [/^(unbash|node)(:|$)/, '$1'],
 ];
 
 /** In the output, the tables behind this file are `programs.json`. */
@@ -31,12 +31,13 @@ export function moduleOf(file: string): string {
   return module.replace('$1', pattern?.exec(file)?.[1] ?? '');
 }
 
-const sourceOf = (file: string): string =>
-  file === PROGRAM_TABLES
-    ? PROGRAM_SEARCH
-    : file.startsWith('src/')
-      ? readFileSync(join(PACKAGE_ROOT, file), 'utf8')
-      : '';
+const sources = new Map([[PROGRAM_TABLES, PROGRAM_SEARCH]]);
+
+function sourceOf(file: string): string {
+  if (!sources.has(file))
+    sources.set(file, file.startsWith('src/') ? readFileSync(join(PACKAGE_ROOT, file), 'utf8') : '');
+  return sources.get(file) as string;
+}
 
 /** A source file by its path in the package, or a package or a module of Node by its name. */
 export const fileNamed = (specifier: string, folder: string): string =>
@@ -47,6 +48,9 @@ export interface Import {
   from: string;
   file: string;
   name: string;
+  /** The modules of `from` and of `file`. */
+  taker: string;
+  giver: string;
 }
 
 /** Every value that is imported by these files, or by those that they reach. */
@@ -61,7 +65,7 @@ export function importsOf(entries: string[]): Import[] {
       for (const [name = ''] of names.split(',').map((it) => it.trim().split(' '))) {
         if (name === '' || name === 'type') continue;
         files.add(file);
-        imports.push({ from, file, name });
+        imports.push({ from, file, name, taker: moduleOf(from), giver: moduleOf(file) });
       }
     }
   }

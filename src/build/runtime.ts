@@ -22,14 +22,15 @@ const distinct = (imports: Import[]): Import[] => [
 
 /** How the modules hand values to each other. */
 class Links {
-  private readonly crossing = importsOf([START]).filter(
-    ({ from, file }) => file.startsWith('node:') || moduleOf(from) !== moduleOf(file),
-  );
-  readonly modules: string[] = [...new Set(this.crossing.map(({ file }) => moduleOf(file)))].sort();
+  private readonly crossing = importsOf([START]).filter(({ taker, giver }) => taker !== giver);
+  private readonly given = distinct(this.crossing);
+  readonly modules: string[] = [...new Set(this.crossing.map(({ giver }) => giver))]
+    .filter((it) => it !== 'node')
+    .sort();
 
   /** Two files of a module may export the same name. The later ones get a number. */
   exportsOf(module: string): (Import & { key: string })[] {
-    const given = distinct(this.crossing.filter(({ file }) => !file.startsWith('node:') && moduleOf(file) === module));
+    const given = this.given.filter(({ giver }) => giver === module);
     return given.map((it, at) => {
       const earlier = given.slice(0, at).filter(({ name }) => name === it.name).length;
       return { ...it, key: earlier > 0 ? `${it.name}$${earlier}` : it.name };
@@ -38,13 +39,13 @@ class Links {
 
   /** What stands for `file` in another module: its names bound once, or functions that load it when first called. */
   standIn(module: string, file: string): string {
-    const taken = this.crossing.filter(({ from }) => moduleOf(from) === module);
+    const taken = this.crossing.filter(({ taker }) => taker === module);
     const names = distinct(taken.filter((it) => it.file === file)).map(({ name }) => name);
     if (file.startsWith('node:')) return `export const { ${names} } = require('${file}');`;
     const target = moduleOf(file);
     const keys = this.exportsOf(target).filter((it) => it.file === file && names.includes(it.name));
     const load = `require('./${target}.cjs')`;
-    const value = taken.find((it) => !it.file.startsWith('node:') && moduleOf(it.file) === target && !isFunction(it));
+    const value = taken.find((it) => target !== 'core' && it.giver === target && !isFunction(it));
     if (target !== 'core' && !value)
       return keys.map(({ name, key }) => `export const ${name} = (...args) => ${load}.${key}(...args);`).join('\n');
     // Any other binding at load could close a cycle, or make every call load a rare module.
@@ -62,7 +63,7 @@ const linking = (module: string, links: Links): Plugin => ({
       if (kind === 'dynamic-import') throw new Error(`${path} has to be imported by a statement, or it is not linked`);
       const file = fileNamed(path, resolveDir);
       if (namespace === 'from') return { path, external: true };
-      return file.startsWith('node:') || moduleOf(file) !== module ? { path: file, namespace: 'from' } : undefined;
+      return moduleOf(file) !== module ? { path: file, namespace: 'from' } : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'from' }, ({ path }) => ({ contents: links.standIn(module, path) }));
     build.onLoad({ filter: /tables\.ts$/, namespace: 'file' }, ({ path }) =>

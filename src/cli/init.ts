@@ -9,6 +9,12 @@ const STARTER = `# Rules for coding agents. After a change, run \`hookrules buil
 # Stops destructive commands, reading secrets and piping downloads into a shell.
 use "std/recommended"
 
+# Saves unsaved work before a call deletes or overwrites it. \`hookrules undo\` brings it back.
+use "std/undo"
+
+# Masks secrets in what the model reads.
+use "std/redact"
+
 # Add your own, each with a reason that tells the agent what to do instead:
 #
 # deny Edit when path is "db/migrations" reason "Applied migrations are frozen. Add a new one."
