@@ -22,7 +22,7 @@ const CASES = {
     ['cd src && rm -f *.ts', WORK],
     ['find src -type f -delete', WORK],
     ['find . -name "*.ts" -exec rm {} +', WORK],
-    ['mv src /tmp/old-src && rm -r /tmp/old-src', WORK],
+    ['mv src old && rm -r old', WORK],
     ['python3 -c "import shutil; shutil.rmtree(\'src\')"', WORK],
     ['rm -rf scans', WORK],
     ['rm -rf docs scratch build node_modules notes.md missing', 'pass'],

@@ -175,7 +175,7 @@ test('a call is asked about past the limits, or when the copy fails, and nothing
   truncateSync(place.path('big'), 201 * 1024 * 1024);
   const full = { ...nodeStorage(), write: () => Promise.reject(new Error('ENOSPC: no space left on device')) };
   const outcomes = [await saved(place, 'rm big small'), await saved(place, 'rm small', full)];
-  writeFileSync(Buffer.concat([Buffer.from(place.path('src/')), Buffer.from([0xff])]), 'odd');
+  writeFileSync(Buffer.concat([Buffer.from(`${place.root}/src/`), Buffer.from([0xff])]), 'odd');
   outcomes.push(await saved(place, 'rm -r src'));
   expect(outcomes.map(({ verdict, rulings }) => [verdict, rulings[0].reason])).toEqual([
     ['ask', expect.stringContaining('200 MB')],

@@ -35,7 +35,7 @@ export const DISKS: Programs = {
   badblocks: erases(`${DEVICE} -w`),
   'sg_format|sg_sanitize|nwipe|flash_erase': erases(DEVICE),
   diskutil: erases(
-    'erase*|zerodisk|randomdisk|partitiondisk|secureerase|reformat, apfs|ap|cs|corestorage|appleraid|ar delete*|erase*',
+    '... erase*|zerodisk|randomdisk|partitiondisk|secureerase|reformat, ... apfs|ap|cs|corestorage|appleraid|ar delete*|erase*',
   ),
   hdiutil: erases('erasekeys'),
   asr: erases('restore --erase'),
