@@ -88,6 +88,8 @@ function interfaceLines(policy: Policy): string[] {
     ...commands.map(
       (name) => `on('command.run', { command: ${name} }, ($, e) => guard.command(engine($), ${name}, e.args));`,
     ),
+    "on('prompt.edit', { text: /^(\\/|$)/ }, async ($, e, next) => guard.edited(await next(e)));",
+    "on('command.run', { command: 'rewind' }, ($, e, next) => guard.rewind(engine($), e.args, () => next(e)));",
     // Should this fail, the event that follows still refuses a prompt that had to be masked.
     ...(policy.rules.some(changesPrompts)
       ? ["on('prompt.submit', ($, e, next) => guard.prompt(engine($), e, (it) => next(it)));"]

@@ -21,14 +21,14 @@ export const shownAnswer = (text: string, context?: string): CommandAnswer => ({
   ...(context && { context: [context] }),
 });
 
-const OWN = [
-  { name: 'rules', description: "The rules in force, and this session's counts and denials" },
-  { name: 'undo', description: 'Bring back the files that a rule saved before a call (--list shows them)' },
-];
+const RULES = {
+  name: 'rules',
+  description: "The rules in force, and this session's counts and denials. `/rules undo` brings back saved files",
+};
 
 export function commandsOf({ rules }: Policy): { name: string; description: string }[] {
   const names = new Set(rules.flatMap(({ slash }) => slash ?? []));
-  return [...OWN, ...[...names].map((name) => ({ name, description: 'A command of your rules' }))];
+  return [RULES, ...[...names].map((name) => ({ name, description: 'A command of your rules' }))];
 }
 
 export async function addCommands(engine: Engine, policy: Policy): Promise<void> {

@@ -31,6 +31,7 @@ export class ModGuard {
   private questions = new Questions();
   /** What the last full payload said of the session, since the event before a call holds only the call. */
   private session: Json = {};
+  private draft = '';
   private readonly calls = new Map<unknown, Running>();
 
   constructor(
@@ -46,13 +47,26 @@ export class ModGuard {
     return addCommands(engine, this.policy);
   }
 
-  /** Answers `/rules`, `/undo` or a `slash` rule's command. */
+  /** Answers `/rules` or a `slash` rule's command. */
   async command(engine: Engine, name: string, args: string): Promise<CommandAnswer> {
+    if (name === 'rules' && /^\s*undo\b/.test(args)) return this.undo(engine, args.replace('undo', ''));
     if (name === 'rules') return shownAnswer(this.judging.tally.report(this.policy.rules));
-    if (name === 'undo') return shownAnswer(await undo(engine, await this.judging.machineFor(engine), args));
     const outcome = await this.prompts.slash(engine, await this.promptPayload(engine, `/${name} ${args}`.trimEnd()));
     const { reason, notice, context } = messagesOf(outcome);
     return shownAnswer([reason, notice].filter(Boolean).join('\n') || 'Done.', context);
+  }
+
+  /** Notes what the person has typed so far. */
+  edited<Box extends { text: string }>(box: Box): Box {
+    this.draft = box.text;
+    return box;
+  }
+
+  /** `/undo` is the host's other name for `/rewind`, and only the draft tells which of the two was typed. */
+  rewind(engine: Engine, args: string, proceed: () => Promise<unknown>): Promise<unknown> {
+    const isUndo = this.draft.startsWith('/un');
+    this.draft = '';
+    return isUndo ? this.undo(engine, args) : proceed();
   }
 
   /** Masks or rewrites a prompt. The host takes no new text for a slash command. */
@@ -98,6 +112,10 @@ export class ModGuard {
   /** The refusal for when `answer` itself threw or hung. It asks nothing of the host, so it cannot fail in turn. */
   refuse(name: string, given: Json, why: string): Result {
     return this.resultFor(name, given, this.failure(name, given, why), {}).result;
+  }
+
+  private async undo(engine: Engine, args: string): Promise<CommandAnswer> {
+    return shownAnswer(await undo(engine, await this.judging.machineFor(engine), args));
   }
 
   /** Keeps up with the session. */

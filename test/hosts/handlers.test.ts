@@ -107,3 +107,14 @@ deny Bash when runs "touch ruled" reason "By a rule."`);
   it.cli(['uninstall']);
   expect(it.exists('.claude')).toBe(false);
 });
+
+test('in a folder that is not trusted, the person hears that such handlers do not load, and the cure works', async () => {
+  const it = await guarded('before Bash review "Is this command harmless?"');
+  const judge = () => ({ type: 'text', text: '{"ok":false,"reason":"No."}' });
+  expect((await claude(it, [])).stdout).toContain('do not hold in a folder that is not trusted');
+  await claude({ ...it, judge }, [{ bash: 'touch ran' }], {
+    args: ['--plugin-dir', '.claude/skills/hookrules-review'],
+  });
+  expect(it.exists('ran')).toBe(false);
+  expect((await claude(it, [], { trust: true })).stdout).not.toContain('not trusted');
+});

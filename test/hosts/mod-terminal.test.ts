@@ -65,6 +65,8 @@ test('a question holds the call, once or for the session, and /undo brings a fil
     expect(it.exists('notes.txt')).toBe(false);
     await type('/undo');
     await sees('Restored 1 file');
+    await type('/rewind');
+    await sees('Restore the code');
   });
   expect(names.filter(it.exists)).toEqual(['once', 'session', 'later']);
   expect(results[0]).toContain('The person refused');
@@ -74,7 +76,7 @@ test('a question holds the call, once or for the session, and /undo brings a fil
 test('without a mod, the offer is a list, and a command still answers', async () => {
   const { requests } = await claudeInTerminal(await guarded(OFFER), [], [], async ({ sees, type }) => {
     await sees('2. Resume the task: Ship it');
-    await type('/greet you');
+    await type(' /greet you');
     await sees('Hello <you>');
   });
   expect(requests.filter(({ tools }) => tools?.length)).toEqual([]);

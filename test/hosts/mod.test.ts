@@ -246,6 +246,7 @@ slash "greet" notify \`printf '<%s>' {{args}}\`
     [`/task ${SECRET}`, 'has to be masked'],
     ['/greet a "b c"', '<a><b c>'],
     ['/rules', '4 rules in force'],
+    ['/rules undo --list', 'Nothing is saved'],
   ]) {
     const { requests, stdout } = await it.drive([], { prompt });
     expect([requests.length, stdout.includes(shown)], prompt).toEqual([0, true]);

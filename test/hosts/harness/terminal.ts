@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { networkInterfaces } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +6,8 @@ import { vi } from 'vitest';
 import { claudeModel } from './claude.ts';
 import { PATH, withModel } from './offline.ts';
 import { Script } from './steps.ts';
+
+const isRunning = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout);
 
 /** An interactive session of the real Claude Code, in a tmux server of its own. `play` is the person. */
 export async function claudeInTerminal(project, steps, args, play) {
@@ -68,7 +70,10 @@ export async function claudeInTerminal(project, steps, args, play) {
       await sees('❯');
       await play({ screen, sees, press, type });
     } finally {
+      const pid = tmux('display-message', '-p', '#{pane_pid}').trim();
       tmux('kill-server');
+      // It writes to its home as it ends, and the home is about to be removed.
+      await vi.waitUntil(() => !isRunning(pid), 60_000);
     }
   });
   return script.session({ exitCode: 0, stdout: '', stderr: '' }, requests);
