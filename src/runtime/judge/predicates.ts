@@ -139,7 +139,7 @@ function testExists(written: string, scope: Scope): Truth {
 }
 
 /** Throws `Pending` when it needs a fact that is not at hand. */
-export function truthOf(test: Test, scope: Scope, reach: Reach): Truth {
+export function truthOf(test: Exclude<Test, { op: 'marked' }>, scope: Scope, reach: Reach): Truth {
   const { item } = scope;
   switch (test.op) {
     case 'runs':

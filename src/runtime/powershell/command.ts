@@ -53,7 +53,7 @@ function runOther(shell: Shell, name: ShellWord, args: Argument[], input: Value[
   return linesOf(withInput(shell, input && asLines(input), () => runProgram(shell, words)));
 }
 
-export function runCommand(shell: Shell, command: Command, input: Value[] | undefined): Value[] {
+function dispatch(shell: Shell, command: Command, input: Value[] | undefined): Value[] {
   const { operator, elements, verbatim, source } = command;
   const [{ values: named = [], origin } = {}] = argumentsOf(shell, command.name, source);
   const args = elements.flatMap((element) => argumentsOf(shell, element, source));
@@ -77,4 +77,16 @@ export function runCommand(shell: Shell, command: Command, input: Value[] | unde
     (/\.ps1$/i.test(text) ? runPowerShellFile(where, name, pathOf(shell, text), start) : undefined) ??
     runOther(where, name, args, input);
   return defined ? runBlock(shell, defined, start) : output;
+}
+
+export function runCommand(shell: Shell, command: Command, input: Value[] | undefined): Value[] {
+  const { collector } = shell;
+  const { name, elements, source } = command;
+  const outer = collector.command;
+  collector.command = source.slice(name.start, (elements.at(-1) ?? name).end);
+  try {
+    return dispatch(shell, command, input);
+  } finally {
+    collector.command = outer;
+  }
 }

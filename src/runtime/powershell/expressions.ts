@@ -1,5 +1,6 @@
 import type { Shell } from '../effects/shell.ts';
 import { HOLE, isUnknown, literal } from '../values/unknown.ts';
+import { innermost, runChoice } from './branches.ts';
 import { callMethod, propertyOf } from './members.ts';
 import { operate } from './operators.ts';
 import { pathOf } from './paths.ts';
@@ -17,7 +18,7 @@ import {
   unknownFrom,
   type Value,
 } from './values.ts';
-import { run, runBranches, taken } from './walk.ts';
+import { run, taken } from './walk.ts';
 
 type Assignment = Extract<Node, { type: 'assignment' }>;
 
@@ -49,11 +50,9 @@ function assignTo(shell: Shell, target: Node, values: Value[]): void {
 }
 
 function assign(shell: Shell, { target, operator, value }: Assignment): Value[] {
-  const [only, ...others] = value.type === 'pipeline' ? value.stages : [{ node: value }];
-  const choice = others.length === 0 && only?.node.type === 'choice' ? only.node : undefined;
-  if (choice && operator === '=' && target.type === 'variable' && !target.name.includes(':')) {
-    for (const test of choice.tests) evaluate(shell, test);
-    const outputs = runBranches(shell, choice.bodies, choice.optional).map((output) => taken(shell, output));
+  const choice = innermost(value);
+  if (choice?.type === 'choice' && operator === '=' && target.type === 'variable' && !target.name.includes(':')) {
+    const outputs = runChoice(shell, choice).map((output) => taken(shell, output));
     setChoices(shell, target.name, outputs);
     return outputs.flat();
   }

@@ -1,6 +1,6 @@
 import { HOLE, isUnknown } from '../values/unknown.ts';
 import { isLike } from './paths.ts';
-import { FALSE, isKind, joined, TRUE, textOf, unknownFrom, type Value } from './values.ts';
+import { blocksIn, FALSE, isKind, joined, TRUE, textOf, unknownFrom, type Value } from './values.ts';
 
 const truthOf = (values: Value[]): boolean | undefined => {
   const text = joined(values);
@@ -33,7 +33,8 @@ function compare(operator: string, left: Value[], right: Value[]): boolean | und
   const [, negated, kind = ''] = /^-i?(not|n(?=e$))?(e|eq|like|match|in|contains)$/.exec(operator) ?? [];
   const [subject, wanted] = kind === 'contains' ? [right, left] : [left, right];
   const [text, others] = [joined(subject).toLowerCase(), wanted.map((value) => textOf(value).toLowerCase())];
-  if (!kind || subject.length !== 1 || [text, ...others].some(isUnknown)) return undefined;
+  if (!kind || subject.length !== 1 || blocksIn(wanted).length > 0 || [text, ...others].some(isUnknown))
+    return undefined;
   const patterns = kind === 'match' ? wildcardsFor(joined(wanted)) : others;
   const holds = patterns?.some((it) => (kind === 'like' || kind === 'match' ? isLike(text, it) : it === text));
   return holds === undefined ? undefined : holds !== Boolean(negated);

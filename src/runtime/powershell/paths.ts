@@ -42,6 +42,8 @@ export function namesIn(shell: Shell, folder: string, withHidden: boolean): stri
 /** The files that a path with wildcards names. One that matches nothing stays as written. */
 export function expanded(shell: Shell, path: string, withHidden = false): string[] {
   if (!hasWildcards(path) || isUnknown(path) || path.includes('/**')) return [path];
+  // Under a supposition, what matters is that a whole folder is taken, and not what it holds.
+  if (shell.collector.supposition && path.endsWith('*')) return [path];
   let found = [path.startsWith('/') ? '/' : ''];
   const within = (folder: string, name: string): string => (folder === '' ? name : childOf(folder, name));
   for (const segment of path.split('/').filter(Boolean)) {

@@ -1,7 +1,9 @@
 import type { Shell } from '../effects/shell.ts';
+import { orEmpty } from '../effects/supposition.ts';
 import type { Choices } from '../effects/variables.ts';
 import type { ItemCollector } from '../items/collector.ts';
-import { SLOT } from '../values/unknown.ts';
+import { valueOfVariable } from '../values/marks.ts';
+import { HOLE, SLOT } from '../values/unknown.ts';
 import { readEnvironment, setEnvironment } from './environment.ts';
 import type { Block } from './syntax/ast.ts';
 import { FALSE, fileValue, joined, objectValue, TRUE, type Value } from './values.ts';
@@ -34,8 +36,19 @@ export function sessionOf({ collector }: Shell): Session {
 const keyOf = (name: string): string =>
   `$${name.toLowerCase().replace(/^(?:global|script|local|private|using|variable):/, '')}`.replace(/^\$psitem$/, '$_');
 
+/** Variables that PowerShell sets by itself. */
+const AUTOMATIC =
+  /^\$(?:\W|_|args|input|this|matches|pid|host|error|myinvocation|lastexitcode|is[a-z]+|ps(?!scriptroot)\w+)$/;
+
+/** The value of a variable that nothing has set, or none where it is supposed to be empty. */
+function doubted(shell: Shell, name: string, value: string): string[] {
+  const { supposition } = shell.collector;
+  if (supposition?.isCondition) supposition.checked.add(name);
+  return orEmpty(shell, name, [value]);
+}
+
 export function readVariable(shell: Shell, name: string): Value[] {
-  if (/^env:/i.test(name)) return [readEnvironment(shell, name.slice('env:'.length))];
+  if (/^env:/i.test(name)) return doubted(shell, name.slice(4).toUpperCase(), readEnvironment(shell, name.slice(4)));
   const key = keyOf(name);
   if (key === '$null') return [];
   if (key === '$true' || key === '$false') return [key === '$true' ? TRUE : FALSE];
@@ -44,6 +57,8 @@ export function readVariable(shell: Shell, name: string): Value[] {
   if (key === '$executioncontext') return [objectValue('EngineIntrinsics')];
   if (key === '$profile' && !shell.knows(key))
     return [`${shell.collector.places.facts.world.home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1`];
+  if (shell.variables.get(key).every((binding) => !binding) && !AUTOMATIC.test(key))
+    return doubted(shell, name, valueOfVariable(name)).map((value) => value && HOLE);
   const { objects } = sessionOf(shell);
   return shell.words(key).map((word) => (word[0] === SLOT ? (objects[Number(word.slice(1))] as Value) : word));
 }

@@ -5,6 +5,7 @@ import { captured } from '../effects/trace.ts';
 import { addUnreadable } from '../effects/unreadable.ts';
 import { marksIn } from '../values/marks.ts';
 import { HOLE } from '../values/unknown.ts';
+import { runChoice } from './branches.ts';
 import { type Argument, runCommand } from './command.ts';
 import { evaluate } from './expressions.ts';
 import { pathOf } from './paths.ts';
@@ -28,8 +29,22 @@ function forEachChoice(shell: Shell, body: () => Value[]): Value[] {
   return outputs.flat();
 }
 
+/** Under a supposition, a `Set-Location` that could fail does, and the script goes on unless errors stop it. */
+function runStatement(shell: Shell, node: Node): Value[] {
+  const { supposition } = shell.collector;
+  const output = forEachChoice(shell, () => run(shell, node, true));
+  const failed = supposition?.failedMove;
+  if (!supposition || !failed) return output;
+  supposition.failedMove = undefined;
+  const stops = shell.variables.get('$erroractionpreference').some((it) => /^stop$/i.test(it?.words[0] ?? ''));
+  if (stops || supposition.isCondition) return output;
+  shell.cwd = failed.from;
+  supposition.causes.push({ word: failed.word });
+  return output;
+}
+
 export const runStatements = (shell: Shell, nodes: Node[]): Value[] =>
-  nodes.flatMap((node) => forEachChoice(shell, () => run(shell, node, true)));
+  nodes.flatMap((node) => runStatement(shell, node));
 
 /** Output that goes into a value is not shown. */
 export function taken(shell: Shell, values: Value[]): Value[] {
@@ -66,24 +81,17 @@ function runPipeline(shell: Shell, { stages }: Of<'pipeline'>, isStatement: bool
   return flowing ?? [];
 }
 
-/** What each of these bodies puts out. Afterwards the shell is as any of them, or with `optional` none, leaves it. */
-export function runBranches(shell: Shell, bodies: Node[][], optional: boolean): Value[][] {
-  const branches = bodies.map(() => Object.assign(shell.subshell(), { exited: false }));
-  const outputs = branches.map((branch, index) => runStatements(branch, bodies[index] as Node[]));
-  shell.join(optional ? [...branches, shell.subshell()] : branches);
-  return outputs;
-}
-
 /** What follows `&&` is taken to run, or every `cd` would leave two places. */
 function runChain(shell: Shell, { first, rest }: Of<'chain'>): Value[] {
   const before = shell.subshell();
-  const outputs = [runStatements(shell, [first])];
+  const step = (where: Shell, node: Node): Value[] => forEachChoice(where, () => run(where, node, true));
+  const outputs = [step(shell, first)];
   for (const { operator, node } of rest) {
-    if (operator === '&&') outputs.push(runStatements(shell, [node]));
+    if (operator === '&&') outputs.push(step(shell, node));
     else {
       const failed = shell.subshell();
       failed.join([before, shell]);
-      outputs.push(runStatements(failed, [node]));
+      outputs.push(step(failed, node));
       shell.join([shell.subshell(), failed]);
     }
   }
@@ -112,8 +120,7 @@ export function run(shell: Shell, node: Node, isStatement = false): Value[] {
       case 'sequence':
         return runStatements(shell, node.body);
       case 'choice':
-        for (const test of node.tests) evaluate(shell, test);
-        return runBranches(shell, node.bodies, node.optional).flat();
+        return runChoice(shell, node).flat();
       case 'each':
         return runEach(shell, node);
       case 'function':

@@ -103,6 +103,8 @@ function move(call: CmdletCall, builtin: string): Value[] {
   const [path] = given === '-' ? [given] : pathsOf(call);
   if (path || builtin === 'cd') call.like([builtin, path]);
   else call.like([builtin, '.']);
+  const { supposition } = call.shell.collector;
+  if (supposition && /^stop$/i.test(call.text('ErrorAction') ?? '')) supposition.failedMove = undefined;
   return [];
 }
 

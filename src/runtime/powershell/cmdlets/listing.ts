@@ -1,5 +1,6 @@
 import { absolute, childOf, folderOf, nameOf } from '../../paths/paths.ts';
 import { HOLE, isUnknown } from '../../values/unknown.ts';
+import { innermost } from '../branches.ts';
 import { evaluate } from '../expressions.ts';
 import { propertyOf } from '../members.ts';
 import { isFalse, isTrue, operate, wildcardsFor } from '../operators.ts';
@@ -74,9 +75,8 @@ function namesFor(property: string, operator: string, wanted: Value[]): string[]
 }
 
 /** The same for a filter's script block, as far as its form tells. */
-function namesInTest(call: CmdletCall, node: Node | undefined): string[] | undefined {
-  if (node?.type === 'pipeline' && node.stages.length === 1) return namesInTest(call, node.stages[0]?.node);
-  if (node?.type === 'group' && node.body.length === 1) return namesInTest(call, node.body[0]);
+function namesInTest(call: CmdletCall, test: Node | undefined): string[] | undefined {
+  const node = innermost(test);
   if (node?.type !== 'operation') return undefined;
   let { first } = node;
   let names = namesInTest(call, first);
@@ -177,7 +177,10 @@ export const LISTING: Cmdlets = {
     data: true,
     run(call) {
       const rest = [...call.texts('ChildPath'), ...call.texts('AdditionalChildPath')].join('/');
-      return (call.values('Path') ?? call.input ?? []).map((it) => pathOf(call.shell, `${textOf(it)}/${rest}`));
+      return (call.values('Path') ?? call.input ?? [])
+        .map(textOf)
+        .filter(Boolean)
+        .map((it) => pathOf(call.shell, `${it}/${rest}`));
     },
   },
   'Split-Path': {

@@ -21,8 +21,8 @@ function readIf(scanner: Scanner): Node {
     tests.push(readCondition(scanner));
     bodies.push(readBody(scanner));
   } while (scanner.takeAhead(/elseif(?![\w-])/iy));
-  if (!scanner.takeAhead(/else(?![\w-])/iy)) return perhaps(tests, ...bodies);
-  return { type: 'choice', tests, bodies: [...bodies, readBody(scanner)], optional: false };
+  const optional = !scanner.takeAhead(/else(?![\w-])/iy);
+  return { type: 'choice', tests, bodies: optional ? bodies : [...bodies, readBody(scanner)], optional, decides: true };
 }
 
 function readForeach(scanner: Scanner): Node {
@@ -34,12 +34,24 @@ function readForeach(scanner: Scanner): Node {
 }
 
 function readSwitch(scanner: Scanner): Node {
-  let fromFile = false;
-  while (!fromFile && scanner.skipLines().char === '-') fromFile = /^-f/i.test(scanner.take(/-\w*/y) ?? '');
+  let [fromFile, operator] = [false, '-eq'];
+  while (!fromFile && scanner.skipLines().char === '-') {
+    const option = scanner.take(/-\w*/y)?.charAt(1).toLowerCase();
+    fromFile = option === 'f';
+    operator = option === 'r' ? '-match' : option === 'w' ? '-like' : operator;
+  }
   const readWord = (): Node => readValue(scanner.skipLines()) ?? readBareWord(scanner);
   const over = fromFile ? readWord() : readCondition(scanner);
   scanner.expect('{');
-  const body = scanner.until('}', /;/y, () => perhaps([readWord()], readBody(scanner)));
+  const body = scanner.until('}', /;/y, (): Node => {
+    if (scanner.take(/default(?![\w-])/iy)) return perhaps([], readBody(scanner));
+    const test: Node = {
+      type: 'operation',
+      first: { type: 'variable', name: '_' },
+      steps: [{ operator, operand: readWord() }],
+    };
+    return { type: 'choice', tests: [test], bodies: [readBody(scanner)], optional: true, decides: true };
+  });
   return { type: 'each', variable: '_', over, body, fromFile };
 }
 
