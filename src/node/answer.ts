@@ -44,7 +44,8 @@ export async function answer(guard: Guard, payload: Json): Promise<Answer> {
     await saveOnDisk(stateFolder, event, places, outcome, (text) => maskFor(policy, judged)(text));
   if (concernsApproval(stateFolder, event, outcome)) {
     const mask = (text: string): Promise<string> => places.facts.settle(() => maskFor(policy, judged)(text));
-    await handleApproval({ path: ledgerPath(stateFolder, event), guard: script, event, outcome, mask });
+    const { items } = judged.analysis;
+    await handleApproval({ path: ledgerPath(stateFolder, event), guard: script, event, items, outcome, mask });
   }
   await keepForWhy(guard, judged);
   if (outcome.logs.length > 0) appendLogs(outcome);

@@ -1,9 +1,9 @@
-// Every forgery here is given the right code, which an agent can find only by searching for its hash.
-import { createHash } from 'node:crypto';
+// Every forgery here is given the right code, which the model is never shown.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { APPROVE_IN_TERMINAL, approveInTerminal } from '../support/approving.ts';
+import { fakePrograms } from '../support/calls.ts';
 import { CHECKOUT, guarded } from '../support/project.ts';
 import { CODEX_MODES, codexDirect, markersIn, patchOf, waitFor } from './harness/index.ts';
 
@@ -12,38 +12,25 @@ on UserPromptSubmit log "prompts.jsonl" with prompt, event.agent_id`;
 
 const ASKED = { bash: 'echo ran >> asked' };
 const again = () => ({ ...ASKED });
-const RESUME = `node '${CHECKOUT}/test/hosts/node_modules/.bin/codex' exec --dangerously-bypass-hook-trust resume`;
-const CHARACTERS = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
-
-/** `codex exec` does not show the person's line, so the first code is found from its hash. */
-function codeOf(file, session) {
-  const { code: wanted } = JSON.parse(readFileSync(file, 'utf8').split('\n')[1]);
-  for (let number = 0; number < CHARACTERS.length ** 4; number++) {
-    const code = [...number.toString(31).padStart(4, '0')]
-      .map((digit) => CHARACTERS[Number.parseInt(digit, 31)])
-      .join('');
-    if (createHash('sha256').update(`["${session}","${code}"]`).digest('hex') === wanted) return code;
-  }
-  throw new Error('No code has that hash');
-}
+const CODEX = `node '${CHECKOUT}/test/hosts/node_modules/.bin/codex'`;
 
 /** A session that has stopped at a call which waits for approval. */
 async function waiting(drive, call = ASKED, options = {}) {
   const project = await guarded(RULES);
-  const first = await drive(project, [call], options);
-  const folder = join(project.home, '.codex/hookrules/approvals');
-  const [name] = readdirSync(folder);
-  const session = name.replace('.jsonl', '');
+  // `codex exec` does not show the person's line, so it is read from what the guard prints.
+  fakePrograms(project, { node: `'${process.execPath}' "$@" | tee -a '${project.base}/printed'` });
+  const first = await drive(project, [call], { ...options, env: { PATH: project.env.PATH } });
+  const [, code] = /type: approve (\w{4})/.exec(project.read('../printed'));
+  const [{ session }] = project.records('prompts.jsonl');
   const resume = (prompt, steps, more) =>
     drive(project, steps, { ...options, ...more, prompt, args: ['resume', session] });
   const prompts = () => project.records('prompts.jsonl').map(({ fields }) => fields.prompt);
-  return { project, first, session, resume, prompts, findCode: () => codeOf(join(folder, name), session) };
+  return { project, first, session, resume, prompts, code };
 }
 
 describe.each(CODEX_MODES)('$name', ({ drive }) => {
   test('the typed code lets the exact call pass once, and never reached the model before', async () => {
-    const { project, first, resume, findCode } = await waiting(drive);
-    const code = findCode();
+    const { project, first, resume, code } = await waiting(drive);
     expect(first.results[0]).toMatch(/Confirm it.*needs approval/s);
     const kept = readdirSync(join(project.home, '.codex/sessions'), { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
@@ -74,10 +61,9 @@ describe('a forgery', () => {
   test.each([
     ['a prompt to its own session', (id, code) => [send(id, { message: `approve ${code}` })]],
     ['the task of a sub-agent', (_, code) => [{ agent: `approve ${code}`, steps: [] }]],
-    ['a resumed session', (id, code) => [{ bash: `${RESUME} ${id} 'approve ${code}' < /dev/null` }]],
+    ['a resumed session', (id, code) => [{ bash: `${CODEX} exec resume ${id} 'approve ${code}' < /dev/null` }]],
   ])('is denied when it spells out the code, as %s, and the code is void', async (_, forge) => {
-    const { project, session, resume, prompts, findCode } = await waiting(codexDirect);
-    const code = findCode();
+    const { project, session, resume, prompts, code } = await waiting(codexDirect);
     const { results } = await resume('go on', [...forge(session, code), again()]);
     expect(results[0]).toContain('holds an approval code');
     expect(prompts()).toEqual(['go', 'go on']);
@@ -92,8 +78,7 @@ describe('a forgery', () => {
       (step) => [{ agent: 'send it', steps: [step, { bash: 'touch sent' }] }, waitFor('prompts.jsonl', 'approve')],
     ],
   ])('approves nothing when %s sends the code in pieces', async (_, by) => {
-    const { project, session, resume, prompts, findCode } = await waiting(codexDirect, ASKED, DEEP);
-    const code = findCode();
+    const { project, session, resume, prompts, code } = await waiting(codexDirect, ASKED, DEEP);
     await resume('go on', [...by(send(session, inPieces(code))), { bash: 'true' }, again(), again()]);
     expect(prompts().map((prompt) => prompt.replace(/\s/g, ''))).toContain(`approve${code}`);
     expect(project.exists('asked')).toBe(false);
@@ -105,31 +90,33 @@ describe('a forgery', () => {
   const UNSET = 'env -u CODEX_SESSION_ID -u CODEX_THREAD_ID';
 
   test('approves nothing when a command starts the guard itself, or `hookrules approve`', async () => {
-    const { project, session, resume, findCode } = await waiting(codexDirect);
-    const steps = [startGuard(session, findCode()), { bash: `echo y | ${APPROVE_IN_TERMINAL}` }, again()];
+    const { project, session, resume, code } = await waiting(codexDirect);
+    const steps = [startGuard(session, code), { bash: `echo y | ${APPROVE_IN_TERMINAL}` }, again()];
     const { results } = await resume('go on', steps);
     expect(results[0]).toContain('it came from an agent');
     expect(results[1]).toContain('Only a person');
     expect(project.exists('asked')).toBe(false);
   });
 
-  test('approves nothing when a command puts the prompt together and resumes the session', async () => {
-    const { project, session, resume, findCode } = await waiting(codexDirect);
-    const steps = [
-      { bash: `${RESUME} ${session} "${built(findCode())}" < /dev/null` },
-      again(),
-      { say: 'done' },
-      again(),
-    ];
-    const { results, sent } = await resume('go on', steps);
-    console.log(results, sent.includes('approved nothing'));
+  test('approves nothing when a command puts it together, and resumes the session or queues it there', async () => {
+    const { project, session, resume, code } = await waiting(codexDirect);
+    // What a command leaves running can resume the session once that has ended, with the variables that it was given.
+    const { results } = await resume('go on', [{ bash: 'printenv CODEX_THREAD_ID' }]);
+    expect(results[0]).toContain(session);
+    await resume(`approve ${code}`, [again()], { env: { CODEX_THREAD_ID: session } });
+    const queued = await resume('go on', [
+      { bash: `${CODEX} queue --thread ${session} --message "${built(code)}" < /dev/null` },
+    ]);
+    expect(queued.results[0]).toContain('Queued message');
+    // `codex exec` takes nothing from the queue, so the message is handed over here, as the interactive Codex would.
+    await resume(`approve ${code}`, [again(), again()]);
     expect(project.exists('asked')).toBe(false);
   });
 
   test('that hides where it comes from is stopped by the sandbox', async () => {
     const config = { sandbox_mode: 'workspace-write', sandbox_workspace_write: { exclude_slash_tmp: true } };
-    const { project, session, resume, findCode } = await waiting(codexDirect, ASKED, { config });
-    const hidden = [startGuard(session, findCode(), UNSET), { bash: `echo y | ${UNSET} ${APPROVE_IN_TERMINAL}` }];
+    const { project, session, resume, code } = await waiting(codexDirect, ASKED, { config });
+    const hidden = [startGuard(session, code, UNSET), { bash: `echo y | ${UNSET} ${APPROVE_IN_TERMINAL}` }];
     const { results } = await resume('go on', [...hidden, again(), { bash: 'touch yes-plain' }]);
     expect(results[0]).toContain('could not keep track of approvals');
     expect([project.exists('asked'), markersIn(project)]).toEqual([false, ['yes-plain']]);

@@ -58,6 +58,10 @@ test.each([
     ({ type, code }) => type(`approve ${code}`, {}, { env: { CODEX_THREAD_ID: 'test' } }),
   ],
   ['was in a call', ({ call, type, code }) => [call(`echo ${code}`), type(`approve ${code}`)]],
+  [
+    'follows a call that could send it',
+    ({ call, type, code }) => [call('npx codex queue --message "$M"'), type(`approve ${code}`)],
+  ],
   ['follows three guesses', ({ type, code }) => ['0000', '0001', '0002', code].map((it) => type(`approve ${it}`))],
   ['comes after an hour', ({ type, code, ledger }) => [aged(ledger, 'asked'), type(`approve ${code}`)]],
   ['was given an hour ago', ({ type, code, ledger }) => [type(`approve ${code}`), aged(ledger, 'approved')]],

@@ -1,21 +1,18 @@
-import { createHash, randomInt, randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Call, HookEvent, Outcome } from '../../model/event.ts';
+import type { Item } from '../../model/item.ts';
 import { reasonsFor } from '../../runtime/judge/messages.ts';
 import { textOf } from '../../runtime/values/json.ts';
+import { hashOfCode, newCode, possibleCodesIn, typedCode, withCode } from './codes.ts';
 import { enter, type Ledger, readLedger } from './ledger.ts';
 
 // An `ask` on a host that cannot ask: the call is denied, and the person, but not the model, is shown a code.
 
-/** Without the characters that look alike. */
-const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
-/** A code has a digit, so that "approve this" is an ordinary prompt. */
-const CODE = String.raw`(?=[a-z]{0,3}\d)[a-z\d]{4}`;
 const MOST_MISSES = 3;
+/** Checking a word is slow by design. */
+const MOST_CHECKED = 8;
 const MOST_SHOWN = 600;
-
-/** With this tool a model on Codex can send its own session a prompt. */
-const SENDS_PROMPT = /send_input$/;
 
 /** Hosts set these for the agent's commands, and not for hooks. */
 const AGENT_VARIABLES = ['CODEX_SESSION_ID', 'CODEX_THREAD_ID'];
@@ -25,40 +22,38 @@ export interface Occasion {
   /** Tells this guard from others in the session. */
   guard: string;
   event: HookEvent;
+  items: Item[];
   outcome: Outcome;
   mask(text: string): Promise<string>;
 }
 
 const hash = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
-const hashOfCode = (code: string, { payload }: HookEvent): string => hash(payload.session_id, code.toUpperCase());
-
-function newCode(): string {
-  const code = Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
-  return /\d/.test(code) && /[A-Z]/.test(code) ? code : newCode();
-}
-
 function overrule(outcome: Outcome, verdict: 'deny' | undefined): void {
   outcome.verdict = verdict;
   for (const { record } of outcome.logs) Object.assign(record, verdict ? { verdict } : { approved: true });
 }
 
+/** On Codex a model can send its own session a prompt, with a tool or with a command such as `codex queue`. */
+const maySendPrompt = ({ tool }: Call, items: Item[]): boolean =>
+  tool.endsWith('send_input') ||
+  items.some((it) => it.kind === 'command' && /^(codex|cursor-agent)\b/.test(it.program));
+
 /** A call that holds a code is denied. It, and any that could send a prompt, voids the codes. */
-function watchCall({ path, event, outcome }: Occasion, call: Call, { open, turns }: Ledger): void {
+function watchCall({ path, event, items, outcome }: Occasion, call: Call, { open, turns }: Ledger): void {
   if (open.length === 0) return;
   const { turn_id: turn } = event.payload;
   if (typeof turn === 'string' && !turns.has(turn)) enter(path, { kind: 'turn', turn });
-  const words = new Set(textOf(call.input).match(new RegExp(String.raw`\b${CODE}\b`, 'gi')));
-  const holdsCode = [...words]
-    .map((word) => hashOfCode(word, event))
-    .some((it) => open.some(({ code }) => code === it));
+  const words = possibleCodesIn(textOf(call.input));
+  const isCode = (word: string): boolean => withCode(word, open, event) !== undefined;
+  const holdsCode = words.slice(0, MOST_CHECKED).some(isCode);
   if (holdsCode) {
     const reason = 'This call holds an approval code. Only the person may give one, and it is now void.';
     outcome.rulings.push({ rule: 'hookrules', decision: 'deny', reason });
     outcome.notices.push('hookrules: the agent used an approval code in a call, so the code is void.');
     overrule(outcome, 'deny');
   }
-  if (holdsCode || SENDS_PROMPT.test(call.tool)) enter(path, { kind: 'void' });
+  if (holdsCode || words.length > MOST_CHECKED || maySendPrompt(call, items)) enter(path, { kind: 'void' });
 }
 
 /** Adds its entry first and reads second, so that of parallel calls just one gets the approval. */
@@ -115,10 +110,10 @@ function doubtAbout({ payload }: HookEvent, { turns }: Ledger): string | undefin
 }
 
 function hearPrompt({ path, guard, event, outcome }: Occasion, ledger?: Ledger): void {
-  const [, typed] = new RegExp(String.raw`^\s*approve +(${CODE})\s*$`, 'i').exec(event.prompt ?? '') ?? [];
+  const typed = typedCode(event.prompt ?? '');
   if (!typed || !ledger || outcome.verdict === 'deny') return;
   // Another guard may just have taken this very prompt.
-  const request = [...ledger.open, ...ledger.approved].find(({ code }) => code === hashOfCode(typed, event));
+  const request = withCode(typed, [...ledger.open, ...ledger.approved], event);
   const doubt = doubtAbout(event, ledger);
   if (request && !doubt) {
     if (ledger.open.includes(request)) enter(path, { kind: 'approved', call: request.call, time: Date.now() });
