@@ -7,6 +7,7 @@ import { absolute } from '../runtime/paths/paths.ts';
 import { handleApproval } from './approvals/approvals.ts';
 import { appendLogs } from './audit-log.ts';
 import { keepForWhy, maskFor } from './denial.ts';
+import { untrustedNotices } from './handlers/trust.ts';
 import { saveOnDisk } from './losses/save.ts';
 import { sessionFile } from './memory/session-file.ts';
 import { runProcess } from './process.ts';
@@ -39,6 +40,7 @@ export async function answer(guard: Guard, payload: Json): Promise<Answer> {
   if (event.name === 'SessionStart') {
     const fromHome = (path: string): string => path.replace(/^~/, () => world.home);
     outcome.watch = guard.registration().watch?.map((path) => absolute(places.rootFor(event.cwd), fromHome(path)));
+    if (event.host === 'claude' && guard.root) outcome.notices.push(...untrustedNotices(guard.root));
   }
   if (outcome.saving && outcome.verdict !== 'deny')
     await saveOnDisk(stateFolder, event, places, outcome, (text) => maskFor(policy, judged)(text));
