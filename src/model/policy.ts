@@ -90,6 +90,7 @@ export type Test =
   | { op: '==' | '<' | '<=' | '>' | '>='; field: FieldName; any: Scalar[] }
   | { op: 'present' | 'unknown'; field: FieldName }
   | { op: 'exists'; path: Template }
+  | Marked
   | ({ op: 'fails' | 'succeeds' } & Command);
 
 export type Condition = Test | { op: 'and' | 'or'; of: Condition[] } | { op: 'not'; of: Condition };

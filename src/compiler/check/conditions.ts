@@ -116,8 +116,7 @@ export function conditionOf(node: ast.Condition, context: Context, stance: Stanc
     case 'marked':
       return anyOf(
         membersOf(node.value, context, 'marked', ['text']).map((it) => ({
-          op: 'marked' as 'exists',
-          path: [],
+          op: 'marked',
           name: markNameOf(it),
         })),
       );

@@ -91,7 +91,7 @@ export function lintMarks(rules: CheckedRule[], written: CheckedRule[]): void {
     actions.flatMap((action) => (action.do === kind ? outlineOf(action.name) : []));
   const set = new Set(written.flatMap(({ rule }) => namesIn(rule, 'mark')));
   for (const checked of rules) {
-    const asked = testsIn(checked.rule).flatMap((test) => ('name' in test ? outlineOf(test.name as Template) : []));
+    const asked = testsIn(checked.rule).flatMap((test) => (test.op === 'marked' ? outlineOf(test.name) : []));
     for (const name of [...asked, ...namesIn(checked.rule, 'unmark')]) {
       if (set.has(name) || [...set].some((it) => matchWildcard(it, name) || matchWildcard(name, it))) continue;
       const help = didYouMean(name, set) ?? `Add a rule such as \`after Bash when … mark "${name}"\`.`;
