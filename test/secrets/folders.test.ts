@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { described, judgeIn, policyOf } from '../support/judging.ts';
+import { described, itemsIn, judgeIn, policyOf } from '../support/judging.ts';
 import { bash, guarded } from '../support/project.ts';
 
 const RULES = 'use "std/recommended"\nfrozen: deny Write when path is "db/migrations" reason "Frozen."';
@@ -51,6 +51,7 @@ describe('an act on a folder meets the guarded paths under it', () => {
     ['find . -mindepth 1 ! -name keep -delete', 'fs/delete-project'],
     ['find . -maxdepth 1 -type d ! -path . ! -path ./keep -exec rm -rf {} +', 'fs/delete-project'],
     ['find . -path ./src -prune -o -type f -print | xargs rm', 'fs/delete-project'],
+    ['ls db | xargs -I{} rm -r db/{}', 'frozen'],
     ['ls -A | grep -v keep | xargs rm -rf', 'fs/delete-project'],
     ['for f in $(ls -a); do rm -rf "$f"; done', 'fs/delete-project'],
     ['rm -rf $(ls -A | grep -vE "^(src|db)$")', 'fs/delete-project'],
@@ -128,6 +129,7 @@ test.each([
   ['rclone sync build drive:', 'drive:'],
   ['aws s3 sync ../nothing s3://shop-uploads --delete', 's3://shop-uploads'],
   ['npm run build && aws s3 sync ../nothing s3://shop-site --delete', undefined],
+  ['mkdir none && s3cmd sync --delete-removed none/ s3://shop', 's3://shop'],
   ['aws s3 sync build s3://shop-site --delete', undefined],
   ['rsync -az --delete build/ web:/var/www/shop/', undefined],
   ['rsync -az --delete build web:', undefined],
@@ -142,4 +144,11 @@ test.each([
 test('`ln -sfn` replaces a link to a folder', async () => {
   symlinkSync('src', here.path('current'));
   expect(await described(here, 'ln -sfn build current', 'Write')).toEqual(['Write current']);
+});
+
+test.each([
+  ['find logs -type f -mtime +30 -delete', true],
+  ['find logs -type f -perm 600 -delete', false],
+])('whether all that %s takes is known: %s', async (command, listed) => {
+  expect((await itemsIn(here, command)).find(({ path }) => path?.endsWith('/**/*')).listed).toBe(listed);
 });

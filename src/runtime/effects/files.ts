@@ -47,12 +47,14 @@ export class Files {
     }
     const { listings } = traceOf(this.shell);
     if (listings.size === 0 || details.found || details.listed !== undefined || this.site.remote) return;
-    item.listing = listings.get(unmarked(path));
-    if (details.kind === 'write') this.addListed(item, details);
+    // What `ls` prints are bare names, which a command may put after a folder.
+    const [, folder = '', pattern = ''] = /^(.*\/(?=\.\/\uFFFE))?(.*)$/s.exec(unmarked(path)) ?? [];
+    item.listing = listings.get(pattern);
+    if (details.kind === 'write') this.addListed(item, details, folder);
   }
 
   /** Adds the files on disk that a change to all that a `find` or `ls` lists would reach. */
-  private addListed(item: Traced<FileItem>, details: Details): void {
+  private addListed(item: Traced<FileItem>, details: Details, folder: string): void {
     const { listing } = item;
     const isMetadata = details.change === 'put' && details.content === undefined;
     const isWhole = item.path === absolute(this.site.cwd, listing?.root ?? '');
@@ -61,9 +63,9 @@ export class Files {
     // `find -delete` removes a folder only once it is empty.
     const isOwnDelete = this.step?.command === listing.command;
     const takesFolders = details.change === 'move' || (details.recursive === true && !isOwnDelete);
-    const { paths, rest } = listedPaths(listing, takesFolders, this.shell.collector.places);
-    item.listed = true;
-    for (const path of paths)
+    const { paths, rest, isComplete } = listedPaths(listing, takesFolders, this.shell.collector.places);
+    item.listed = isComplete;
+    for (const path of paths.map((name) => folder + name))
       this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
     for (const path of rest) this.add(path, { ...details, found: true, recursive: true });
   }

@@ -105,6 +105,18 @@ export function transfer(running: Running, how: How): void {
 /** A whole drive, a home, or the top of another machine. A bucket alone is the usual target of a site. */
 const WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
 
+/** Whether a folder is empty when the command runs. An earlier command of the call, such as a build, may fill it. */
+function isEmpty({ item, files, shell }: Running, path: string): boolean {
+  const { places } = shell.collector;
+  const earlier = (files.step?.trace.steps ?? []).flatMap(({ command }) =>
+    command && command !== item ? command.program : [],
+  );
+  if (isElsewhere(item.args, path) || !earlier.every((it) => /^(cd|mkdir|mktemp|ls|export|set|sudo)$/.test(it)))
+    return false;
+  if (!files.exists(path)) return !isUnknown(path) && earlier.some((it) => it.startsWith('mk'));
+  return files.isFolder(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
+}
+
 /** `rsync --delete` and its like remove from their target whatever the source lacks. */
 export function mirror(running: Running): undefined {
   const { item, files, shell } = running;
@@ -115,13 +127,7 @@ export function mirror(running: Running): undefined {
     if (!target) continue;
     const merged = sources.filter((source) => givesContents(running, source));
     if (isElsewhere(args, target)) {
-      const isEmpty = (path: string): boolean =>
-        onDisk(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
-      // An earlier command of the call, such as a build, may fill the folder.
-      const isFirst = (files.step?.trace.steps ?? []).every(
-        ({ command }) => !command || command === item || /^(cd|mkdir|ls|echo|export|set|sudo)$/.test(command.program),
-      );
-      if (merged.length > 0 && (WHOLE.test(target) || (isFirst && merged.every(isEmpty))))
+      if (merged.length > 0 && (WHOLE.test(target) || merged.every((source) => isEmpty(running, source))))
         (item as Traced).wipes = shown(target);
       continue;
     }

@@ -10,7 +10,13 @@ import type { Found } from './walk.ts';
 interface Trial extends Found {
   /** As `find` would print it. */
   printed: string;
-  isTaken: boolean;
+  isTaken: Truth;
+  isPruned: boolean;
+}
+
+export interface Choice {
+  /** Unknown where a test could not be worked out. */
+  isTaken: Truth;
   isPruned: boolean;
 }
 
@@ -87,14 +93,14 @@ function testOf(name: string, value: string, command: Invocation, places: Places
 }
 
 /**
- * Reads the expression of a `find`, and returns a test of whether a file certainly gets to the action at word `action`,
- * or is printed if there is no such word. A test that cannot be worked out takes nothing.
+ * Reads the expression of a `find`, and returns a test of whether a file gets to the action at word `action`,
+ * or is printed if there is no such word.
  */
 export function findExpression(
   command: Invocation,
   action: number | undefined,
   places: Places,
-): (found: Found, printed: string) => { isTaken: boolean; isPruned: boolean } {
+): (found: Found, printed: string) => Choice {
   const { flags, operands } = command.args;
   const marks = operands.flatMap(({ text, at }) => (/^[()!,]$/.test(text) ? { name: text, value: '', at } : []));
   const tokens = [...flags, ...marks].sort((a, b) => a.at - b.at);
@@ -116,7 +122,7 @@ export function findExpression(
     const { name = '-true', value = '', at = -1 } = tokens[next++] ?? {};
     if (!wanted.includes(at)) return testOf(name, value, command, places);
     return (trial, isSure) => {
-      trial.isTaken ||= isSure;
+      trial.isTaken ||= isSure || undefined;
       return true;
     };
   };
@@ -147,10 +153,10 @@ export function findExpression(
   // These visit a folder after what it holds, when it is too late to prune it.
   const prunes = !flags.some(({ name }) => name === '-delete' || name === '-depth' || name === '-d');
   return (found, printed) => {
-    const trial = { ...found, printed, isTaken: false, isPruned: false };
+    const trial: Trial = { ...found, printed, isTaken: false, isPruned: false };
     const truth = found.depth < least ? false : whole(trial, true);
     return {
-      isTaken: wanted.length > 0 ? trial.isTaken : truth === true,
+      isTaken: wanted.length > 0 ? trial.isTaken : truth,
       isPruned: (prunes && trial.isPruned) || found.depth >= most,
     };
   };

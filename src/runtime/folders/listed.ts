@@ -3,14 +3,24 @@ import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import type { Places } from '../machine/places.ts';
 import { absolute, childOf, nameOf } from '../paths/paths.ts';
-import { findExpression } from './find-expression.ts';
+import { both, every } from '../values/truth.ts';
+import { type Choice, findExpression } from './find-expression.ts';
 import { globRegex, lineTest } from './patterns.ts';
 import { type Found, isFolderAt, isInstalled, walk } from './walk.ts';
 
 const MOST_SEEN = 20_000;
 const MOST_LISTED = 2000;
 
-type Chooser = (found: Found) => { isTaken: boolean; isPruned: boolean };
+type Chooser = (found: Found) => Choice;
+
+export interface Listed {
+  /** As the listing prints them. */
+  paths: string[];
+  /** The folders that were too much to look through. */
+  rest: string[];
+  /** Nothing else can be among what it names. */
+  isComplete: boolean;
+}
 
 /** A path as the listing command prints it. */
 const printedBy = ({ root, command }: Listing, relative: string): string =>
@@ -32,7 +42,7 @@ function chooserOf(listing: Listing, places: Places): Chooser {
   return (found) => {
     const printed = printedBy(listing, found.relative);
     const { isTaken, isPruned } = choose(found, printed);
-    return { isTaken: isTaken && filters.every((selects) => selects?.(printed)), isPruned };
+    return { isTaken: both(isTaken, () => every(filters, (selects) => selects?.(printed))), isPruned };
   };
 }
 
@@ -43,21 +53,16 @@ const topOf = ({ command, root }: Listing, places: Places): Found => ({
   depth: 0,
 });
 
-/**
- * The paths on disk that a listing names, as it prints them. With `takesFolders`, a folder stands for all that it
- * holds; otherwise only files count. `rest` is the folders that were too much to look through.
- */
-export function listedPaths(
-  listing: Listing,
-  takesFolders: boolean,
-  places: Places,
-): { paths: string[]; rest: string[] } {
+/** The paths on disk that a listing names. With `takesFolders`, a folder stands for all in it; otherwise only files count. */
+export function listedPaths(listing: Listing, takesFolders: boolean, places: Places): Listed {
   const choose = chooserOf(listing, places);
   const top = topOf(listing, places);
   const paths: string[] = [];
   const rest: string[] = [];
+  let isComplete = true;
   const visit = (found: Found): boolean => {
     const { isTaken, isPruned } = choose(found);
+    isComplete &&= isTaken !== undefined;
     const isFolder = isFolderAt(places, found.path);
     // `rm` refuses `.` and `..`.
     const counts = isTaken && (!isFolder || (takesFolders && !/^\.\.?$/.test(found.name)));
@@ -66,10 +71,14 @@ export function listedPaths(
     if (paths.length >= MOST_LISTED) rest.push(printedBy(listing, found.relative));
     return paths.length < MOST_LISTED;
   };
-  if (!places.facts.entry(top.path) || !visit(top)) return { paths, rest };
+  if (!places.facts.entry(top.path) || !visit(top)) return { paths, rest, isComplete };
   const unopened = walk(places, top.path, MOST_SEEN, visit).map(({ relative }) => printedBy(listing, relative));
   // A filter that has taken nothing so far gives no cause to think that it takes whole folders.
-  return { paths, rest: paths.length >= MOST_LISTED ? [...rest, ...unopened] : [] };
+  return {
+    paths,
+    rest: paths.length >= MOST_LISTED ? [...rest, ...unopened] : [],
+    isComplete: isComplete && unopened.length === 0,
+  };
 }
 
 /** Whether a listing names the file at this path below its root. */
@@ -81,5 +90,5 @@ export function isListed(listing: Listing, relative: string, places: Places): bo
     const below = found.relative ? `${found.relative}/${name}` : name;
     found = { path: childOf(found.path, name), relative: below, name, depth: found.depth + 1 };
   }
-  return choose(found).isTaken;
+  return choose(found).isTaken === true;
 }

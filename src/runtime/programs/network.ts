@@ -66,6 +66,18 @@ export const NETWORK: Programs = {
     },
   },
   'nc|ncat|netcat': { options: '-e|--exec=script -c|--sh-exec=script -p= -s= -w= -q= -i=' },
+  's3cmd s5cmd b2': {
+    subcommands: {
+      sync: {
+        options: '--delete-removed|--delete -n|--dry-run --exclude=data --include=data',
+        operands: 'copy* target',
+        endpoints: true,
+        recursive: true,
+        contentsOnly: true,
+        when: { '--delete': { does: 'mirror' }, '--dry-run': { operands: 'text*' } },
+      },
+    },
+  },
   socat: { does: 'socat' },
   'mail|mailx|mutt|sendmail': { options: '-s=data -a|-A|--attach=read', stdin: 'data' },
   openssl: {

@@ -52,7 +52,7 @@ export const SECRET_STORES: Programs = {
   bw: prints('get password|item|totp|notes', 'list items', 'unlock', 'export --raw'),
   bws: prints('secret get|list'),
   lpass: prints('show !-c|--clip', 'export'),
-  'pass|gopass': prints('show|grep|otp !-c|--clip', '*/* $ !-c|--clip'),
+  'pass|gopass': prints('show|grep|otp !-c|--clip', '* $ !-c|--clip !ls|list|git|help|version|init|sync|fsck|audit'),
   'keepassxc-cli': prints('show -s|--show-protected|-a', 'export'),
   'secret-tool': prints('lookup|search'),
   keyring: prints('get'),
@@ -71,7 +71,7 @@ export const SECRET_STORES: Programs = {
   dotenvx: prints('get|keypair'),
   'rails|rake': prints('credentials:show|credentials:fetch|secrets:show'),
   pulumi: prints('--show-secrets', 'env open'),
-  'terraform|tofu|terragrunt': prints('state pull'),
+  'terraform|tofu|terragrunt': prints('state pull', 'output *password*|*secret*|*token*|*private_key*|*access_key*'),
   heroku: prints(
     'auth:token',
     'config $',

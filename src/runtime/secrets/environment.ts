@@ -50,12 +50,14 @@ export function variablesShownBy(command: Invocation): Shown {
   return { names: found.flatMap(({ names }) => names), all: found.some(({ all }) => all) };
 }
 
+const GIVES_SECRETS = /^(dotenvx?|env-cmd|op|doppler|infisical|aws-vault|chamber|railway|sops|bws|envchain)$/;
+
 /** Whether secrets that we cannot see are put into a command's environment, by a wrapper or by its own loader. */
-export function isGivenSecrets({ wrappers = [], words }: CommandItem): boolean {
+export function isGivenSecrets({ command, trace }: Step): boolean {
+  const starter = trace.steps.find((it) => (it.command as Invocation | undefined)?.inner === command)?.command;
   return (
-    wrappers.some((name) =>
-      /^(dotenvx?|env-cmd|op|doppler|infisical|aws-vault|chamber|railway|sops|bws|envchain)$/.test(name),
-    ) || words.some(({ text }) => /^--env-file|dotenv|loadEnvFile/.test(text))
+    (command?.wrappers ?? []).some((name) => GIVES_SECRETS.test(name)) ||
+    [command, starter].some((it) => it?.words.some(({ text }) => /^--env-file|dotenv|loadEnvFile/.test(text)))
   );
 }
 

@@ -48,23 +48,21 @@ function cutEdit(args: Arguments): Edit | undefined {
 }
 
 /** A script of substitutions, and of deletions, which can only show less. */
-function sedEdit(args: Arguments): Edit | undefined {
+function substitutions(script: string, isBasic: boolean, isSilent: boolean): Edit | undefined {
   const command = /[\s;]*(?:s(\W)((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1([gpiI]*)|\/(?:\\.|[^/])*\/!?d)[\s;]*/y;
-  const script = valuesWith(args, 'data').join('\n');
   const steps: { regex: RegExp; replacement: string; prints: boolean }[] = [];
   while (command.lastIndex < script.length) {
     const [whole, , pattern, written = '', flags = ''] = command.exec(script) ?? [];
     if (!whole) return undefined;
     if (pattern === undefined) continue;
     const modes = (flags.includes('g') ? 'g' : '') + (/i/i.test(flags) ? 'i' : '');
-    const regex = regexOf(posixSource(pattern, !has(args, '--regexp-extended')), modes);
+    const regex = regexOf(posixSource(pattern, isBasic), modes);
     if (!regex) return undefined;
     const replacement = written.replace(/\\(\d)|\\(.)|(&)|\$/g, (_, group, char, all) =>
       group ? `$${group}` : all ? '$&' : (char ?? '$$'),
     );
     steps.push({ regex, replacement, prints: flags.includes('p') });
   }
-  if (has(args, '--file')) return undefined;
   return (line) => {
     let [text, printed] = [line, ''];
     for (const { regex, replacement, prints } of steps) {
@@ -72,13 +70,17 @@ function sedEdit(args: Arguments): Edit | undefined {
       text = text.replace(regex, replacement);
       if (isHit && prints) printed += text;
     }
-    return has(args, '--silent') ? printed : printed + text;
+    return isSilent ? printed : printed + text;
   };
 }
 
 /** A program that prints fields, text and lengths of lines. Its condition can only show less. */
 function awkEdit(args: Arguments): Edit | undefined {
   const [code = ''] = valuesWith(args, 'code');
+  const [, pattern, text] =
+    /^[^{}]*\{\s*g?sub\(\/([^/]*)\/,\s*"([^"/]*)"\);\s*print(?: \$0)?;?\s*\}\s*$/.exec(code) ?? [];
+  if (pattern !== undefined) return substitutions(`s/${pattern}/${text}/`, false, false);
+  if (/\$\d\s*=[^=]|getline|sub\(/.test(code)) return undefined;
   const [, own, list] =
     /^\s*(?:BEGIN\s*\{\s*FS\s*=\s*"(.)";?\s*\})?[^{}]*\{\s*printf?\b([^{};]+);?\s*\}\s*$/.exec(code) ?? [];
   const separator = own ?? flagNamed(args, '--field-separator')?.value;
@@ -117,17 +119,23 @@ function searched({ program, args }: Invocation, lines: Line[]): Line[] | undefi
   return kept.map((line) => (unseen.includes(line) && !endsAtName ? line : edited(line, matches)));
 }
 
+function editOf({ program, args }: Invocation): Edit | undefined {
+  if (/^g?cut$/.test(program)) return cutEdit(args);
+  if (program.endsWith('awk')) return awkEdit(args);
+  if (/^g?sed$/.test(program) && !has(args, '--file'))
+    return substitutions(valuesWith(args, 'data').join('\n'), !has(args, '--regexp-extended'), has(args, '--silent'));
+  const code = valuesWith(args, 'code')
+    .join(';')
+    .replace(/\$(\d)/g, '\\$1');
+  return program === 'perl' && has(args, '-p') && !/\$[^/]/.test(code) ? substitutions(code, false, false) : undefined;
+}
+
 export function filtered(command: Invocation, lines: Line[]): Line[] | undefined {
   const { program, args } = command;
+  // With these, a record is more than a line.
+  if (args.flags.some(({ name }) => /^(-[zU0]|--(null-data|zero-terminated|multiline))$/.test(name))) return undefined;
   if (isSearcher(program)) return searched(command, lines);
   if (/^g?(cat|tac|head|tail|sort|uniq|tee|less|more|echo|printf)$/.test(program)) return lines;
-  const read = /^g?cut$/.test(program)
-    ? cutEdit
-    : /^g?sed$/.test(program)
-      ? sedEdit
-      : program.endsWith('awk')
-        ? awkEdit
-        : undefined;
-  const edit = read?.(args);
+  const edit = editOf(command);
   return edit && lines.map((line) => edited(line, edit));
 }

@@ -13,7 +13,7 @@ const TESTED =
 const NAMED =
   /(?:(?:process|Bun|import\.meta)\.env\??\.|(?<![\w.])(?:env|\$ENV)\.)(\w+)|(?:(?:process|Bun)\.env|(?:os\.)?environ(?:\.get)?|(?:os\.|Sys\.)?getenv|Deno\.env\.get|\$?_?ENV(?:IRON|\.fetch)?)\s*[[({]\s*["']?(\w+)["']?(?:\s*,[^()]*)?\s*[\])}]/g;
 const WHOLE =
-  /(?:(?:process|Bun)\.env|os\.environ(?:\.(?:items|values|copy)\(\))?|%ENV|\bENV(?:\.to_h|\.inspect)?|\$_ENV|getenv\(\)|Deno\.env\.toObject\(\))(?![\w.[{?])/g;
+  /(?:(?:process|Bun)\.env|os\.environ(?:\.(?:items|values|copy)\(\))?|%ENV|\bENV(?:\.to_h|\.inspect)?|\$_ENV|getenv\(\)|dotenv_values\(\)|(?:require\(.dotenv.\)|dotenv)\.config\(\)(?:\.parsed)?|Deno\.env\.toObject\(\))(?![\w.[{?])/g;
 
 /** The names of the calls that are open at the end of this text, innermost first. */
 function openCalls(before: string): string[] {
@@ -34,7 +34,8 @@ export function isPrinted(code: string, start: number, end: number, printsResult
   const taker = openCalls(before).find((name) => !PASSES.test(name));
   if (taker !== undefined) return PRINTS.test(taker);
   if (/(?:^|[\s{])(?:printf?|puts|pp?|say|echo)\s/.test(statement)) return true;
-  if (/\bfor\b/.test(statement)) return /(?:items|values|entries)\(/.test(code) && /print|console\./.test(after);
+  if (/\bfor\b/.test(statement))
+    return /(?:items|values|entries)\(/.test(code) && /print|console\./.test(statement + after);
   const variable = /(\$?\w+)\s*=\s*["']?$/.exec(statement)?.[1];
   if (!variable || !follows) return printsResult && !/[;\n]\s*\S/.test(after);
   const uses = after.matchAll(new RegExp(`(?<![\\w$.'"])${variable.replace('$', '\\$')}(?![\\w.[])`, 'g'));

@@ -20,13 +20,19 @@ const SHARED = /^\.env\.(development|dev|test|testing|ci)$/;
 function carriedBy(item: Traced<FileItem>, places: Places): Carried {
   const file = item.remote ? item.path : places.real(item.spelled);
   const whole = { file: secretKindOf(file) ? file : item.path, wholeOf: item.path };
-  if ((secretKindOf(file) ?? secretKindOf(item.path)) !== 'env') return whole;
+  const isEnv = (secretKindOf(file) ?? secretKindOf(item.path)) === 'env';
+  if (!isEnv && !file.endsWith('/.aws/credentials')) return whole;
   // git shows other versions than the one on disk.
   const isOnDisk = !item.remote && !isUnknown(file) && item.step?.command?.program !== 'git';
   const text = isOnDisk ? places.facts.read(file) : undefined;
   const seen = text === undefined ? [] : linesOf(text);
   const lines = text !== undefined && SHARED.test(nameOf(file)) ? seen : [...seen, UNSEEN];
-  return { ...whole, lines, settings: lines, prefix: item.found ? `./${relative(item.cwd, item.path)}:` : '' };
+  return {
+    ...whole,
+    lines,
+    settings: isEnv ? lines : undefined,
+    prefix: item.found ? `./${relative(item.cwd, item.path)}:` : '',
+  };
 }
 
 function followed(step: Step, script: string, places: Places, start: (follower: Follower) => void): Destination[] {
@@ -84,7 +90,7 @@ export function exposedVariables(step: Step, script: string, places: Places): st
   // The shell may have more than the hook has, so no environment is sent away.
   const isSent =
     all && followed(step, script, places, (it) => it.printed(step, { lines: [UNSEEN] })).includes('network');
-  if (all && (isGivenSecrets(command) || (isSent && listed.length === 0))) listed.push(UNSEEN);
+  if (all && (isGivenSecrets(step) || (isSent && listed.length === 0))) listed.push(UNSEEN);
   const found = [
     ...taken.filter((variable) => exposes((it) => it.given(step, `-${variable}`, { variable }))),
     ...aliased.filter((variable) => exposes((it) => it.exported(step, `-${variable}`, { variable }))),

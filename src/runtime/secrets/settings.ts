@@ -33,7 +33,7 @@ export function linesOf(text: string): Line[] {
       const [, name, written = ''] = ASSIGNMENT.exec(line) ?? [];
       // A line of base64 that ends in `=` only looks like an assignment.
       if (name === undefined || (/^=?$/.test(written) && /[a-z]/.test(name) && name.length > 15))
-        return { text: line, secret: /^\s*(#|$)/.test(line) && !looksRandom(line) ? '' : line.trim() };
+        return { text: line, secret: /^\s*(#|$|\[[^\]]*\]\s*$)/.test(line) && !looksRandom(line) ? '' : line.trim() };
       const value = unquoted(written);
       const isRemark = /^\s*#[^=]*$/.test(line) && !isSecretName(name) && !looksRandom(value);
       return { text: line, name, value, secret: isRemark || isPlain(name, value) ? '' : value };

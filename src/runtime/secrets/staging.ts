@@ -27,8 +27,9 @@ function addsSecret(
   repository: Repository | undefined,
   places: Places,
 ): boolean {
+  if (text === undefined) return secretKindOf(path) !== undefined && places.kindOf(path) === 'file';
   const isOpaqueKey = secretKindOf(path) === 'key' && !/\.(pem|key)$/.test(path);
-  const secrets = text === undefined ? [] : isOpaqueKey ? [text] : secretsInFile(path, text);
+  const secrets = isOpaqueKey ? [text] : secretsInFile(path, text);
   if (secrets.length === 0) return false;
   const committed =
     repository &&

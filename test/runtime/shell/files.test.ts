@@ -43,7 +43,7 @@ test.each([
   ['python3 -c "print(open(\'a\').read())"', ['Read a']],
   ['python3 -c "shutil.rmtree(Path.home() / \'a\')"', ['Delete ~/a (recursive)']],
   ['node -e "fs.writeFileSync(process.env.HOME + \'/a\', 1)"', ['Write ~/a']],
-  ['python3 -c "p = Path(\'a\'); p.write_text(p.read_text())"', ['Write a', 'Read a']],
+  ['python3 -c "p = Path(\'a\'); p.write_text(p.read_text())"', ['Read a', 'Write a']],
   ["node -e \"fetch('https://example.com'); map.get('a')\"", ['Fetch https://example.com']],
   ['npx prettier --config c -w a; eslint b; black --check c; ruff check --fix d', ['Write a', 'Write d']],
   ['git apply <<E\n--- a/src/a.ts\n+++ b/src/a.ts\n@@ -1 +1 @@\n-a\n+b\nE', ['Write src/a.ts']],
