@@ -13,7 +13,7 @@ const SHORTEST = 6;
 
 /** Defaults and stand-ins, which also occur in ordinary text. */
 const COMMON =
-  /^(?:password|postgres(?:ql)?|secret|changeme|change[-_]me|example|default|development|production|localhost|mariadb|mongodb|rabbitmq|minioadmin|testing|required|disabled|enabled|undefined|placeholder|\d{1,7}|(.)\1+|(?:your|my|test|dev|dummy|fake)[-_][a-z_-]+|<.*>|\$\{?\w+\}?|\$\(.*\)|~?\.{0,2}\/[\w.-]{1,15}(?:\/[\w.-]+)+|op:\/\/.*)$/i;
+  /^(?:password|postgres(?:ql)?|secret|changeme|change[-_]me|example|default|development|production|localhost|mariadb|mongodb|rabbitmq|minioadmin|testing|required|disabled|enabled|undefined|placeholder|\d{1,7}|(.)\1+|(?:your|my|test|dev|dummy|fake)[-_][a-z_-]+|<.*>|\$\{?\w+\}?|\$\(.*\)|~?\.{0,2}\/[\w.-]{1,15}(?:\/[\w.-]+)+|op:\/\/.*|encrypted:.*|ENC\[.*)$/i;
 
 const PUBLIC_NAME = /PUBLIC|PUBLISHABLE|(?:^|_)(?:ID|SHA|HASH|COMMIT|VERSION|HOST|DOMAIN|BUCKET|ADDRESS|ARN)$/i;
 
