@@ -92,6 +92,8 @@ describe('a secret file', () => {
     find . -name .env -exec cat {} +
     trap 'cat .env' EXIT
     exec < .env; cat
+    psql < .env
+    cat .env | xargs sh -c 'echo $0'
     grep -z PORT .env
     perl -pe 's/.*=(.*)/$1/' .env
     awk -F= '$1=$2 {print $1}' .env

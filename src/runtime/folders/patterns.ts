@@ -1,21 +1,8 @@
 // The patterns of grep, sed and find as regexes. One that cannot be carried over gives `undefined`.
 
 import { type Arguments, flagNamed } from '../commands/arguments.ts';
+import { CLASSES } from '../values/character-classes.ts';
 import { isUnknown } from '../values/unknown.ts';
-
-const CLASSES: Record<string, string> = {
-  alpha: 'a-zA-Z',
-  digit: '0-9',
-  alnum: 'a-zA-Z0-9',
-  upper: 'A-Z',
-  lower: 'a-z',
-  space: '\\s',
-  blank: ' \\t',
-  xdigit: '0-9a-fA-F',
-  print: ' -~',
-  graph: '!-~',
-  punct: '!-\\/:-@\\[-`{-~',
-};
 
 export const exactly = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 

@@ -130,8 +130,10 @@ export function useOfWord(command: Invocation, at: number, tag: string, given: G
   if (runsGeneralCode(command)) {
     const code = valuesWith(args, 'code').find((it) => it.includes(tag));
     if (code) return inCode(command, code, tag);
-    return /(print|log)\(.*argv/.test(command.code.join('\n')) ? 'prints' : 'keeps';
+    return (given.wholeOf ? /argv/i : /(print|log)\(.*argv/).test(command.code.join('\n')) ? 'prints' : 'keeps';
   }
+  if (args.program.language === 'shell' && given.wholeOf && command.code.some((it) => it.includes('$0')))
+    return 'conversation';
   if (program === 'printf' && flagNamed(args, '-v')) return 'keeps';
   // A program that looks for a file of that name repeats the name.
   const complains =
@@ -165,7 +167,9 @@ export function useOfInput(command: Invocation, tag: string, given: Given): Use 
   if (takesSecrets(command) || IGNORES_INPUT.test(program)) return 'keeps';
   if (remote === 'ssh') return !given.wholeOf && command.code.includes(untagged(stdin)) ? 'keeps' : 'network';
   if (language === 'shell') return command.code.includes(untagged(stdin)) && given.wholeOf ? 'loads' : 'keeps';
-  if (inner || command.handsOnInput || language === 'sql') return 'keeps';
+  if (inner || command.handsOnInput) return 'keeps';
+  // A database client repeats what it cannot parse.
+  if (language === 'sql') return given.wholeOf ? 'prints' : 'keeps';
   if (runsGeneralCode(command)) {
     if (valuesWith(args, 'source').some((it) => it !== '-')) return 'keeps';
     return valuesWith(args, 'code').length > 0 || given.wholeOf ? 'prints' : inCode(command, stdin, tag);
