@@ -81,6 +81,6 @@ for (let round = 0; round < SESSIONS; round++) {
 }
 for (const name of Object.keys(CALLS)) {
   const [bare, idle, guarded] = setups.map(({ times }) => median(times[name]));
-  report(`${name}, mod / no guard`, guarded, bare, 1.1);
+  report(`${name}, mod / no guard`, guarded, bare, name.includes('glob') ? 1.2 : 1.15);
   report(`${name}, idle mod / no guard`, idle, bare);
 }

@@ -160,13 +160,13 @@ const ON_EVERY_HOST: Limitation[] = [
   },
   {
     topic: '`offer`',
-    level: 'substituted',
+    level: 'partial',
     text: 'only a mod draws a panel, so `offer` shows its list as text',
     concerns: (rule) => has(rule, (action) => action.do === 'offer'),
   },
   {
     topic: '`slash`',
-    level: 'substituted',
+    level: 'partial',
     text: 'only a mod adds a command: type a `slash` command with a space before it, and its answer comes as a refused prompt',
     concerns: ({ slash }) => slash !== undefined,
   },

@@ -212,3 +212,27 @@ describe('a URL', () => {
     await vi.waitFor(() => expect(requests).toHaveLength(1), 30_000);
   });
 });
+
+test.each([
+  ['after Bash redact /one/\nafter Bash hook `node mask.cjs`'],
+  ['after Bash hook `node mask.cjs`\nafter Bash redact /one/'],
+])("a hook's masking and a rule's add up: %s", async (rules) => {
+  const mask = `const { tool_response: it } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
+console.log(JSON.stringify({ hookSpecificOutput: { updatedToolOutput: { ...it, stdout: it.stdout.replace('two', '*') } } }));`;
+  const it = await guarded(rules, { 'mask.cjs': mask });
+  const { answer } = it.fire('claude', after('claude', bash('ls'), 'one two'));
+  expect(answer.hookSpecificOutput.updatedToolOutput.stdout).toBe('[redacted] *');
+});
+
+test('at a request for permission, a hook approves only the call as it is', async () => {
+  const it = await guarded('on PermissionRequest hook `sh hook.sh`', { 'hook.sh': SCRIPT });
+  const request = { ...bash('ls'), hook_event_name: 'PermissionRequest' };
+  const said = (decision) =>
+    it.fire('claude', request, answering(own({ decision }))).answer?.hookSpecificOutput.decision.behavior;
+  const decisions = [
+    { behavior: 'allow' },
+    { behavior: 'deny' },
+    { behavior: 'allow', updatedInput: { command: 'true' } },
+  ];
+  expect(decisions.map(said)).toEqual(['allow', 'deny', undefined]);
+});

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { denial, hookServer } from '../handlers/server.ts';
 import { guarded, project } from '../support/project.ts';
-import { AGENTS, claude, codexDirect } from './harness/index.ts';
+import { AGENTS, claude, codexDirect, copilot } from './harness/index.ts';
 
 /** A hook as people write it for Claude Code. */
 const OLD_GUARD = `const { tool_input: input } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
@@ -117,4 +117,14 @@ test('in a folder that is not trusted, the person hears that such handlers do no
   });
   expect(it.exists('ran')).toBe(false);
   expect((await claude(it, [], { trust: true })).stdout).not.toContain('not trusted');
+});
+
+test("Copilot CLI obeys a script too, beside handlers that only Claude Code's plugin holds", async () => {
+  const it = await guarded(
+    'before Bash, Write hook `node old.cjs`\nbefore Bash review "Is it harmless?"\nbefore Bash hook mcp__policy__check',
+    { 'old.cjs': OLD_GUARD },
+  );
+  const steps = [{ write: 'no-file', content: 'x' }, { bash: 'touch no-shell' }, { bash: 'touch draft' }];
+  await copilot(it, steps);
+  expect(['no-file', 'no-shell', 'draft', 'final'].filter(it.exists)).toEqual(['final']);
 });

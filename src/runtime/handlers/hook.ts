@@ -23,6 +23,9 @@ const GUARDING = /^(PreToolUse|PreSkillShellCommand|PermissionRequest|UserPrompt
 const BLOCKING =
   /^(PostToolBatch|PreCompact|ConfigChange|PreModelSwitch|Task\w+|TeammateIdle|Elicitation\w*|WorktreeRemove)$/;
 
+/** Hiding a shorter value would garble a server's message. */
+const SHORTEST_SECRET = 4;
+
 /** The hook whose new input an outcome holds. */
 const rewriters = new WeakMap<Outcome, OwnHook>();
 
@@ -40,18 +43,19 @@ function post(hook: UrlHook, stdin: string, scope: Scope): Omit<Heard, keyof Pos
   // The guard's own variables: one that the agent sets in its command must not steer the request.
   const names = parts.flatMap((part) => (typeof part === 'string' ? [] : part.env));
   const unset = names.find((name) => !facts.env(name));
-  if (unset && !scope.event.given) return { failure: `needs the variable ${unset}, which is not set` };
+  const lack = unset ? `needs the variable ${unset}, which is not set, and so ` : '';
   const filled = (value: HeaderValue): string =>
     value.map((part) => (typeof part === 'string' ? part : facts.env(part.env))).join('');
   const headers = Object.fromEntries(Object.entries(hook.headers ?? {}).map(([name, it]) => [name, filled(it)]));
-  const request = { url: filled(hook.url), headers };
+  // Without an address nothing is sent, and a world that sends nothing anyway, as in `replay`, sees no failure.
+  const request = { url: unset ? '' : filled(hook.url), headers };
   const { seconds, background } = hook;
-  const [label, key] = [(): string => nameOf(hook), JSON.stringify(hook) + stdin];
-  const process = { argv: [], cwd: workRoot(scope), stdin, seconds, text: label(), label, key, background };
+  const [label, key] = [(): string => `${nameOf(hook)} ${lack}`.trimEnd(), JSON.stringify(hook) + stdin];
+  const process = { argv: [], cwd: workRoot(scope), stdin, seconds, text: nameOf(hook), label, key, background };
   const exit = facts.run({ ...process, post: request }, COMMAND_COST);
   if (exit.code === undefined) return {};
-  if (exit.trouble) return { failure: exit.trouble, isTold: true };
-  const secrets = names.flatMap((name) => facts.env(name) || []);
+  if (exit.trouble) return { failure: lack + exit.trouble, isTold: true };
+  const secrets = names.map((name) => facts.env(name) ?? '').filter((value) => value.length >= SHORTEST_SECRET);
   const hidden = (text: string): string => secrets.reduce((it, secret) => it.replaceAll(secret, '[hidden]'), text);
   const { reason, context, notice, halt, ...rest } = replyOfServer(exit);
   return { ...rest, ...(mapTexts({ reason, context, notice, halt }, hidden) as Reply) };
@@ -85,14 +89,15 @@ function fail(heard: Heard, hook: OwnHook, own: Rule, { name }: HookEvent, outco
   if (isClosed && !hook.background) rule(outcome, own, 'deny', `This could not be checked. ${why}`);
 }
 
-function takeVerdict({ decision, reason, isWhole }: Heard, own: Rule, event: HookEvent, outcome: Outcome): void {
+function takeVerdict({ decision, reason, isWhole, input }: Heard, own: Rule, event: HookEvent, outcome: Outcome): void {
   const { call, name } = event;
   if (decision === 'deny' && !GUARDING.test(name) && !BLOCKING.test(name)) {
     // What has happened cannot be stopped, so the objection is passed on.
     (call ? outcome.context : outcome.notices).push(`${reason ?? 'A hook objects to this.'} [${own.name}]`);
   } else if (decision === 'deny') rule(outcome, own, 'deny', reason ?? 'A hook refused this.');
   else if (call?.phase !== 'before' && !(name === 'PermissionRequest' && decision === 'allow')) return;
-  else if (decision === 'allow') rule(outcome, own, isWhole ? 'allow' : undefined, reason);
+  // At a request for permission, an approval of other input is none of this call.
+  else if (decision === 'allow') rule(outcome, own, isWhole && (call || !input) ? 'allow' : undefined, reason);
   else rule(outcome, own, decision, reason ?? 'A hook asks for this to be confirmed.');
 }
 
@@ -116,7 +121,9 @@ function takeInput(heard: Heard, hook: OwnHook, own: Rule, { call, host }: HookE
 
 export function runHook(own: Rule, hook: OwnHook, scope: Scope, outcome: Outcome, option: Policy['failure']): string {
   const { event } = scope;
-  for (const heard of hear(hook, scope)) {
+  // A hook that changes a result must start from what an earlier rule has masked.
+  const call = event.call && outcome.result !== undefined ? { ...event.call, result: outcome.result } : event.call;
+  for (const heard of hear(hook, { ...scope, event: { ...event, call } })) {
     if (heard.failure) fail(heard, hook, own, event, outcome, option);
     if (heard.failure || hook.background) continue;
     const { context, notice, result, halt, isWhole } = heard;
