@@ -2,6 +2,7 @@ import { type Action, type HeaderValue, isDecision, type Template } from '../../
 import type * as ast from '../ast.ts';
 import { commandOf, secondsOf } from './commands.ts';
 import type { Context, Head } from './context.ts';
+import { fieldOf } from './fields.ts';
 import { checkNoName, templateOf } from './templates.ts';
 import { fixedText, isList, membersOf, type Placed, single } from './values.ts';
 
@@ -75,12 +76,14 @@ const headersOf = ({ headers }: ast.Hook, context: Context): Record<string, Head
 
 const inputOf = ({ input }: ast.Hook, context: Context): Record<string, Template> =>
   bound(input, context, (placed) => {
-    for (const part of placed.value.parts) {
-      if (typeof part === 'string' || /^(input$|(input|event)\.|(tool|cwd|prompt)$)/.test(part.name)) continue;
+    checkNoName(placed);
+    return placed.value.parts.map((part) => {
+      if (typeof part === 'string') return part;
       const help = 'It has `input`, `input.…`, `event.…`, `tool`, `cwd` and `prompt`.';
-      placed.context.error('host-run', part, `The host fills this in, and does not know \`${part.name}\``, help);
-    }
-    return templateOf(placed);
+      if (/^(input$|(input|event)\.|(tool|cwd|prompt)$)/.test(part.name)) fieldOf(part, placed.context);
+      else placed.context.error('host-run', part, `The host fills this in, and does not know \`${part.name}\``, help);
+      return { field: part.name };
+    });
   });
 
 function toolHookOf(node: ast.Hook, name: ast.Word, context: Context): Action | undefined {

@@ -250,7 +250,11 @@ const WARNINGS = {
   'odd-subject': { warns: [deny('"bash"'), deny('"Stop"')], quiet: [deny('"Bash", "Read", "Deploy", "Web*"')] },
   'one-tool-input': {
     warns: [deny('Write when input.file_path ~ ".env"'), deny('Bash when input.comand ~ "rm"')],
-    quiet: [deny('"Write" when input.file_path ~ ".env"'), deny('Bash when input.run_in_background')],
+    quiet: [
+      deny('"Write" when input.file_path ~ ".env"'),
+      deny('Bash when input.run_in_background'),
+      'after Edit hook mcp__a__b with file = "{{input.file_path}}"',
+    ],
   },
   'many-tools': { warns: ['before Read set input.limit = 200'], quiet: ['before "Read" set input.limit = 200'] },
   'unknown-event-key': {
