@@ -62,5 +62,5 @@ export function hasDestroyingWord(item: Invocation): boolean {
     !near.some((word) => COMES_BACK.test(word)) &&
     (words.some((word) => DESTROYS.test(word)) || near.some((word) => LASTS.test(word)));
   const isPlain = destroys || flags.some(({ name }) => DESTROYING_OPTION.test(name));
-  return isPlain && operands.at(-1)?.text !== 'help' && !matchesAny(item, item.known.harmless);
+  return isPlain && !/^(help|-h)$/.test(item.words.at(-1)?.text ?? '') && !matchesAny(item, item.known.harmless);
 }

@@ -28,8 +28,7 @@ export function addOtherReadings({ item, shell, inside }: Running, catalog: Cata
     invoke(inside.subshell(), words, true).item.derived = true;
   }
   const others = catalog.others(item.program);
-  const guessed = others.length === 0 && guessWrapped(item, shell.collector.catalog);
-  if (guessed) {
+  for (const guessed of others.length === 0 ? guessWrapped(item, shell.collector.catalog) : []) {
     // A guess must not cost the call an approval that it would otherwise get.
     const { plain } = shell.collector;
     const start = shell.collector.items.length;

@@ -8,7 +8,7 @@ const RUNS = /^(exec|execute|run|proxy|shell|ssh|enter|with|wrap|x|do)$/;
 
 /** What follows one of these is a name or a topic. */
 const NAMES =
-  /^(help|man|docs?|explain|search|find|grep|which|info|show|list|ls|get|set|add|install|uninstall|remove|use|update|upgrade|new|create|init|generate|g|echo|print|say|ask|log|note|completions?|check|test|build)$/;
+  /^(help|man|docs?|explain|search|find|grep|which|info|show|list|ls|get|set|add|install|uninstall|remove|use|update|upgrade|new|create|init|generate|g|echo|print|say|ask|log|note|completions?|check|test|build|status|start|stop|restart|logs)$/;
 
 /** Programs whose names are common subcommands as well. */
 const ALSO_A_VERB =
@@ -36,33 +36,43 @@ function looksLikeCommand(item: Invocation, operand: Operand, isFirst: boolean, 
   return !ONLY_A_VERB.test(name);
 }
 
-/** The command, or shell text, that a program of which we know too little seems to run. */
-export function guessWrapped(item: Invocation, catalog: Catalog): ShellWord[] | string | undefined {
-  const { operands, flags, program } = item.args;
-  const { known } = item;
+/** Whether a program's entry leaves room for a command among its words. */
+function mayWrap({ args: { operands, program }, known }: Invocation): boolean {
   const isDescribed = program.operands || program.language || program.prints || program.does || program.tasks;
-  if (isDescribed || program.sameAs || program.like || operands.some(({ key }) => key)) return undefined;
+  if (isDescribed || program.sameAs || program.like || operands.some(({ key }) => key)) return false;
+  return known.subcommands !== undefined || known.options === undefined;
+}
+
+/** The commands, or shell texts, that a program of which we know too little seems to run. */
+export function guessWrapped(item: Invocation, catalog: Catalog): (ShellWord[] | string)[] {
+  if (!mayWrap(item)) return [];
+  const { operands, flags } = item.args;
   // Of a program that is listed at all, only a word such as `exec` tells.
-  const isStranger = Object.keys(known).length === 0;
-  if (!isStranger && !known.subcommands && known.options) return undefined;
+  const isStranger = Object.keys(item.known).length === 0;
   const dashes = flags.find(({ name }) => name === '--')?.at ?? Infinity;
-  const startsKnown = (text: string): boolean =>
-    /\s/.test(text) && !!catalog.named(nameOf(text.trim().split(/\s/)[0] ?? ''));
-  const script = flags.find(({ name, value }) => TAKES_SCRIPT.test(name) && startsKnown(value ?? ''))?.value;
-  if (script && isStranger) return script;
+  const isScript = (text = ''): boolean =>
+    /\s/.test(text) && catalog.named(nameOf(text.trim().split(/\s/)[0] ?? '')) !== undefined;
+  const script = flags.find(({ name, value }) => TAKES_SCRIPT.test(name) && isScript(value))?.value;
+  if (script && isStranger) return [script];
   let [own, runs] = [0, false];
   for (const [index, operand] of operands.entries()) {
     const { text, at, after } = operand;
-    const isTold =
-      (runs && !after && RUNS.test(operands[index - 1]?.text ?? '')) || (at === dashes + 1 && (isStranger || runs));
-    if ((isTold || ((isStranger || runs) && TAKES_SCRIPT.test(after?.name ?? ''))) && startsKnown(text)) return text;
+    const isOpen = isStranger || runs;
+    const isTold = at === dashes + 1 ? isOpen : !after && RUNS.test(operands[index - 1]?.text ?? '');
+    if ((isTold || (isOpen && TAKES_SCRIPT.test(after?.name ?? ''))) && isScript(text)) return [text];
     const isCommand = isTold
       ? catalog.named(nameOf(text)) && (at > dashes || !ONLY_A_VERB.test(text) || at + 2 < item.words.length)
-      : (isStranger || runs) && looksLikeCommand(item, operand, own === 0 || runs, catalog);
-    if (isCommand && !(RUNS.test(text) && at < dashes)) return item.words.slice(at + 1);
+      : isOpen && looksLikeCommand(item, operand, own === 0 || runs, catalog);
+    if (isCommand && !(RUNS.test(text) && at < dashes)) {
+      // In `envchain aws terraform destroy`, the first of two programs is the name of a profile.
+      const next = operands[index + 1];
+      const isProfile =
+        next?.at === at + 1 && catalog.named(text)?.subcommands && looksLikeCommand(item, next, false, catalog);
+      return [item.words.slice(at + 1), ...(isProfile ? [item.words.slice(at + 2)] : [])];
+    }
     if (at > dashes || (!runs && !after && NAMES.test(text))) break;
     runs ||= RUNS.test(text);
     if (!after && ++own > MOST_OWN_WORDS && dashes === Infinity) break;
   }
-  return undefined;
+  return [];
 }

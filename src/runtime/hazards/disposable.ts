@@ -15,7 +15,7 @@ export interface Surroundings {
 const FRAMEWORKS: [programs: RegExp, variable: string, options: string[], name: string][] = [
   [/^(rails|rake)$/, 'RAILS_ENV', ['-e', '--environment'], 'test'],
   [/^(mix|iex)$/, 'MIX_ENV', [], 'test'],
-  [/^(artisan|sail)$/, 'APP_ENV', ['--env'], 'testing'],
+  [/^artisan$/, 'APP_ENV', ['--env'], 'testing'],
   [/^console$/, 'APP_ENV', ['-e', '--env'], 'test'],
   [/^(sequelize|sequelize-cli|knex)$/, 'NODE_ENV', ['--env'], 'test'],
 ];

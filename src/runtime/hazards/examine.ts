@@ -3,12 +3,13 @@ import type { Invocation } from '../commands/invocation.ts';
 import type { Program } from '../programs/program.ts';
 import { requestHazards } from './requests.ts';
 import { storeHazards } from './stores.ts';
-import { containerHazards, processHazards } from './wholesale.ts';
+import { clusterHazards, containerHazards, processHazards } from './wholesale.ts';
 
 const EXAMINERS: Record<NonNullable<Program['examined']>, (item: Invocation) => Hazard[]> = {
   request: requestHazards,
   processes: processHazards,
   containers: containerHazards,
+  cluster: clusterHazards,
   store: storeHazards,
 };
 

@@ -80,3 +80,11 @@ export function containerHazards(item: Invocation): Hazard[] {
   const isAll = matchesAny(item, '--all|-a') || (item.sources.some(listsAll) && filtersIn(item.sources).length === 0);
   return isAll ? ['all-containers'] : [];
 }
+
+/** `kubectl get pvc -o name | xargs kubectl delete` names the kind only in its first command. */
+export function clusterHazards(item: Invocation): Hazard[] {
+  if (!matchesAny(item, 'delete') || item.args.operands[1]?.key) return [];
+  const listsLasting = (source: Invocation): boolean =>
+    matchesAny(source, 'get ns|namespace*|pv|pvc|persistentvolume*|crd|crds|node|nodes|sts|statefulset*');
+  return item.sources.some(listsLasting) ? ['delete-workloads'] : [];
+}

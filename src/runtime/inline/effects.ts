@@ -19,12 +19,12 @@ const CALLS: [kind: Kind, names: string][] = [
   ['read', 'getline readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile'],
   ['read', 'File.read File.readlines IO.read Bun.file read_text read_bytes dotenv_values'],
   ['write', 'writeFile writeFileSync createWriteStream writeTextFile file_put_contents truncateSync os.truncate'],
-  ['write', 'File.write IO.write Bun.write write_text write_bytes'],
-  ['append', 'appendFile appendFileSync'],
+  ['write', 'File.write IO.write Bun.write write_text write_bytes to_csv to_parquet outputFileSync writeJsonSync'],
+  ['append', 'appendFile appendFileSync touch'],
   ['delete', 'unlink unlinkSync os.remove File.delete FileUtils.rm FileUtils.rm_f'],
   ['delete tree', 'rmtree rmSync rmdirSync rm_rf rm_r remove_tree removeSync fs.rm promises.rm'],
   ['cp', 'shutil.copy shutil.copy2 copyfile copytree copyFile copyFileSync cpSync FileUtils.cp FileUtils.cp_r'],
-  ['mv', 'shutil.move os.rename os.replace renameSync fs.rename promises.rename File.rename FileUtils.mv'],
+  ['mv', 'shutil.move rename os.replace renameSync FileUtils.mv'],
   ['chdir', 'chdir'],
 ];
 
@@ -36,7 +36,7 @@ function kindOf(callee: string): Kind | undefined {
 }
 
 /** Methods of a path, whose file is what they are called on. */
-const OF_A_PATH = /^((read|write)_(text|bytes)|unlink|open)$/;
+const OF_A_PATH = /^((read|write)_(text|bytes)|unlink|open|touch|rename)$/;
 const STARTS_PROGRAMS = /^(os|subprocess|sp|cp|child_process|childProcess|require|Bun|Kernel|IO|shell)\.|^[^.]+$/;
 
 function pathsOf({ of, items, named }: Call, values: Values): { paths: string[]; rest: Expression[] } {
@@ -51,7 +51,12 @@ function opened(call: Call, values: Values): CodeEffect[] {
   const [mode = '', other = ''] = [call.named.get('mode') ?? rest[0], rest[1]].map((it) => it && values.of(it)[0]);
   // Perl names a handle first, and its mode may be part of the path.
   if (paths.every((path) => path === HOLE) && /^[<>]|[./]/.test(mode))
-    return [{ kind: mode[0] === '>' ? 'write' : 'read', text: other || mode.replace(/^[<>]+\s*/, '') }];
+    return [
+      {
+        kind: mode.startsWith('>>') ? 'append' : mode[0] === '>' ? 'write' : 'read',
+        text: other || mode.replace(/^[<>]+\s*/, ''),
+      },
+    ];
   return paths.map((text) => ({
     kind: mode[0] === 'a' ? 'append' : /^[wx]|^r.?\+/.test(mode) ? 'write' : 'read',
     text,
@@ -79,7 +84,7 @@ function commandsOf({ of, items }: Call, values: Values): string[] {
 }
 
 function effectsOf(call: Call, kind: Exclude<Kind, 'chdir'>, values: Values): CodeEffect[] {
-  const [first, second] = call.items;
+  const [first] = call.items;
   switch (kind) {
     case 'open':
       return opened(call, values);
@@ -93,7 +98,8 @@ function effectsOf(call: Call, kind: Exclude<Kind, 'chdir'>, values: Values): Co
       return values.of(first).flatMap((text) => (/^https?:\/\//.test(text) ? { kind, text } : []));
     case 'cp':
     case 'mv': {
-      const pairs = values.of(first).flatMap((from) => values.of(second).map((to) => [from, to]));
+      const { paths, rest } = pathsOf(call, values);
+      const pairs = rest[0] ? paths.flatMap((from) => values.of(rest[0]).map((to) => [from, to])) : [];
       const quoted = (path: string): string =>
         path.startsWith('~/') ? `~/${shellQuoted(path.slice(2))}` : shellQuoted(path);
       const known = pairs.filter((pair) => !pair.every(startsUnknown)).slice(0, 256);
@@ -130,7 +136,7 @@ export function effectsIn(code: string, backticksRun: boolean, args: string[] = 
   const values = new Values(new Outline(quoted.replace(/\bgetline(?: \w+)?\s*</g, 'getline ')), args);
   const effects: CodeEffect[] = [];
   let folder = '';
-  for (const call of values.outline.calls) {
+  for (const call of [...values.outline.calls].sort((a, b) => a.at - b.at)) {
     const kind = kindOf(dotted(call.of));
     if (kind === 'chdir') {
       const [to = HOLE] = values.of(call.items[0]);

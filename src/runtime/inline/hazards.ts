@@ -6,7 +6,9 @@ import { type Call, type Expression, type Members, Outline } from './outline.ts'
 import { dotted, Values } from './values.ts';
 
 function membersText({ items, named }: Members): string {
-  const texts = items.map((it) => (it.kind === 'list' ? membersText(it) : it.kind === 'name' ? it.name : '…'));
+  const texts = items.map((it) =>
+    it.kind === 'list' ? membersText(it) : it.kind === 'name' || it.kind === 'member' ? dotted(it) : '…',
+  );
   for (const [key, it] of named) {
     const value = membersText({ items: [it], named: new Map() });
     // `where: {}` narrows nothing.
@@ -32,12 +34,17 @@ const CALLS: [Hazard, RegExp][] = [
   ],
   ['drop-database', /[sS]chema\.drop(Table)?(IfExists)?\(|(^|\.)(db|sequelize|__table__)\b[^ ]*\.drop\((\)|engine)/],
   ['drop-database', /\.sync\([^()]*force:true|\.synchronize\(true\)/],
-  ['all-rows', new RegExp(`${MODEL}((delete_all|destroy_all|truncate)(\\(\\))?$|update_all\\b|each\\(…\\)\\.destroy)`)],
+  [
+    'all-rows',
+    new RegExp(
+      `${MODEL}((delete_all|destroy_all|truncate)(\\(\\))?$|update_all\\b|(find_)?each\\((destroy|delete)\\))`,
+    ),
+  ],
   ['all-rows', /\.(objects(\.(all|filter)\(\))?|(all|query)\(\)|query)\.(each\.)?((delete|forceDelete)\(\)|update\(.)/],
   ['all-rows', new RegExp(`${TABLE}(del|delete|truncate|clear)\\(\\)$`)],
   [
     'all-rows',
-    /\.(deleteMany|delete_many)\(\)|^[A-Z][\w.]*\.destroy\((truncate:true[^()]*)?\)|Repo\.delete_all\([A-Z]\w*\)/,
+    /\.(deleteMany|delete_many)\(\)|^[A-Z][\w.]*\.destroy\((truncate:true[^()]*)?\)|Repo\.delete_all\([A-Z][\w.]*\)/,
   ],
   ['flush-store', /\.flush(all|db|All|Db)\b/],
 ];

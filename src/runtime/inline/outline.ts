@@ -78,7 +78,7 @@ export class Outline {
         this.at++;
         break;
       }
-      if (word === ',' || (KEYWORD.test(word) && !/^[=:.]$/.test(this.peek(1) ?? ''))) {
+      if (/^[,&:*]$/.test(word) || (KEYWORD.test(word) && !/^[=:.]$/.test(this.peek(1) ?? ''))) {
         isFirst ||= word === ',';
         this.at++;
       } else if (!this.statement(members, closer, isFirst)) {

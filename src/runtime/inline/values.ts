@@ -102,6 +102,8 @@ export class Values {
       if (it.kind !== 'call') return [];
       const [first] = it.items;
       if (first && /^(sorted|list|set|tuple|reversed)$/.test(name)) return this.membersOf(first);
+      if (name === 'os.walk')
+        return this.of(first).map((root) => ({ kind: 'list', items: [text(`${root}/${HOLE}`)], named: new Map() }));
       if (/(^|\.)(items|entries)$/.test(name) && it.of.kind === 'member') {
         const pairs = this.resolved(first ?? it.of.of).flatMap((map) => (map.kind === 'list' ? [...map.named] : []));
         return pairs.map(([key, value]) => ({ kind: 'list', items: [text(key), value], named: new Map() }));

@@ -109,15 +109,7 @@ export const WRAPPERS: Programs = {
       read: { options: '-l|--level= -m|--max-lines=', operands: 'read*' },
     },
   },
-  // Their other subcommands are tools of the project, as in `ddev artisan migrate`.
-  'ddev|lando|sail': {
-    ...RUNS,
-    subcommands: {
-      'exec|. ssh': { ...RUNS, options: '-s|--service= -d|--dir= -u|--user= -c|--command=script' },
-      'start stop restart up down describe info list logs config import-db export-db snapshot launch poweroff': {},
-      'delete destroy': { subcommands: {} },
-    },
-  },
+  nix: { subcommands: { 'develop shell': { options: '-c|--command=command', runner: true } } },
   ...Object.fromEntries(GNU_TOOLS.map((name) => [`g${name}`, { sameAs: name }])),
   'nix-shell': { options: '--run|--command=script' },
   tmux: {
@@ -142,7 +134,8 @@ export const WRAPPERS: Programs = {
   },
   parallel: {
     options:
-      '-j|-P|--jobs= -a|--arg-file=read -n|--max-args= -N= -L= -S|--sshlogin= --joblog=write --halt= --delay= --timeout= --colsep=',
+      '-j|-P|--jobs= -a|--arg-file=read -n|--max-args= -N= -L= -S|--sshlogin= --joblog=write --halt= --delay= --timeout= --colsep= ' +
+      '--env= --workdir|--wd= --results= --tmpdir= -I= --tagstring= --retries= --load= --memfree= -d|--delimiter= --block=',
     operands: 'args*',
     does: 'parallel',
   },

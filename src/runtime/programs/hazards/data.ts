@@ -50,7 +50,7 @@ export const DATA_HAZARDS: Programs[] = [
     atlas: 'schema clean',
     'mikro-orm|mikro-orm-esm': 'schema:drop|schema:fresh|migration:fresh',
     'rails|rake': `... ${RAILS_TASK}|db:schema:load|db:seed:replant`,
-    'artisan|sail': '... migrate:fresh|migrate:reset|migrate:refresh|db:wipe',
+    artisan: '... migrate:fresh|migrate:reset|migrate:refresh|db:wipe',
     ace: 'migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate',
     'sequelize|sequelize-cli': '... db:drop|db:migrate:undo:all',
     mix: '... ecto.drop|ecto.reset|ash.reset|ash_postgres.drop, ... ecto.rollback --all',
@@ -82,7 +82,7 @@ export const DATA_HAZARDS: Programs[] = [
   }),
   consoles({
     rails: 'runner|r|console|c',
-    'artisan|sail': '... tinker',
+    artisan: '... tinker',
     'manage.py|django-admin|django': 'shell|shell_plus',
     'python|pypy|py': '*manage.py shell|shell_plus',
     php: '*artisan tinker',
@@ -107,7 +107,7 @@ export const DATA_HAZARDS: Programs[] = [
   harmless({
     'rails|hanami|ember|amber': 'destroy|d',
     'alembic|flask|goose|migrate|dbmate|knex|sequelize|sequelize-cli|typeorm|drizzle-kit|flyway|liquibase': '...',
-    'prisma|artisan|sail|console|mix|manage.py|django-admin|django|dotnet': '...',
+    'prisma|artisan|console|mix|manage.py|django-admin|django|dotnet': '...',
     wp: 'cache|transient|plugin|theme|option|post|comment|menu|rewrite|cron',
     etcdctl: 'del|rm',
     consul: 'kv',

@@ -98,7 +98,7 @@ export const PLATFORM_HAZARDS: Programs[] = [
       '* terminate-instances|terminate-environment|terminate-clusters|schedule-key-deletion|purge-queue|close-account',
       '* batch-delete-image|admin-delete-user',
     ],
-    'gcloud|az|doctl|hcloud|linode-cli': '... delete|delete-batch|purge',
+    'gcloud|az|doctl|hcloud|linode-cli': '... delete|delete-batch|purge !rest',
     doctl: '... rm|del !registry !auth',
     'scw|vultr-cli|civo|exo|upctl|openstack|oci|ibmcloud|aliyun|yc': '... delete|destroy|terminate|bulk-delete',
     'fly|flyctl': '... destroy, apps|volumes|volume|vol|machine|machines|m delete|remove|rm',
@@ -129,7 +129,7 @@ export const PLATFORM_HAZARDS: Programs[] = [
     [TERRAFORM]: 'apply -auto-approve',
     pulumi: 'up --yes',
   }),
-  { [DOCKER]: { examined: 'containers' } },
+  { [DOCKER]: { examined: 'containers' }, [KUBECTL]: { examined: 'cluster' } },
   { 'k3s|k0s|microk8s|minikube': { subcommands: { kubectl: { like: ['kubectl'] } } } },
   rehearsing({
     pulumi: '--preview-only',
@@ -139,7 +139,7 @@ export const PLATFORM_HAZARDS: Programs[] = [
   }),
   harmless({
     [DOCKER]: 'image|container|network|builder|buildx|context|manifest|compose|rmi|model',
-    [KUBECTL]: 'config',
+    [KUBECTL]: 'config|delete',
     [`${TERRAFORM}|helm|gsutil|rclone`]: '...',
     aws: '* delete-message*|delete-tags|delete-object|delete-change-set|help, s3, ... help',
     'awslocal|localstack|tflocal|cdklocal|samlocal': '...',
