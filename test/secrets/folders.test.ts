@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { described, itemsIn, judgeIn, policyOf } from '../support/judging.ts';
-import { bash, guarded } from '../support/project.ts';
+import { bash, guarded, project } from '../support/project.ts';
 
 const RULES = 'use "std/recommended"\nfrozen: deny Write when path is "db/migrations" reason "Frozen."';
 const here = await guarded(RULES, {
@@ -151,4 +151,22 @@ test.each([
   ['find logs -type f -perm 600 -delete', false],
 ])('whether all that %s takes is known: %s', async (command, listed) => {
   expect((await itemsIn(here, command)).find(({ path }) => path?.endsWith('/**/*')).listed).toBe(listed);
+});
+
+test('a large folder gives few items, and what they leave out is still covered', async () => {
+  const names = Array.from({ length: 1200 }, (_, at) => `data/${at % 40}/${at % 7}/${at}.txt`);
+  const large = project(
+    Object.fromEntries(
+      [...names, 'data/9/6/z/kept.txt'].flatMap((it) => [
+        [it, ''],
+        [`../from/${it}`, ''],
+      ]),
+    ),
+  );
+  const guarding = policyOf('deny Write when path is "{data,copy}/9/6/z/kept.txt" reason "Kept."');
+  for (const command of ['cp -r ../from/data .', 'cp -r data copy', 'find data -type f ! -name x -delete']) {
+    const { analysis, outcome } = await judgeIn(large, guarding, command);
+    expect(analysis.items.length, command).toBeLessThan(600);
+    expect(outcome.verdict, command).toBe('deny');
+  }
 });

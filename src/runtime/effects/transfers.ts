@@ -137,7 +137,8 @@ export function mirror(running: Running): undefined {
       files.add(`${folder}/**/*`, { kind: 'write', change: 'delete', listed });
       if (!listed) continue;
       const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
-      for (const path of extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places)) {
+      const { paths, rest } = extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places);
+      for (const path of [...paths, ...rest]) {
         const recursive = files.isFolder(`${folder}/${path}`);
         files.add(`${folder}/${path}`, { kind: 'write', change: 'delete', recursive, found: true });
       }

@@ -2,18 +2,12 @@ import type { Arguments } from '../commands/arguments.ts';
 import type { Places } from '../machine/places.ts';
 import { childOf } from '../paths/paths.ts';
 import { isNamedBy } from './patterns.ts';
+import { isFull, type Reached, reached } from './reached.ts';
 import { isFolderAt, isInstalled, walk } from './walk.ts';
 
 const MOST_SEEN = 5000;
 /** New files replace nothing, so fewer of them are worth listing. */
-const MOST_NEW = 300;
-
-export interface Reached {
-  /** From the target folder. */
-  paths: string[];
-  /** Folders that were too much to look through. */
-  rest: string[];
-}
+const MOST_NEW = 100;
 
 /** Whether `--exclude`, `--include` and `--filter` leave a path out. The first that matches decides, or for `aws` the last. */
 function leftOutBy(program: string, { flags }: Arguments): (relative: string) => boolean {
@@ -38,16 +32,17 @@ export function copiedPaths(source: string, target: string, program: string, arg
   const unopened = walk(places, source, MOST_SEEN, ({ path, relative, name }) => {
     if (isLeftOut(relative)) return false;
     const isNew = !places.facts.entry(childOf(there, relative));
+    const isOver = isFull(paths) || (isNew && ++fresh > MOST_NEW);
     if (!isFolderAt(places, path)) {
-      if (isNew) fresh++;
-      paths.push(relative);
+      if (isNew && isOver) rest.push(relative.replace(/\/?[^/]*$/, '') || relative);
+      else paths.push(relative);
       return false;
     }
     if (isInstalled(name) || (isNew && name === '.git')) return false;
-    if (isNew && fresh > MOST_NEW) rest.push(relative);
-    return !isNew || fresh <= MOST_NEW;
+    if (isOver) rest.push(relative);
+    return !isOver;
   });
-  return { paths, rest: [...rest, ...unopened.map(({ relative }) => relative)] };
+  return reached(paths, [...rest, ...unopened.map(({ relative }) => relative)]);
 }
 
 /** What a mirror would delete from its target: all that the sources lack. A source that cannot be seen may lack anything. */
@@ -57,7 +52,7 @@ export function extraPaths(
   program: string,
   args: Arguments,
   places: Places,
-): string[] {
+): Reached {
   const takesAll = args.flags.some(({ spelled }) => spelled === '--delete-excluded');
   const isLeftOut = takesAll ? () => false : leftOutBy(program, args);
   const folders = sources.map((source) => places.real(source));
@@ -68,5 +63,5 @@ export function extraPaths(
     if (!isKept) paths.push(relative);
     return isKept && !isInstalled(name) && isFolderAt(places, path);
   });
-  return paths;
+  return reached(paths, []);
 }

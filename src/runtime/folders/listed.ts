@@ -6,18 +6,15 @@ import { absolute, childOf, nameOf } from '../paths/paths.ts';
 import { both, every } from '../values/truth.ts';
 import { type Choice, findExpression } from './find-expression.ts';
 import { globRegex, lineTest } from './patterns.ts';
+import { isFull, type Reached, reached } from './reached.ts';
 import { type Found, isFolderAt, isInstalled, walk } from './walk.ts';
 
 const MOST_SEEN = 20_000;
-const MOST_LISTED = 2000;
 
 type Chooser = (found: Found) => Choice;
 
-export interface Listed {
-  /** As the listing prints them. */
-  paths: string[];
-  /** The folders that were too much to look through. */
-  rest: string[];
+/** Its paths are as the listing prints them. */
+export interface Listed extends Reached {
   /** Nothing else can be among what it names. */
   isComplete: boolean;
 }
@@ -66,19 +63,16 @@ export function listedPaths(listing: Listing, takesFolders: boolean, places: Pla
     const isFolder = isFolderAt(places, found.path);
     // `rm` refuses `.` and `..`.
     const counts = isTaken && (!isFolder || (takesFolders && !/^\.\.?$/.test(found.name)));
-    if (counts) paths.push(printedBy(listing, found.relative));
+    if (counts) paths.push(found.relative);
     if (counts || !isFolder || isPruned || (found.depth > 0 && isInstalled(found.name))) return false;
-    if (paths.length >= MOST_LISTED) rest.push(printedBy(listing, found.relative));
-    return paths.length < MOST_LISTED;
+    if (isFull(paths)) rest.push(found.relative);
+    return !isFull(paths);
   };
-  if (!places.facts.entry(top.path) || !visit(top)) return { paths, rest, isComplete };
-  const unopened = walk(places, top.path, MOST_SEEN, visit).map(({ relative }) => printedBy(listing, relative));
-  // A filter that has taken nothing so far gives no cause to think that it takes whole folders.
-  return {
-    paths,
-    rest: paths.length >= MOST_LISTED ? [...rest, ...unopened] : [],
-    isComplete: isComplete && unopened.length === 0,
-  };
+  const unopened = places.facts.entry(top.path) && visit(top) ? walk(places, top.path, MOST_SEEN, visit) : [];
+  // A filter that has taken little so far gives no cause to think that it takes whole folders.
+  const found = reached(paths, isFull(paths) ? [...rest, ...unopened.map(({ relative }) => relative)] : []);
+  const printed = (relatives: string[]): string[] => relatives.map((it) => printedBy(listing, it) || '.');
+  return { paths: printed(found.paths), rest: printed(found.rest), isComplete: isComplete && unopened.length === 0 };
 }
 
 /** Whether a listing names the file at this path below its root. */
