@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planMod } from '../../src/build/plugin.ts';
 import { compileProject, findProject } from '../../src/build/sources.ts';
 import { writeAll } from '../../src/build/write.ts';
+import { after } from '../support/calls.ts';
 import { bash, project } from '../support/project.ts';
 
 const kindOf = (stats) => (stats.isDirectory() ? 'dir' : stats.isFile() ? 'file' : 'other');
@@ -135,4 +137,40 @@ describe('when the host gives no answer', () => {
     expect(mod.$.told).toEqual([expect.stringContaining('the worker is gone')]);
     expect(mod.hooks['classic.PreToolUse'].caught).toBeUndefined();
   });
+});
+
+test('asks the disk in one round for a usual call, and still sees what has changed since the last', async () => {
+  const it = project({ 'rules/main.rules': 'use "std/recommended"\n', 'src/a.ts': '', 'src/b.ts': '', '.env': 'A=1' });
+  const mod = await loaded(it);
+  for (const command of ['cat src/a.ts', 'cat src/b.ts']) await mod.shell(command);
+  let [rounds, open] = [0, 0];
+  for (const [name, look] of Object.entries(mod.$.fs)) {
+    mod.$.fs[name] = (path) => {
+      if (open++ === 0) rounds++;
+      return look(path).finally(() => open--);
+    };
+  }
+  expect([await mod.shell('cat src/*.ts'), rounds]).toEqual([{}, 1]);
+  symlinkSync('../.env', it.path('src/c.ts'));
+  expect(await mod.shell('cat src/*.ts')).toHaveProperty('deny');
+});
+
+test('masks the values of secret files and variables, and knows the account', async () => {
+  const [inFile, inVariable] = ['q8Zr2LmX9vTb4Kc7', 'h3Wn6PdY1sFg5Ja0'];
+  const rules = 'after Bash redact secrets\nwarn Bash reason "As {{user}}."\n';
+  const it = project({ 'rules/main.rules': rules, 'app/.env': `API_KEY=${inFile}\n` });
+  it.env.DEPLOY_TOKEN = inVariable;
+  const mod = await loaded(it);
+  const payload = { ...after('claude', bash('ls'), `${inFile} ${inVariable}`), cwd: it.root };
+  const { updatedToolOutput } = await mod.hooks['classic.PostToolUse'].run(mod.$, payload, async () => ({}));
+  expect(updatedToolOutput.stdout).toBe('[redacted] [redacted]');
+  expect((await mod.shell('ls')).additionalContext.join()).toContain(`As ${userInfo().username}.`);
+});
+
+test('writes no log through a link, and says so', async () => {
+  const it = project({ 'rules/main.rules': 'before Bash log "calls"\n', target: '' });
+  symlinkSync('target', it.path('calls'));
+  const mod = await loaded(it);
+  await mod.shell('ls');
+  expect([it.read('target'), mod.$.told]).toEqual(['', [expect.stringContaining('could not be written')]]);
 });
