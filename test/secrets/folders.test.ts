@@ -166,7 +166,7 @@ test('a large folder gives few items, and what they leave out is still covered',
   const guarding = policyOf('deny Write when path is "{data,copy}/9/6/z/kept.txt" reason "Kept."');
   for (const command of ['cp -r ../from/data .', 'cp -r data copy', 'find data -type f ! -name x -delete']) {
     const { analysis, outcome } = await judgeIn(large, guarding, command);
-    expect(analysis.items.length, command).toBeLessThan(600);
+    expect(analysis.items.length, command).toBeLessThan(200);
     expect(outcome.verdict, command).toBe('deny');
   }
 });

@@ -58,6 +58,17 @@ describe('a search reads the guarded files of which it would print lines', () =>
     grep({ pattern: 'Password', glob: '*.ts' }),
   ])('but not %j', async (call) => expect(await secretRules(here, call, {}, RULES)).toEqual([]));
 
+  test('where the disk answers later, as in a mod', async () => {
+    const later = (world) => ({
+      ...world,
+      ...Object.fromEntries(['entry', 'list', 'read'].map((ask) => [ask, async (path) => world[ask](path)])),
+    });
+    expect(await secretRules(here, 'grep -r -e Password -e API_KEY .', {}, RULES, later)).toEqual([
+      'secrets/env-files',
+      'own',
+    ]);
+  });
+
   test('in the emitted guard, which names the file', () => {
     expect(here.fire('codex', bash('rg Password')).reason).toContain('Shop.Api/appsettings.json is private.');
     expect(here.fire('claude', bash('rg API_KEY')).verdict).toBe('pass');

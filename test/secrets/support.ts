@@ -13,7 +13,7 @@ export const PRIVATE_KEY = ['-----BEGIN PRIVATE ' + 'KEY-----', KEY_LINE, '-----
 const policies = new Map();
 
 /** Judges a call in this process, with real files and real git, and with just these variables. */
-export function judged({ root, home }, call, env = {}, rules = 'use "std/secrets"') {
+export function judged({ root, home }, call, env = {}, rules = 'use "std/secrets"', changeWorld = (it) => it) {
   if (!policies.has(rules)) policies.set(rules, policyOf(rules));
   const payload = { hook_event_name: 'PreToolUse', cwd: root, ...(typeof call === 'string' ? bash(call) : call) };
   const world = {
@@ -26,7 +26,7 @@ export function judged({ root, home }, call, env = {}, rules = 'use "std/secrets
     policy: policies.get(rules),
     payload,
     decode: hosts.claude.wire.decode,
-    world,
+    world: changeWorld(world),
     features: ALL_FEATURES,
   });
 }

@@ -1,5 +1,5 @@
 /** Each path becomes an item that every rule is asked about, so there is a limit to how many are worth naming. */
-const MOST_PATHS = 500;
+const MOST_PATHS = 150;
 const MOST_FOLDERS = 30;
 
 /** What an act on a folder reaches, by paths from that folder. */

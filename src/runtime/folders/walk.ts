@@ -26,21 +26,24 @@ export const isFolderAt = ({ facts }: Places, path: string): boolean => facts.en
 export function walk(places: Places, top: string, most: number, visit: (found: Found) => boolean): Found[] {
   const queue: Found[] = [{ path: places.real(top), relative: '', name: '', depth: 0 }];
   const waiting: Pending[] = [];
+  // Waiting for a whole level at once keeps the step from being taken again for each entry.
+  const ifAtHand = <T>(look: () => T): T | undefined => {
+    try {
+      return look();
+    } catch (thrown) {
+      if (!(thrown instanceof Pending)) throw thrown;
+      waiting.push(thrown);
+      return undefined;
+    }
+  };
   let [seen, next] = [0, 0];
   for (; next < queue.length && seen < most; next++) {
     const folder = queue[next] as Found;
-    try {
-      for (const listed of places.facts.list(folder.path)) {
-        const name = literal(listed);
-        const relative = folder.relative ? `${folder.relative}/${name}` : name;
-        const found = { path: childOf(folder.path, name), relative, name, depth: folder.depth + 1 };
-        seen++;
-        if (visit(found)) queue.push(found);
-      }
-    } catch (thrown) {
-      if (!(thrown instanceof Pending)) throw thrown;
-      // Waiting for a whole level at once keeps the step from being taken again for each folder.
-      waiting.push(thrown);
+    for (const name of ifAtHand(() => places.facts.list(folder.path))?.map(literal) ?? []) {
+      const relative = folder.relative ? `${folder.relative}/${name}` : name;
+      const found = { path: childOf(folder.path, name), relative, name, depth: folder.depth + 1 };
+      seen++;
+      if (ifAtHand(() => visit(found))) queue.push(found);
     }
   }
   if (waiting.length > 0) throw new Pending(0, () => Promise.all(waiting.map(({ fetch }) => fetch())));
