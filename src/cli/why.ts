@@ -60,13 +60,13 @@ function wayPast(name: string, causes: Cause[], checked?: CheckedRule): Pick<Obj
   if (name === 'hookrules') return { advice: ['The guard itself refused this, and no exception applies.'] };
   const tests = [...new Set(causes.map((cause) => excuseFor(cause, runtimePath(homedir()))))];
   const isNamed = !/\.rules(:\d+)?$/.test(name);
-  if (causes.some(({ isUnknown }) => isUnknown))
-    return { advice: ['Part of this was unknown, which no exception excuses. Have the agent spell the value out.'] };
   if (tests.includes(undefined)) {
     const way = isNamed && !checked?.node.required ? `, or add \`disable ${name} reason "…"\`` : '';
     return { advice: [`This was about no single command, file or address. Change the rule${way}.`] };
   }
-  const notes = causes.some(isPartlyKept) ? ['A `*` stands for words that were not kept. Put them in its place.'] : [];
+  const notes = causes.some(isPartlyKept)
+    ? ['A `*` stands for words that were not kept. Put them in its place, or it matches any.']
+    : [];
   if (checked?.node.required)
     return { advice: [`This rule is required, so only ${checked.unit.source.name} can make an exception to it.`] };
   const condition = tests.join(' or ');
@@ -76,7 +76,7 @@ function wayPast(name: string, causes: Cause[], checked?: CheckedRule): Pick<Obj
     exception: isNamed
       ? `except ${name} when ${condition}\n  reason "Why this is safe."${ending}`
       : `unless ${condition}`,
-    advice: [`To let just this through, add these words ${where}, and run \`hookrules build\`.`, ...notes],
+    advice: [`If this is safe, add these words ${where}, and run \`hookrules build\`.`, ...notes],
   };
 }
 

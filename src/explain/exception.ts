@@ -20,12 +20,12 @@ function pathTest({ values = [], root }: Cause, home: string): string {
 }
 
 export const isPartlyKept = ({ field, values = [] }: Cause): boolean =>
-  field === 'command' && values.some((value) => value.includes(LEFT_OUT));
+  (field === 'command' || field === 'input.command') && values.some((value) => value.includes(LEFT_OUT));
 
-/** The narrowest test that excuses the item of a cause. What is unknown excuses nothing, so for that there is none. */
+/** The narrowest test that excuses the item of a cause. */
 export function excuseFor(cause: Cause, home: string): string | undefined {
-  const { field, values = [], isUnknown } = cause;
-  if (!field || values.length === 0 || isUnknown) return undefined;
+  const { field, values = [] } = cause;
+  if (!field || values.length === 0) return undefined;
   if (field === 'path') return pathTest(cause, home);
   return `${field} ${isPartlyKept(cause) ? 'is' : '=='} ${valueText(values)}`;
 }

@@ -29,6 +29,10 @@ test.each([
   ['cd rules && npm publish --tag next', 'command == "npm publish --tag next"', 'npm publish'],
   ['npm publish --token abc --tag next', 'command is "npm publish --token * --tag *"', 'npm publish --tag next'],
   ['cat private/a; rm private/b', 'path is "./private/a" or path is "./private/b"', 'cat private/c'],
+  ['npm publish "$X"', String.raw`input.command == "npm publish \"$X\""`, 'npm publish "$Y"'],
+  ['cat "private/$X"', String.raw`input.command == "cat \"private/$X\""`, 'cat private/a'],
+  ['yes | npm publish', 'input.command == "yes | npm publish"', 'npm publish'],
+  ['yes | npm publish\nls', 'input.command is "yes | npm publish*"', 'npm publish'],
   ['cat link', 'path is ["./link", "./private/a"]', 'cat private/b'],
   ['cat ~/.ssh/config', 'path is "~/.ssh/config"', 'cat ~/.ssh/id_rsa'],
   ["touch 'private/*.x'", `path == "${project.path('private/*.x')}"`, 'touch private/a.x'],
@@ -44,7 +48,6 @@ test.each([
 
 test.each([
   ['deploy', undefined, 'is required'],
-  ['npm publish "$X"', undefined, 'spell the value out'],
   [stop(false), undefined, 'disable green'],
   ['make all', 'unless command == "make all"', 'under the rule at rules/main.rules:7'],
 ])('for %j it says what else to do', (call, exception, advice) => {
@@ -109,6 +112,10 @@ describe('of a denied command', () => {
     'npm config set authToken SECRET',
     'psql -c CREATE ROLE a PASSWORD SECRET',
     'echo SECRET',
+    'ls;echo SECRET | frob',
+    'frob <<< SECRET',
+    'frob <<E\nSECRET\nE',
+    'sh -c "DB=SECRET make"',
     'deploy ghp_0123SECRET456789abcd',
     'deploy {"k":"SECRET"}',
   ])('`%s` loses its secret, and still matches', (command) => {

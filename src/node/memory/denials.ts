@@ -17,12 +17,11 @@ const MOST_CAUSES = 20;
 export interface Cause {
   rule: string;
   /** Left out where a hook or the guard itself objected. */
-  field?: 'command' | 'path' | 'domain' | 'tool';
+  field?: 'command' | 'input.command' | 'path' | 'domain' | 'tool';
   /** A path has one for each name of a link. In a command, `*` stands for what was not kept. */
   values?: string[];
   /** The project's root as a path sees it. */
   root?: string;
-  isUnknown?: boolean;
   via?: string[];
 }
 
@@ -49,13 +48,20 @@ const FIELDS = {
 } as const;
 
 function causeOf(rule: string, scope: Scope, mask: (text: string) => string): Cause {
-  const { item, places } = scope;
+  const { item, places, event } = scope;
   const field = FIELDS[item.kind];
   if (!field) return { rule };
   const values = readField(field, scope).map(String);
+  const use = event.call?.use;
+  // What is unknown excuses nothing, and `sh` alone does not say what is run.
+  const isVague =
+    values.some(isUnknown) ||
+    (item.kind === 'command' && (item.piped || item.stdin !== undefined || item.codeFrom.length > 0));
+  if (isVague && use?.kind === 'shell')
+    return { rule, field: 'input.command', values: [discreetCommand(mask(use.script))], via: chainOf(item) };
   const kept = (value: string): string => (field === 'command' ? discreetCommand(mask(value)) : mask(shown(value)));
   const root = 'path' in item && !item.remote ? places.rootFor(item.path) : undefined;
-  return { rule, field, values: values.map(kept), root, isUnknown: values.some(isUnknown), via: chainOf(item) };
+  return { rule, field, values: values.map(kept), root, via: chainOf(item) };
 }
 
 /** May throw `Pending`. */

@@ -27,6 +27,8 @@ export class Performer {
   readonly logs = new Map<string, { path: string; fields?: Json }>();
   /** Marks that count only if the event goes ahead. */
   readonly provisional: MarkNote[] = [];
+  /** The result as a hook left it, which a later `redact` must not undo. */
+  private hookResult?: unknown;
   private readonly redactions = new Set<Redaction>();
 
   constructor(
@@ -77,9 +79,12 @@ export class Performer {
   }
 
   private handle(rule: Rule, action: Action, scope: Scope): string | undefined {
-    return performHandler(rule, action, scope, this.outcome, this.policy.failure, (text, redactions) =>
-      masked(text, redactions, scope.places),
+    const { result } = this.outcome;
+    const text = performHandler(rule, action, scope, this.outcome, this.policy.failure, (found, redactions) =>
+      masked(found, redactions, scope.places),
     );
+    if (this.outcome.result !== result) this.hookResult = this.outcome.result;
+    return text;
   }
 
   private run(rule: Rule, action: Command & { do: 'say' | 'notify' | 'run' }, scope: Scope): string | undefined {
@@ -106,7 +111,7 @@ export class Performer {
     // A rule is performed for each item that it matches, but a call has one result.
     if (this.redactions.has(redaction)) return undefined;
     const { event, places } = this.situation;
-    const original = event.call?.result;
+    const original = this.hookResult ?? event.call?.result;
     let isFound = false;
     mapTexts(original, (text) => {
       isFound ||= masked(text, [redaction], places) !== text;

@@ -48,8 +48,8 @@ const pathsOf = (items: Item[], kind: 'read' | 'write', { places }: Pick<Scope, 
 export function testSession(test: Extract<Test, { field: FieldName }>, scope: Scope, reach: Reach): Truth {
   const truth = truthOf(test, scope, reach);
   const { memory, item, items = [] } = scope;
-  if (!memory) return truth;
-  const { isDamaged, inherited } = recall(memory);
+  const known = memory && recall(memory);
+  const [isDamaged, inherited] = [known?.isDamaged, known?.inherited];
   if (test.field === 'session.calls') return isDamaged ? inDoubt(scope, reach, DAMAGED) : truth;
   if (truth) return truth;
   const holdsOf = (paths: string[]): Truth => truthOf(test, { ...scope, values: { [test.field]: paths } }, reach);

@@ -4,17 +4,21 @@ export const LEFT_OUT = '*';
 
 const MOST_WORDS = 60;
 
-const PLAIN = /^[\p{L}\p{N}_./@:~+=,;()^-]{1,200}$/u;
+const PLAIN = /^[\p{L}\p{N}_./@:~+=,;()^|&>$"'-]{1,200}$/u;
 /** A run of letters and digits that is too long for a word, or an account in an address. */
 const SECRET_SHAPE = /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|(?::|:\/\/)[^/]*@/i;
 const SECRET_NAME = /pass|pwd|secret|token|key|auth|cred|bearer|cookie|identified|login|user/i;
 const SECRET_OPTION = /^-[pPawHb]/;
-const PRINTERS = ['echo', 'printf', 'Write-Output', 'Write-Host'];
+const GIVES_TEXT = /(^|\W)(echo|printf|Write-\w+)$|<</;
+
+/** A path is no name of a secret, whatever its folders are called. */
+const leadsToSecret = (word: string): boolean =>
+  GIVES_TEXT.test(word) || (SECRET_NAME.test(word) && !/^[~.]*\/[\w./-]*$/.test(word));
 
 function discreetWord(word: string, before: string, isAfterSecretName: boolean): string {
-  const server = /^[a-z][\w+.-]*:\/\/[\w.-]+(?::\d+)?(?=[/?#].)/i.exec(word)?.[0];
+  const server = /^[a-z][\w+.-]*:\/\/[\w.-]+(?::\d+)?[/?#](?=.)/i.exec(word)?.[0];
   if (server) return server + LEFT_OUT;
-  const [, name, value] = /^(-*[\w.-]+=)(.*)$/s.exec(word) ?? [];
+  const [, name, value] = /^(["'(]*-*[\w.-]+=)(.*)$/s.exec(word) ?? [];
   if (name !== undefined && value !== undefined && !SECRET_SHAPE.test(name)) {
     const isVariable = name === name.toUpperCase();
     return name + (isVariable || SECRET_NAME.test(name) ? LEFT_OUT : discreetWord(value, '', isAfterSecretName));
@@ -29,13 +33,15 @@ function discreetWord(word: string, before: string, isAfterSecretName: boolean):
 
 /** A command as a glob that matches it, with `*` for all that could be a secret. */
 export function discreetCommand(command: string): string {
-  const [program = '', ...words] = command.split(' ', MOST_WORDS + 2);
-  let isAfterSecretName = PRINTERS.includes(program) || SECRET_NAME.test(program);
+  // Later lines may be a file's contents.
+  const [line = '', more] = command.split('\n', 2);
+  const [program = '', ...words] = line.split(' ', MOST_WORDS + 2);
+  let isAfterSecretName = leadsToSecret(program);
   const kept = words.map((word, at) => {
     const discreet = at === MOST_WORDS ? LEFT_OUT : word && discreetWord(word, words[at - 1] ?? '', isAfterSecretName);
-    // A path is no name of a secret, whatever its folders are called.
-    isAfterSecretName ||= SECRET_NAME.test(word) && !/^[~.]*\/[\w./-]*$/.test(word);
+    isAfterSecretName ||= leadsToSecret(word);
     return discreet;
   });
-  return [discreetWord(program, '', false), ...kept].join(' ').replace(/\*( \*)+/g, LEFT_OUT);
+  const whole = [discreetWord(program, '', false), ...kept].join(' ') + (more === undefined ? '' : LEFT_OUT);
+  return whole.replace(/\*( ?\*)+/g, LEFT_OUT);
 }
