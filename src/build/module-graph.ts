@@ -13,7 +13,7 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/node\/stop-count\./, 'memory'],
   [/^src\/node\/process\./, 'process'],
   [/^src\/project\//, 'recovery'],
-  [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/|shells\.|items\/collector\.)/, 'shell'],
+  [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/(?!catalog)|shells\.|items\/collector\.)/, 'shell'],
   [/^src\/hosts\/(guest-wire|(copilot|cursor)\/wire)\./, 'guests'],
   [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
   [/^(unbash|node)(:|$)/, '$1'],

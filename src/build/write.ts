@@ -68,5 +68,3 @@ export function writeAll(outputs: Output[], root: string): void {
   }
   for (const { path, text } of outputs) if (text === undefined && existsSync(path)) remove(path, root);
 }
-
-export { isCurrent } from './current.ts';

@@ -11,8 +11,8 @@ export function staleFindings(outputs: Output[], root: string, build: string): F
   const newer = newerVersionIn(changed);
   if (newer)
     return [error('stale', `hookrules ${newer} built the guard, so ${VERSION} cannot check it.`, 'Update hookrules.')];
-  const script = changed.find(({ path, text }) => path.endsWith('hookrules.cjs') && text !== undefined);
-  // Without its entry, or with that of an older version, the rest of a guard's folder says nothing more.
+  const script = changed.find(({ path }) => path.endsWith('hookrules.cjs'));
+  // Where the entry script is missing, unwanted or of an older format, the rest of a guard's folder says nothing more.
   const telling = changed.filter(({ path }) => !script || !/[\\/]hooks[\\/]hookrules[\\/]/.test(path));
   const findings = telling.map(({ path }) => {
     const name = displayPath(root, path).replace(/(?<=hookrules[\\/]runtime[\\/]).*/, '');

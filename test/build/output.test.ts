@@ -134,7 +134,7 @@ describe('output format 1', () => {
     const contents = (it) =>
       [...filesIn(it, '.claude'), ...filesIn(it, '.codex')].map((file) => [
         file,
-        /settings|hooks\.json/.test(file) ? JSON.parse(it.read(file)) : it.read(file),
+        /(settings.*|hooks)\.json$/.test(file) ? JSON.parse(it.read(file)) : it.read(file),
       ]);
     expect(contents(place)).toEqual(contents(fresh));
   });

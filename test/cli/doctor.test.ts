@@ -21,7 +21,7 @@ test('says for each host whether it is guarded, with the cure, and exits 1 if on
     Codex 0.177.3: NOT guarded as the rules say
       error: Codex does not trust this project, so it loads none of its hooks.
         cure: Start \`codex\` in ROOT, and choose to trust it.
-      error: Codex skips hooks that are new or changed since you trusted them: PreToolUse.
+      error: Codex silently skips hooks that are new or changed since you trusted them, as after an upgrade: PreToolUse, SessionStart.
         cure: Start \`codex\`, and trust them in /hooks.
     2 problems.
     "

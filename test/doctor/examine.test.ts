@@ -80,7 +80,7 @@ test.each([
   ],
   [
     'a guard that the rules have dropped',
-    written({ 'rules/hosts.rules': 'option hosts = ["claude"]' }),
+    written({ 'rules/main.rules': `${RULES}option hosts = ["claude"]` }),
     ['codex stale', 'codex stale'],
     '.codex/hooks.json',
   ],
@@ -259,12 +259,14 @@ describe('the machine', () => {
 });
 
 describe('the probe', () => {
-  test('fails when something prints before the answer', async () => {
+  test('is not misled by a preload that prints, and fails when `node` does not run the guard', async () => {
     const project = await healthy();
     project.write({ 'chatty.cjs': 'require("fs").writeSync(1, "welcome\\n")' });
-    const report = await examined(project, { env: { NODE_OPTIONS: `--require ${project.path('chatty.cjs')}` } });
+    const env = { NODE_OPTIONS: `--require ${project.path('chatty.cjs')}` };
+    expect(errorsOf(await examined(project, { env }))).toEqual([]);
+    const report = await examined(project, { env: { PATH: onlyPrograms(project, { node: 'v22.0.0' }) } });
     expect(errorsOf(report)).toEqual(['claude probe', 'codex probe']);
-    expect(report.findings.at(-1).message).toContain('welcome');
+    expect(report.findings.at(-1).message).toContain('v22.0.0');
   });
 
   test('sets off no action, and also reaches a guard that has no rule on calls', async () => {

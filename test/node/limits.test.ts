@@ -1,5 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { hosts } from '../../src/hosts/index.ts';
+import { nodeWorld } from '../../src/node/world.ts';
+import { ALL_FEATURES, runNothing } from '../../src/runtime/features.ts';
+import { judge } from '../../src/runtime/judge/judge.ts';
 import { HOSTS } from '../support/calls.ts';
+import { policyOf } from '../support/judging.ts';
 import { bash, guarded } from '../support/project.ts';
 
 const RULES = `use "std/recommended"
@@ -12,7 +17,6 @@ const fire = (command, host = 'claude') => project.fire(host, bash(command), SMA
 
 describe('past a limit a call is denied, even where a broken guard would pass it', () => {
   test.each([
-    ['payload', 'a long command', `echo ${'a'.repeat(33 * 2 ** 20)}`],
     ['nesting', 'substitutions', `${'$(a '.repeat(5000)}${')'.repeat(5000)}`],
     ['nesting', 'subshells', `${'( '.repeat(5000)}a${' )'.repeat(5000)}`],
     ['nesting', 'wrappers', `${'sudo '.repeat(500)}a`],
@@ -28,12 +32,28 @@ describe('past a limit a call is denied, even where a broken guard would pass it
     ['braces', 'a product', `echo ${'{a,b}'.repeat(40)}`],
     ['glob', 'a glob that goes back up', 'echo wide/*/../*/../*/../*'],
     ['expansion', 'a variable that doubles', `a=aaaaaaaa;${'a=$a$a;'.repeat(40)}`],
-    ['time', 'a runaway regex', `b <<< ${'a'.repeat(200)}`],
-  ])('%s: %s', (limit, _, command) => {
-    const { verdict, reason } = fire(command);
-    expect(verdict).toBe('deny');
-    // On a slow machine the time runs out first.
-    expect(reason).toMatch(new RegExp(`past the (${limit}|time) limit`));
+  ])('%s: %s', async (limit, _, command) => {
+    // Without a clock, so that no limit can hide behind that of time.
+    const world = { ...nodeWorld(project.root, runNothing), bounded: (step) => step() };
+    const payload = { hook_event_name: 'PreToolUse', cwd: project.root, ...bash(command) };
+    const judged = judge({
+      policy: policyOf(RULES),
+      payload,
+      decode: hosts.claude.wire.decode,
+      world,
+      features: ALL_FEATURES,
+    });
+    await expect(judged).rejects.toThrow(`past the ${limit} limit`);
+  });
+
+  test.each([
+    ['payload', `echo ${'a'.repeat(33 * 2 ** 20)}`],
+    ['time', `b <<< ${'a'.repeat(200)}`],
+  ])('%s, in the guard itself', (limit, command) => {
+    expect(fire(command)).toMatchObject({
+      verdict: 'deny',
+      reason: expect.stringContaining(`past the ${limit} limit`),
+    });
   });
 
   test.each(HOSTS)('on %s the reason names the limit', (host) => {

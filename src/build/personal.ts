@@ -1,1 +1,0 @@
-export { recordedOrigin } from './origin.ts';
