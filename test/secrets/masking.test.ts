@@ -10,6 +10,7 @@ const here = await guarded(RULES, {
   '.env.example': 'SHARED_SECRET=everyone-has-it\nEXAMPLE_KEY=a1b2c3d4e5f6a7b8c9\n',
   'apps/web/.env.local': `export ODD_SECRET='${ODD}' # note\nDATABASE_URL=postgres://shop:w1nter%2BFox@db.internal/shop\n`,
   'certs/server.key': PRIVATE_KEY,
+  '.env.old': '# Saved with bare returns\rOLD_KEY=old-77aa88\r',
   '.npmrc': '//example.com/:_authToken=0a1b-2c3d-4e5f\n',
   'client_secret.json': '{ "client_id": "shop-client", "client_secret": "Gx-77aa-bb" }',
 });
@@ -31,6 +32,7 @@ describe('`std/redact` masks', () => {
     KEY_LINE,
     '0a1b-2c3d-4e5f',
     'Gx-77aa-bb',
+    'old-77aa88',
     'tr-55aa66bb',
     ['eyJhbGciOiJIUzI1NiJ9', 'eyJzdWIiOiIxMjM0In0', 'c2lnbmF0dXJlLWZvci1hLXRlc3Q'].join('.'),
   ])('%s', async (secret) => expect(await shown(`<${secret}>`)).toBe('<[redacted]>'));

@@ -45,7 +45,7 @@ export function secretsInFile(path: string, text: string): string[] {
   const kind = secretKindOf(path);
   let found: string[];
   if (kind === 'env' || nameOf(path) === '.envrc') {
-    found = linesOf(text).flatMap(({ name, value = '', secret }) =>
+    found = linesOf(text.replaceAll('\r', '\n')).flatMap(({ name, value = '', secret }) =>
       name ? partsOf(name, value) : keyLines(secret.replace(/["']$/, '')),
     );
   } else if (kind === 'key') {
