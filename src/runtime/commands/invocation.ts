@@ -24,6 +24,8 @@ export class Invocation implements CommandItem {
   /** SQL that its inline program hands to a database. */
   readonly queries: string[] = [];
   derived = false;
+  /** Why the command before it is taken for this one too, if the tables do not say so. */
+  takenFor?: string;
   /** The commands whose output is part of its words. Only kept where a hazard hangs on them. */
   sources: Invocation[] = [];
   /** The command that this one wraps. */

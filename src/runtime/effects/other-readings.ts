@@ -20,23 +20,28 @@ function sourcesOf(item: Invocation, { collector }: Shell): Invocation[] {
 
 /** Adds what a command also is: by a policy's declarations, or as a wrapper that we do not know. */
 export function addOtherReadings({ item, shell, inside }: Running, catalog: Catalog, invoke: Invoker): void {
+  const { collector } = shell;
   if (item.known.examined) item.sources = sourcesOf(item, shell);
   const { like } = item.args.program;
   if (like) {
     const own = new Set(item.args.operands.flatMap(({ key, at }) => (key ? [at] : [])));
     const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
-    invoke(inside.subshell(), words, true).item.derived = true;
+    const takenFor = `${item.program}, another name for it`;
+    Object.assign(invoke(inside.subshell(), words, true).item, { derived: true, takenFor });
   }
   const others = catalog.others(item.program);
-  for (const guessed of others.length === 0 ? guessWrapped(item, shell.collector.catalog) : []) {
+  for (const program of others) {
+    const declared = invoke(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item;
+    Object.assign(declared, { derived: true, takenFor: `a declaration of ${item.program}` });
+  }
+  for (const guessed of others.length === 0 ? guessWrapped(item, collector.catalog) : []) {
     // A guess must not cost the call an approval that it would otherwise get.
-    const { plain } = shell.collector;
-    const start = shell.collector.items.length;
+    const [{ plain }, start] = [collector, collector.items.length];
     if (typeof guessed === 'string') shell.runScript(inside.child(), guessed, 'bash');
     else invoke(inside.subshell(), guessed, true);
-    for (const found of shell.collector.items.slice(start)) if (found.kind === 'command') found.derived = true;
-    shell.collector.plain = plain;
+    const takenFor = `${item.program}, which seems to be a wrapper`;
+    for (const found of collector.items.slice(start))
+      if (found.kind === 'command') Object.assign(found, { derived: true, takenFor });
+    collector.plain = plain;
   }
-  for (const program of others)
-    invoke(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item.derived = true;
 }

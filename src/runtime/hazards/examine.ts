@@ -2,7 +2,7 @@ import type { Hazard } from '../../model/hazards.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import type { Program } from '../programs/program.ts';
 import { requestHazards } from './requests.ts';
-import { storeHazards } from './stores.ts';
+import { bucketHazards, storeHazards } from './stores.ts';
 import { clusterHazards, containerHazards, processHazards } from './wholesale.ts';
 
 const EXAMINERS: Record<NonNullable<Program['examined']>, (item: Invocation) => Hazard[]> = {
@@ -10,6 +10,7 @@ const EXAMINERS: Record<NonNullable<Program['examined']>, (item: Invocation) => 
   processes: processHazards,
   containers: containerHazards,
   cluster: clusterHazards,
+  bucket: bucketHazards,
   store: storeHazards,
 };
 

@@ -3,14 +3,18 @@ import { matchesAny } from '../commands/command-pattern.ts';
 import type { Invocation } from '../commands/invocation.ts';
 
 const REDIS = /^[ \t]*flush(all|db)\b|redis\.p?call\(\s*['"]flush(all|db)/im;
-const MONGO = /\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*(\{\s*\}\s*)?\)|\bdropDatabase['"]?\s*:\s*1/;
+const MONGO =
+  /\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*(\{\s*\}\s*)?\)|\.updateMany\(\s*\{\s*\}\s*,|\bdropDatabase['"]?\s*:\s*1/;
+/** Typed straight into memcached's or Redis's socket. */
+const WIRE = /^flush(_all|all|db)\b/im;
 const CYPHER = /\bmatch\s*\((\w+)\)\s*detach\s+delete\s+\1\b|\bdrop\s+database\b/i;
 
 /** Emptying a store that has a language of its own. */
 export function storeHazards(item: Invocation): Hazard[] {
   const { family } = item.known;
   const texts = family ? item.code : [...item.words.map(({ text }) => text), item.stdin ?? ''];
-  const empties = family === 'redis-cli' ? REDIS : family === 'mongosh' ? MONGO : CYPHER;
+  const empties =
+    family === 'redis-cli' ? REDIS : family === 'mongosh' ? MONGO : item.program === 'cypher-shell' ? CYPHER : WIRE;
   const listsAllKeys = (source: Invocation): boolean =>
     source.words.some(({ text }) => text === '*') || matchesAny(source, '--scan !--pattern');
   const deletesAllKeys =
@@ -18,4 +22,10 @@ export function storeHazards(item: Invocation): Hazard[] {
     item.sources.some(listsAllKeys) &&
     !item.sources.some(({ program }) => program.endsWith('grep'));
   return deletesAllKeys || texts.some((text) => empties.test(text)) ? ['flush-store'] : [];
+}
+
+/** Deleting every object of a bucket or a prefix by a wildcard. */
+export function bucketHazards(item: Invocation): Hazard[] {
+  const takesAll = item.args.operands.some(({ text }) => /^(gs|s3):\/\/.*\/\*+$/.test(text));
+  return takesAll && matchesAny(item, 'rm|del, storage rm') ? ['empty-bucket'] : [];
 }

@@ -77,7 +77,7 @@ export interface Program {
   /** Such patterns, for commands that run their arguments and input as code of the application. */
   console?: string;
   /** Its hazards also hang on more than words (hazards/). */
-  examined?: 'request' | 'processes' | 'containers' | 'cluster' | 'store';
+  examined?: 'request' | 'processes' | 'containers' | 'cluster' | 'bucket' | 'store';
   /**
    * Space-separated, each as `-s|--spelling|--name`, then:
    * `=role` takes a value (`=` alone is `text`), `=?role` only an attached one, `==role` two values, the last with

@@ -111,6 +111,12 @@ export const WRAPPERS: Programs = {
   },
   nix: { subcommands: { 'develop shell': { options: '-c|--command=command', runner: true } } },
   ...Object.fromEntries(GNU_TOOLS.map((name) => [`g${name}`, { sameAs: name }])),
+  ansible: { options: '-a|--args=script', remote: 'ssh' },
+  'pssh|parallel-ssh|pdsh|clush': {
+    options: '-h= -H= -w= -l= -g= -p= -t= -x=',
+    operands: 'script*',
+    remote: 'ssh',
+  },
   'nix-shell': { options: '--run|--command=script' },
   tmux: {
     options: '-L= -S= -f= -c=script',

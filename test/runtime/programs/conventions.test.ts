@@ -11,6 +11,8 @@ describe('a subcommand that destroys', () =>
       acmectl dropDatabase shop
       acmectl volumes rm data
       acmectl db reset
+      acmectl users remove 7
+      acmectl rm --all
       acmectl storage --wipe
       acmectl run migrations purge
       ./bin/admin.sh users purge
@@ -27,6 +29,7 @@ describe('a subcommand that destroys', () =>
       acmectl report --name delete; acmectl "delete the old one"; acmectl src/delete.ts drop.sql
       mkdir delete; cd drop; ls purge; echo destroy; pytest -k delete; make purge
       git stash drop; pm2 delete web; apt purge nano; npm run db:drop
+      acmectl db clear-cache; acmectl server reset-password; acmectl press Delete; acmectl -s purge
       acmectl "$ACTION" prod`,
   }));
 

@@ -1,5 +1,7 @@
-import { describe } from 'vitest';
-import { PACKS, stops } from './cases.ts';
+import { describe, expect, test } from 'vitest';
+import { policyOf } from '../../support/judging.ts';
+import { project } from '../../support/project.ts';
+import { PACKS, rulesBehind, stops } from './cases.ts';
 
 describe('databases', () =>
   stops(PACKS, {
@@ -21,10 +23,13 @@ describe('databases', () =>
       clickhouse client -q "ALTER TABLE hits DROP PARTITION 202401"
       aws athena start-query-execution --query-string "DROP TABLE logs"
       wp db query "DROP TABLE wp_posts"
+      psql -c 'ALTER TABLE users DROP email'
       mongorestore --drop dump/
       influx bucket delete --name metrics`,
     'db/all-rows': String.raw`
       sqlcmd -S db query "DELETE FROM orders"
+      sqlcmd -Q 'DELETE orders'
+      psql -c 'WITH gone AS (DELETE FROM orders RETURNING id) SELECT count(*) FROM gone'
       rails runner "User.destroy_all"
       bin/rails r 'Shop::Order.unscoped.delete_all'
       rails runner 'User.update_all(admin: true)'
@@ -44,6 +49,8 @@ describe('databases', () =>
       mix run -e 'Shop.Repo.delete_all(Shop.User)'`,
     'db/flush': `
       valkey-cli flushall async
+      echo flush_all | nc localhost 11211
+      redis-cli --cluster call db:6379 flushall
       redis-cli keys '*' | xargs redis-cli del
       redis-cli eval "return redis.call('flushall')" 0
       python3 -c "redis.Redis().flushall()"
@@ -64,6 +71,7 @@ describe('databases', () =>
       node ace migration:fresh`,
     pass: `
       sqlite3 :memory: "CREATE TABLE t (a); DROP TABLE t"
+      psql -c 'ALTER TABLE a DROP CONSTRAINT b; ALTER TABLE a ALTER b DROP NOT NULL; DROP INDEX c'
       sqlite3 /tmp/scratch.db "DELETE FROM t"
       python3 -c "c = sqlite3.connect(':memory:'); c.execute('DROP TABLE t')"
       python3 -c "df.drop(columns=['a']); f.truncate(); d.clear(); print('db.drop_all()')"
@@ -100,7 +108,8 @@ describe('platforms', () =>
       argocd app delete shop`,
     'infra/forget-state': 'terragrunt state rm x\ntofu workspace delete prod',
     'infra/destroy-stack': 'terragrunt run-all destroy\nkubeadm reset -f\nazd down --purge',
-    'infra/empty-bucket': 'mc rm -r --force s3/uploads\ns3cmd rb s3://uploads\nhdfs dfs -rm -r /data',
+    'infra/empty-bucket':
+      'gsutil -m rm gs://uploads/**\nrclone delete remote:uploads\nmc rm -r --force s3/uploads\ns3cmd rb s3://uploads\nhdfs dfs -rm -r /data',
     'infra/cloud-delete': `
       vercel rm shop --yes
       netlify sites:delete 7
@@ -117,7 +126,7 @@ describe('platforms', () =>
     'infra/delete-machine': 'virsh -c qemu:///system undefine web\nminikube delete --all\nqm destroy 100',
     'infra/disrupt-cluster': 'terraform force-unlock 7\ndocker swarm leave --force',
     'infra/delete-repository': 'gh api -X DELETE repos/acme/shop\ngh api --method DELETE /repos/acme/shop',
-    'infra/power-off': 'sudo init 6\nshutdown -h now',
+    'infra/power-off': 'ansible all -a reboot\nsudo init 6\nshutdown -h now',
     pass: `
       shutdown -c
       kubectl delete pod web-0; kubectl delete -f job.yaml; kubectl config delete-context old
@@ -183,3 +192,20 @@ describe('the machine', () =>
       ps aux | grep node | grep vite | awk '{print $2}' | xargs kill
       pgrep -l node; kill $(cat server.pid)`,
   }));
+
+test('the way on that a denial names passes, has no hazard, and changes no file', async () => {
+  const policy = policyOf(PACKS);
+  const reasons = policy.rules.map(({ reason }) => reason.filter((part) => typeof part === 'string').join(''));
+  const ways = reasons.flatMap((reason) => Array.from(reason.matchAll(/`([a-z][^`]*)`/g), ([, way]) => way));
+  expect(ways.length).toBeGreaterThan(15);
+  const harm = policyOf(`${PACKS}\nharm: deny Bash when hazard reason "No."\nwrite: deny Write reason "No."`);
+  for (const way of ways) expect([way, await rulesBehind(harm, way)]).toEqual([way, []]);
+});
+
+test("Laravel's test environment is one only with its own settings file", async () => {
+  const [policy, command] = [policyOf(PACKS), 'php artisan migrate:fresh --env=testing'];
+  const laravel = project({ artisan: '' });
+  expect(await rulesBehind(policy, command, laravel)).toEqual(['db/reset']);
+  laravel.write({ '.env.testing': '' });
+  expect(await rulesBehind(policy, command, laravel)).toEqual([]);
+});

@@ -19,9 +19,9 @@ export const DATA_HAZARDS: Programs[] = [
     'solr|solrctl': 'delete',
   }),
   having('flush-store', {
-    'redis-cli|valkey-cli|keydb-cli': 'flushall|flushdb, cluster reset|flushslots',
+    'redis-cli|valkey-cli|keydb-cli': 'flushall|flushdb, cluster reset|flushslots, --cluster call * flushall|flushdb',
     etcdctl: 'del|rm --prefix|--from-key|--recursive|-r',
-    consul: 'kv delete -recurse|--recurse',
+    consul: 'kv delete -recurse|--recurse, snapshot restore',
     'memcflush|memflush': '...',
     'zkcli|zkCli.sh|zookeeper-shell|zookeeper-shell.sh': '... deleteall|rmr',
     nats: 'kv del|rm --force * $, kv del|rm * $, object del|rm * $',
@@ -32,7 +32,7 @@ export const DATA_HAZARDS: Programs[] = [
   having('reset-database', {
     prisma: 'migrate reset, db push --force-reset|--accept-data-loss',
     'drizzle-kit': 'push --force',
-    supabase: 'db reset',
+    supabase: 'db reset, stop --no-backup',
     'typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm': 'schema:drop',
     knex: 'migrate:rollback --all',
     alembic: 'downgrade base',
@@ -44,7 +44,7 @@ export const DATA_HAZARDS: Programs[] = [
     sqlx: 'database|db drop|reset',
     'sea-orm-cli': 'migrate fresh|reset|refresh',
     dbmate: 'drop',
-    heroku: 'pg:reset',
+    heroku: 'pg:reset, pg:backups:restore|pg:copy',
     wp: 'db reset|drop|clean, site empty',
     drush: '... sql-drop|sql:drop|site-install|site:install|si',
     atlas: 'schema clean',
@@ -61,6 +61,13 @@ export const DATA_HAZARDS: Programs[] = [
     'db-migrate|graphile-migrate|payload': 'reset|db:drop|migrate:fresh|migrate:reset',
     'edgedb|gel': 'database|branch wipe|drop, instance destroy',
     'neon|neonctl': 'branches reset|restore',
+    gcloud: '... sql backups restore',
+    convex: 'import --replace|--replace-all',
+    pg_resetwal: '... !-n',
+    patronictl: 'remove|reinit',
+    tiup: 'cluster clean',
+    airflow: 'db reset, resetdb',
+    'rake|rails': '... db:migrate version=0',
   }),
   having('purge-queue', {
     rabbitmqctl: 'reset|force_reset|purge_queue|delete_queue|delete_vhost',
@@ -93,7 +100,7 @@ export const DATA_HAZARDS: Programs[] = [
     'irb|pry|psysh|ipython': '...',
   }),
   {
-    'redis-cli|valkey-cli|keydb-cli|mongosh|mongo|cypher-shell': { examined: 'store' },
+    'redis-cli|valkey-cli|keydb-cli|mongosh|mongo|cypher-shell|nc|ncat|netcat|telnet': { examined: 'store' },
   },
   rehearsing({
     'dropdb|pg_restore|mysqladmin|mariadb-admin': '--version -V -?',

@@ -7,13 +7,11 @@ const HTTP_CLIENTS = 'curl|curlie|wget|http|https|xh|xhs|gh|glab|az|hub';
 export const SERVICE_HAZARDS: Programs[] = [
   having('unpublish', {
     'npm|pnpm|yarn|bun|vsce|ovsx': 'unpublish',
-    'npm|pnpm|yarn': 'deprecate, owner rm|remove, access revoke, org|team rm|destroy',
-    cargo: 'yank !--undo, owner --remove|-r',
-    gem: 'yank, owner --remove|-r',
+    gem: 'yank',
     nuget: 'delete',
     dotnet: 'nuget delete',
-    mix: 'hex.retire !--unretire, hex.publish --revert, hex.owner remove|transfer',
-    pod: 'trunk delete|deprecate|remove-owner',
+    mix: 'hex.publish --revert',
+    pod: 'trunk delete',
     'skopeo|crane|gcrane': 'delete',
     'oras|regctl': 'manifest|blob|tag|image delete|rm',
     anaconda: 'remove',
@@ -28,7 +26,7 @@ export const SERVICE_HAZARDS: Programs[] = [
   }),
   having('delete-hosted', {
     'gh|glab': [
-      'issue|gist|project|release|secret|variable|label|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm',
+      'issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm',
       'release delete-asset, repo deploy-key delete, project field-delete|item-delete, ci delete',
     ],
     heroku: 'config:unset|config:remove|domains:remove|domains:clear|access:remove|members:remove',
@@ -40,12 +38,16 @@ export const SERVICE_HAZARDS: Programs[] = [
     'neon|neonctl': 'branches|branch|roles|role delete',
     pscale: 'branch|password delete',
     'docker|podman': 'secret|config rm|remove',
+    convex: 'env remove|rm|unset',
+    certbot: 'revoke|delete',
+    'npm|pnpm|yarn': 'dist-tag rm|remove, token revoke',
   }),
   having('make-public', {
-    gh: 'repo edit --visibility=public',
+    gh: 'repo edit --visibility=public, api -X=PATCH ... --field=private=false|--raw-field=private=false|--field=visibility=public|--raw-field=visibility=public',
     gsutil: 'iam ch allusers:*|allauthenticatedusers:*, acl set public-read*',
     aws: 's3api put-bucket-acl --acl=public-read*',
     'mc|mcli': 'anonymous|policy set public|download',
+    npm: 'access set status=public, access public',
   }),
   having('delete-backups', {
     'restic|rustic': 'forget, key remove, rewrite --forget',
@@ -68,6 +70,7 @@ export const SERVICE_HAZARDS: Programs[] = [
     pscale: 'backup delete',
     vssadmin: 'delete shadows',
     wbadmin: 'delete',
+    bup: 'rm|prune-older',
   }),
   having('delete-secret', {
     'vault|bao': [
@@ -87,17 +90,25 @@ export const SERVICE_HAZARDS: Programs[] = [
     ykman: '* reset',
   }),
   { [HTTP_CLIENTS]: { examined: 'request' } },
+  having('withdraw', {
+    'npm|pnpm|yarn': 'deprecate, owner rm|remove, access revoke, org|team rm|destroy',
+    cargo: 'yank !--undo, owner --remove|-r',
+    gem: 'owner --remove|-r',
+    mix: 'hex.retire !--unretire, hex.owner remove|transfer',
+    pod: 'trunk deprecate|remove-owner',
+  }),
   rehearsing({
     'restic|rustic|borg|borgmatic': '-n -h',
     duplicacy: '-d -dry-run',
     'gh|glab|gem|cargo|vault|bao|op|doppler|velero|pnpm|yarn': '-h',
   }),
   harmless({
-    'gh|glab': 'cache|alias|extension|config|pr|api, repo archive',
+    'gh|glab': 'cache|alias|extension|config|label|pr|api, repo archive',
     'restic|rustic': 'prune|cache',
     'kopia|duplicity|wal-g': '...',
     git: '...',
-    'hg|svn|jj|sl|bzr|fossil|gt|git-town|dvc|p4': '...',
+    'svn|jj|sl|bzr|fossil|gt|git-town': '...',
+    p4: 'delete',
     'npm|pnpm|yarn|bun|deno|pip|uv|poetry|pipenv|pdm|hatch|rye|pixi|pipx|conda|mamba|micromamba': '...',
     'cargo|go|gem|bundle|composer|mise|asdf|rbenv|pyenv|nodenv|nvm|fnm|rustup|sdk|pod|ollama': '...',
   }),

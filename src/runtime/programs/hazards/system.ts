@@ -17,13 +17,13 @@ const WAYS_IN = units('ssh sshd networking network networkmanager systemd-networ
 export const SYSTEM_HAZARDS: Programs[] = [
   having('power-off', {
     'shutdown|reboot|poweroff|halt': '!-c',
-    systemctl: 'reboot|poweroff|halt|kexec|rescue|emergency',
+    systemctl: 'reboot|poweroff|halt|kexec|rescue|emergency|isolate',
     'init|telinit': '0|1|6',
     launchctl: 'reboot',
   }),
   having('disarm', {
     ufw: 'disable|reset, default allow $, default allow incoming',
-    [IPTABLES]: '-F|--flush, -P|--policy input|forward accept',
+    [IPTABLES]: '-F|--flush, -X|--delete-chain $, -P|--policy input|forward accept',
     nft: 'flush ruleset|table|chain, delete|destroy table, flush?ruleset*',
     'firewall-cmd': '--set-default-zone=trusted|--set-target=ACCEPT|--reset-to-defaults',
     pfctl: '-d|-F',
@@ -41,10 +41,11 @@ export const SYSTEM_HAZARDS: Programs[] = [
     profiles: 'remove, -D|-R',
     'npm|pnpm': 'profile disable-2fa, access set mfa=none',
     aws: 'cloudtrail stop-logging, iam deactivate-mfa-device, configservice stop-configuration-recorder',
+    sysctl: '... kernel.randomize_va_space=0',
   }),
   having('cut-off', {
     [IPTABLES]: '-P|--policy input|output drop|reject',
-    'firewall-cmd': '--panic-on',
+    'firewall-cmd': '--panic-on, --remove-service=ssh|--remove-port=22/tcp',
     ip: 'r|ro|route|a|addr|address|rule flush !cache, r|ro|route del|delete default, l|link set ... down',
     route: 'flush, del|delete default',
     ifconfig: '* down',
@@ -53,6 +54,9 @@ export const SYSTEM_HAZARDS: Programs[] = [
     networksetup: '-setairportpower|-setnetworkserviceenabled ... off',
     systemctl: `${STOP} ... ${WAYS_IN}`,
     'service|rc-service': `${WAYS_IN} stop`,
+    ufw: 'deny|reject 22|22/tcp|ssh|openssh, delete allow 22|22/tcp|ssh|openssh, default deny|reject outgoing',
+    tailscale: 'down|logout',
+    'wg-quick': 'down',
   }),
   having('delete-account', {
     'userdel|deluser|groupdel|delgroup': '*',
@@ -71,8 +75,22 @@ export const SYSTEM_HAZARDS: Programs[] = [
   having('kill-wholesale', {
     killall5: '...',
     loginctl: 'terminate-user|kill-user',
+    fuser: '-k -m',
+    tmux: 'kill-server !-L !-S',
   }),
   { 'kill|pkill|killall|taskkill': { examined: 'processes' } },
+  having('discard', {
+    hg: 'purge|clean !--print, strip, update|up -C|--clean, revert --all|-a',
+    svn: 'revert -R|--recursive, delete|del|rm|remove ... *://*',
+    dvc: 'gc -c|--cloud',
+    journalctl: '--vacuum-time|--vacuum-size|--vacuum-files',
+    nvram: '-c',
+    efibootmgr: '-B|--delete-bootnum',
+    fastboot: '-w, erase|format',
+    tccutil: 'reset all',
+    xcrun: 'simctl erase|delete all',
+    dropuser: '*',
+  }),
   rehearsing({ nft: '-c --check', pfctl: '-n', shutdown: '-k --show', 'reboot|poweroff|halt': '-w --wtmp-only' }),
   harmless({
     'apt|apt-get|aptitude|dnf|yum|apk|brew|zypper|pacman|dpkg|snap|flatpak|port|nix|nix-env|nix-store': '...',
@@ -81,5 +99,6 @@ export const SYSTEM_HAZARDS: Programs[] = [
     xcrun: 'simctl',
     // Their words name files, tests or searches.
     'tree|open|xdg-open|code|stat|file|du|df|wc|locate|mdfind|claude|codex|gemini|aider|opencode': '...',
+    'tsc|rspec|phpunit|tox|nox|venv|ffmpeg|magick|convert|xdotool': '...',
   }),
 ];
