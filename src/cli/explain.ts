@@ -27,19 +27,24 @@ type Asked = Question & { on: HostName[] };
 const USAGE =
   "Give a command (`hookrules explain 'npm publish'`), a subject and its text (`hookrules explain Read .env`), or a hook's payload on stdin.";
 
+const powerShellQuoted = (word: string): string => (/[\s'"]|^$/.test(word) ? `'${word.replaceAll("'", "''")}'` : word);
+
 function fromWords(words: string[], { tool, after }: ExplainOptions): Asked {
   const [first = ''] = words;
   const isNamed = !tool && /^([A-Z]\w+|mcp__\S+|apply_patch)$/.test(first) && kindOf({ text: first, quoted: false });
-  const subject = tool ?? (isNamed ? first : 'Bash');
+  const isCmdlet = /^[A-Z][a-z]+(?:[A-Z][a-z]+)?-[A-Z]\w+(?:\s|$)/.test(first);
+  const subject = tool ?? (isNamed ? first : isCmdlet ? 'PowerShell' : 'Bash');
   const rest = words.slice(isNamed ? 1 : 0);
   // The person's shell has taken the quotes off a command that was given as several words.
-  const text = (subject === 'Bash' && rest.length > 1 ? rest.map(shellQuoted) : rest).join(' ') || undefined;
+  const quoted = subject === 'Bash' ? shellQuoted : subject === 'PowerShell' ? powerShellQuoted : undefined;
+  const text = (quoted && rest.length > 1 ? rest.map(quoted) : rest).join(' ') || undefined;
   const guess = didYouMean(subject, SUBJECT_NAMES);
   const kind = kindOf({ text: subject, quoted: false }) ?? (guess ? undefined : 'tools');
   if (!kind) throw new UsageError(`There is no subject \`${subject}\``, guess);
   const input = kind === 'tools' && text ? toolInput(subject, text) : {};
   if (!input) throw new UsageError(`The input of \`${subject}\` has to be a JSON object`);
-  if (kind === 'acts' && !text) throw new UsageError(`\`${subject}\` needs a text to judge`, USAGE);
+  if ((kind === 'acts' || subject === 'PowerShell') && !text)
+    throw new UsageError(`\`${subject}\` needs a text to judge`, USAGE);
   const isTree = subject === 'Delete' && entry(text as string)?.kind === 'folder';
   const scenario: Scenario = {
     subject,
@@ -55,7 +60,8 @@ function fromWords(words: string[], { tool, after }: ExplainOptions): Asked {
     payload: payloadOf(scenario),
     decoderFor: (host) => decoderOf(scenario, host, after ? 'after' : 'before', cwd),
     imagined: after,
-    on: HOSTS.filter((host) => isOn(scenario, host)),
+    // On Windows every host's shell is PowerShell.
+    on: HOSTS.filter((host) => subject === 'PowerShell' || isOn(scenario, host)),
   };
 }
 

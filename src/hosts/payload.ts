@@ -34,7 +34,9 @@ export function commonEvent(host: RunningHost, payload: Json): HookEvent {
 /** A shell call from a host that does not name its shell. On Windows, which `cwd` shows, that is PowerShell. */
 export function shellUse(script: string, payload: Json): ToolUse {
   const isWindows = volumeOf(portable(optionalText(payload.cwd) ?? '')) !== undefined;
-  return { kind: 'shell', script, dialect: isWindows ? 'powershell' : 'bash' };
+  // Codex applies such a patch by itself, on every system.
+  const isPatch = /^\s*(?:cd [^\n&]+&&\s*)?apply_?patch\s*<</.test(script);
+  return { kind: 'shell', script, dialect: isWindows && !isPatch ? 'powershell' : 'bash' };
 }
 
 /** A text, or the texts of a list. */

@@ -45,12 +45,12 @@ const SCRIPTS = grammar(
     statement: 'c1¦c2 a¦.\\c3.ps1¦c`4¦break',
   },
   {
-    word: `(§)¦$(§)¦@(§)¦"a $(§) b"¦a$(§)¦{ § }¦@{ k = §; 'l' = € }¦-p:(§)¦¤,¤¦@"\n$(§)\n"@¦(§).a(€)¦<# c9 #> ¤¦\`\n ¤`,
-    expression: `(§)¦€ + €¦€ -eq €¦-not €¦!(€)¦€, €¦[string]€¦[a.b[int]]::c(€, €)¦$v[€]¦$v.a(€).b¦€ ? € : €¦€ ?? €¦"$(§)"¦{ § }¦€ -f\n €¦1..€¦$v.where{ § }¦[pscustomobject]@{ a = § }`,
+    word: `(c1 ¤)¦($v = §)¦$(§)¦@(§)¦"a $(§) b"¦a$(§)¦{ § }¦@{ k = §; 'l' = € }¦-p:(€)¦¤,¤¦@"\n$(§)\n"@¦(c2 ¤).a(€)¦<# c9 #> ¤¦\`\n ¤`,
+    expression: `(c3 ¤)¦(€)¦€ + €¦€ -eq €¦-not €¦!(€)¦€, €¦[string]€¦[a.b[int]]::c(€, €)¦$v[€]¦$v.a(€).b¦€ ? € : €¦€ ?? €¦"$(§)"¦{ § }¦€ -f\n €¦1..€¦$v.where{ § }¦[pscustomobject]@{ a = § }`,
     statement:
       `c5 ¤¦c6 ¤ ¤¦& 'c7' ¤¦. c8 ¤¦€¦$v = §¦$a, $b += §¦§; §¦§\n§¦§ # c9\n§¦c1 ¤ | c2 ¤¦c1 |\n c2¦c1\n | c2 ¤¦c1 && c2 ¤ || c3¦c1 ¤ &¦€ | foreach { § }¦` +
-      `if (€) { § }¦if (§) { § }\nelseif (€) { § } else { § }¦foreach ($i in €) { § }¦for ($i = 0; €; $i++) { § }¦:a while (€) { § }¦do { § } until (€)¦` +
-      `switch -Regex (€) { a { § } { § } { § } default { § } }¦try { § } catch [a], [b] { § } finally { § }¦trap { § }¦return §¦throw €¦` +
+      `if (€) { § }¦if (c1 ¤) { § }\nelseif (€) { § } else { § }¦foreach ($i in €) { § }¦for ($i = 0; €; $i++) { § }¦:a while (€) { § }¦do { § } until (€)¦` +
+      `switch -Regex (€) { a { § } { § } { § } default { § } }¦try { § } catch [a], [b] { § } finally { § }¦trap { § }¦return c1 ¤¦throw €¦` +
       `function f([int]$a = €) { § }¦function g { [CmdletBinding()] param([Parameter(Mandatory, Position = 0)]$a) begin { § } process { § } }¦` +
       `class k { [int]$a = €; [void] m($b) { § } }¦enum e { a; b = 1 }¦& { § }¦c1 --% a; b`,
   },
@@ -76,14 +76,14 @@ test('the parser finds the commands that pwsh finds', (context) => {
     })`,
     scripts,
   );
-  const valid = scripts.flatMap((text, at) =>
-    answers[at].valid ? { text, names: answers[at].names.sort(), faulty: false } : [],
-  );
+  const valid = scripts.flatMap((text, at) => (answers[at].valid ? { text, names: answers[at].names.sort() } : []));
   expect(valid.length).toBeGreaterThan(scripts.length / 2);
-  for (const wanted of valid.sort((a, b) => a.text.length - b.text.length)) {
+  const wrong = valid.flatMap((wanted) => {
     const { script, faulty } = parse(wanted.text);
-    expect({ text: wanted.text, names: namesIn(script).sort(), faulty }).toEqual(wanted);
-  }
+    const names = namesIn(script).sort();
+    return faulty || names.join() !== wanted.names.join() ? JSON.stringify([wanted.text, wanted.names, names]) : [];
+  });
+  expect(wrong.sort((a, b) => a.length - b.length).slice(0, 10)).toEqual([]);
 });
 
 const VALUES = grammar(

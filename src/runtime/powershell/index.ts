@@ -1,15 +1,25 @@
 import type { Running } from '../effects/running.ts';
 import type { Shell } from '../effects/shell.ts';
+import { addUnreadable } from '../effects/unreadable.ts';
 import { nameOf } from '../paths/paths.ts';
 import { runBatchFile, startCmd } from './cmd/run.ts';
 import { argumentsFrom, startPowerShell } from './launch.ts';
 import { loadPowerShellFile } from './script-files.ts';
+import { parse } from './syntax/statements.ts';
 import { TOOLS } from './tools.ts';
 import { runScript } from './walk.ts';
 
-/** Finds the commands in a script, and returns what it prints. */
+/**
+ * Finds the commands in a call, and returns what it prints. Some hosts do not say which shell the model chose, so text
+ * that PowerShell would refuse is read as bash too.
+ */
 export function runPowerShell(shell: Shell, text: string): string {
-  return runScript(shell, text);
+  const other = shell.subshell();
+  const { script, faulty } = parse(text);
+  if (faulty) addUnreadable(shell, text);
+  const output = runScript(shell, script);
+  if (faulty) other.runScript(other, text, 'bash');
+  return output;
 }
 
 /** Adds what a shell, tool or script of Windows does, whichever shell starts it. Returns what it prints. */

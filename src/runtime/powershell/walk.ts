@@ -204,11 +204,14 @@ export function parsed(shell: Shell, text: string): Block {
 }
 
 /** Runs a whole script, and returns what it prints. */
-export function runScript(shell: Shell, text: string, start: Start = { args: [], sameScope: true }): string {
-  const { unused } = sessionOf(shell);
+export function runScript(shell: Shell, script: string | Block, start: Start = { args: [], sameScope: true }): string {
+  const { unused, functions } = sessionOf(shell);
   const older = new Set(unused);
-  const output = runBlock(shell, parsed(shell, text), start);
+  const output = runBlock(shell, typeof script === 'string' ? parsed(shell, script) : script, start);
   // A block that we saw no call of may be called in a way that we cannot see. Analysing one may find more.
+  // A script on disk, though, is full of functions for other jobs.
+  const spared = shell.collector.via ? [...functions.values()] : [];
+  for (const block of spared) if (!older.has(block)) unused.delete(block);
   for (const block of unused) if (!older.has(block)) runBlock(shell.subshell(), block, { input: [HOLE] });
   return asLines(output.map(textOf));
 }

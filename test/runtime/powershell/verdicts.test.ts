@@ -120,6 +120,8 @@ const STOPPED = {
     & 'C:\Program Files\Git\cmd\git.exe' reset --hard
     $a = 'reset', '--hard'; git @a
     $null = git reset --hard 2>&1
+    for f in a b; do git reset --hard; done
+    HUSKY=0 git reset --hard
     git status || git reset --hard
     git checkout -- .\src\a.ts
     Start-Process git 'push --force origin main'

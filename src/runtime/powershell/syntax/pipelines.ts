@@ -41,6 +41,7 @@ function readElement(scanner: Scanner): Element {
 function readRedirect(scanner: Scanner, redirects: Redirect[]): boolean {
   const operator = scanner.skipSpace().take(/[1-6*]>&[12]|[1-6*]?>>?|</y);
   if (!operator) return false;
+  scanner.faulty ||= operator === '<';
   redirects.push({ operator, target: operator.includes('&') ? undefined : readArgument(scanner.skipSpace()) });
   return true;
 }
@@ -84,7 +85,10 @@ export function readChain(scanner: Scanner): Node {
   const rest: { operator: string; node: Node }[] = [];
   for (;;) {
     const operator = scanner.skipSpace().take(/&&|\|\|/y);
-    if (!operator) return rest.length > 0 ? { type: 'chain', first, rest } : first;
+    if (!operator) break;
     rest.push({ operator, node: readPipeline(scanner) });
   }
+  // A closing `&` makes it a background job.
+  scanner.take('&');
+  return rest.length > 0 ? { type: 'chain', first, rest } : first;
 }

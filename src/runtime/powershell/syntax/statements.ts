@@ -100,7 +100,7 @@ const readSection = (scanner: Scanner): Node => sequence(readBody(scanner));
 
 /** Each keyword, with what has to follow for it to be one. */
 const KEYWORD =
-  /(?:if|foreach|for|while)(?=\s*(?:\(|<?#))|(?:do|try|begin|process|end|clean|dynamicparam)(?=\s*(?:\{|<?#))|(?:switch|function|filter|class|enum|trap|using|return|throw|exit|break|continue)(?![^\s({;)}])/iy;
+  /(?:if|foreach|for|while)(?=\s*(?:\(|<?#))|(?:do|try|begin|process|end|clean|dynamicparam|data)(?=\s*(?:\{|<?#))|(?:switch|function|filter|class|enum|trap|using|return|throw|exit|break|continue)(?![^\s({;)}])/iy;
 
 const READERS: Record<string, (scanner: Scanner, keyword: string) => Node> = {
   ...{ if: readIf, foreach: readForeach, for: readLoop, while: readLoop, do: readDo, switch: readSwitch, try: readTry },
@@ -116,6 +116,8 @@ export const readStatement = (scanner: Scanner): Node =>
   scanner.nested(() => {
     scanner.take(/:\w+\s+(?=foreach|for|while|do|switch)/iy);
     const keyword = scanner.take(KEYWORD)?.toLowerCase();
+    // These are bash's forms.
+    scanner.faulty ||= !keyword && scanner.sees(/(?:if|for|while|do|then|case)\s|[a-z_]\w*=/iy) !== undefined;
     if (!keyword) return readChain(scanner);
     if (!['using', 'break', 'continue'].includes(keyword)) return (READERS[keyword] ?? readSection)(scanner, keyword);
     scanner.take(/[\w \t.\\/:-]*/y);
@@ -123,12 +125,7 @@ export const readStatement = (scanner: Scanner): Node =>
   });
 
 export const readStatements = (scanner: Scanner, closer: string): Node[] =>
-  scanner.until(closer, /;/y, () => {
-    const statement = readStatement(scanner);
-    // A `&` after a pipeline makes it a background job.
-    if (statement.type === 'pipeline' || statement.type === 'chain') scanner.skipSpace().take('&');
-    return statement;
-  });
+  scanner.until(closer, /;/y, () => readStatement(scanner));
 
 /** `faulty` says that some of the text was skipped. */
 export function parse(text: string): { script: Block; faulty: boolean } {
