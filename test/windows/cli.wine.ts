@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { guarded } from '../support/project.ts';
 import { isReady, windowsProject } from './wine.ts';
 
@@ -10,10 +10,7 @@ expect deny PowerShell "gc .\\\\config\\\\prod.json"
 `;
 const MORE = { 'rules/team/more.rules': 'deny Bash when runs "npm publish" reason "No."\n' };
 
-let here;
-beforeAll(() => {
-  if (isReady) here = windowsProject({ 'rules/main.rules': RULES, ...MORE });
-});
+const here = isReady ? windowsProject({ 'rules/main.rules': RULES, ...MORE }) : undefined;
 
 test.each([['check'], ['test'], ['fmt', '--check']])('%s succeeds', (...args) => {
   expect(here.cli(...args)).toMatchObject({ status: 0, stderr: '' });
