@@ -82,7 +82,7 @@ export interface ItemDescription {
 }
 
 /** An item's subject and what it is about. The call and the event as wholes are named by `whole`. */
-export const describeItem = (item: Item, whole: string): ItemDescription => ({
-  ...describeAct(item, whole),
-  ...(item.via && { via: chainOf(item) }),
-});
+export function describeItem(item: Item, whole: string): ItemDescription {
+  const via = [...chainOf(item), ...(item.kind === 'command' && item.takenFor ? [item.takenFor] : [])];
+  return { ...describeAct(item, whole), ...(via.length > 0 && { via }) };
+}

@@ -63,7 +63,10 @@ async function analysisOf(
   const items = (acts.length > 0 ? acts : analysis.items.slice(-1)).map((item) => describeItem(item, nameOf(item)));
   const rules = await places.facts.settle(() =>
     compilation.rules.flatMap((checked) =>
-      analysis.items.flatMap((item) => reportOn(checked, { event, places, item }, nameOf(item)) ?? []),
+      analysis.items.flatMap(
+        (item) =>
+          reportOn(checked, { event, places, item, items: analysis.items, rule: checked.rule }, nameOf(item)) ?? [],
+      ),
     ),
   );
   return { items, rules: rules.sort((a, b) => a.status.localeCompare(b.status)) };

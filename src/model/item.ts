@@ -57,6 +57,8 @@ export interface CommandItem extends Site {
   repository?: string;
   /** Another name for the command before it, as `tsc` is for `npx tsc`. */
   derived: boolean;
+  /** Why the command before it is taken for this one too, if the tables do not say so. */
+  takenFor?: string;
   /** The command that this one repeats, with the code of the file that it runs. */
   repeats?: CommandItem;
   readonly tests: CommandTests;

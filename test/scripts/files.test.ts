@@ -86,3 +86,13 @@ test.each([
 ])('%s', async (command, reasons) => {
   expect((await judged(made, policy, command)).reasons).toEqual(reasons);
 });
+
+test('a script with more ways through it than can be tried is read to its end', async () => {
+  const lines = Array.from({ length: 40 }, (_, n) => `if x; then v${n}=a; else v${n}=b; fi`);
+  const calls = Array.from({ length: 30 }, (_, n) => `f${n}() { f${n + 1}; f${n + 1}; }`);
+  const all = lines.map((_, n) => `$v${n}`).join(' ');
+  made.write({
+    'large.sh': [...lines, `echo ${all}`, ...calls, 'f0', 'run() { "$@"; }', 'run a; run mark end'].join('\n'),
+  });
+  expect(await marksOf(made, 'sh large.sh')).toEqual(['end']);
+});

@@ -53,7 +53,7 @@ test.each([
   ['npx run-s "lint:*"', ['js', 'css']],
   ['npm-run-all -p "lint:**" start', ['js', 'css', 'fix', 'start']],
   ['concurrently "npm:lint:js" "npm start"', ['js', 'start']],
-  ['pnpm run "/^lint:j/"', ['js']],
+  [`pnpm run '/^lint:(js|css)$/'`, ['js', 'css']],
   ['npm run again', ['again']],
   ['cd src && npm run where', ['. shop 80']],
   ['npm run only', []],

@@ -28,7 +28,7 @@ test.each([
 });
 
 test('a gathered list still holds each name, and may lack each option', async () => {
-  const gather = 'for f in few/r1?.json few/r2?.json';
+  const gather = 'for f in few/r1?.json few/r2[0-4].json';
   expect(await verdictOf(`${gather} data/r9999.json; do x && all="$all $f"; done; rm $all`)).toBe('deny');
   expect(await verdictOf(`a=; x && a=--force; ${gather} --dry-run; do x && a="$a $f"; done; mark $a`)).toBe('deny');
 });

@@ -37,7 +37,7 @@ describe('a delete that an empty variable or a failed `cd` would widen', () => {
     ['cd missing\nrm -f *', 'the whole project if `cd missing` fails'],
     ['pushd missing; rm -rf *; popd', 'the whole project if `cd missing` fails'],
     ['cd missing && make; rm -rf *', 'the whole project if `cd missing` fails'],
-    ['cd /tmp/none || echo no; rm -rf "$PWD"', 'the whole project if `cd /tmp/none` fails'],
+    ['cd /tmp/none || echo no; rm -rf *', 'the whole project if `cd /tmp/none` fails'],
     ['git clone u /tmp/c; cd /tmp/c; rm -rf .git', "the project's history if `cd /tmp/c` fails"],
     ['rm -r build; cd build; rm -rf *', 'the whole project if `cd build` fails'],
     ['sh clean.sh', `${ROOT} $OUT is empty (via clean.sh)`],

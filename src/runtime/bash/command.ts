@@ -37,6 +37,12 @@ function assign(shell: Shell, { name, value, append, index }: Assignment, export
 
 export function callFunction(shell: Shell, definition: DefinedFunction, args: string[]): string {
   if (definition.state === 'running') return HOLE;
+  if (shell.collector.takesOneWay) {
+    const key = args.join('\0');
+    definition.calls ??= new Set();
+    if (definition.calls.has(key)) return HOLE;
+    definition.calls.add(key);
+  }
   const { source } = shell;
   const outer = shell.variables.get('@');
   definition.state = 'running';
@@ -76,6 +82,7 @@ export function runCommand(shell: Shell, node: Command): string {
   const outer = collector.command;
   const text = shell.source.slice(node.pos, node.end);
   if (collector.supposition && /^(\[|test)\s/.test(text)) noteChecks(collector.supposition, text);
+  collector.countStep();
   collector.command ||= text;
   try {
     return runSimple(shell, node);

@@ -68,7 +68,7 @@ function runIf(shell: Shell, node: If): string {
 function runRepeatedly(shell: Shell, body: CompoundList): string {
   const before = shell.variables;
   const output = runBranches(shell, [undefined, body]);
-  if (shell.variables !== before) runBranches(shell, [undefined, body]);
+  if (shell.variables !== before && !shell.collector.takesOneWay) runBranches(shell, [undefined, body]);
   return output;
 }
 

@@ -8,6 +8,8 @@ export interface DefinedFunction {
   source: string;
   /** The script on disk that holds it, if any. */
   via: Via | undefined;
+  /** The arguments that it has been read with, once a script is too large to read it at each call. */
+  calls?: Set<string>;
   state: 'unused' | 'running' | 'used';
 }
 

@@ -1,6 +1,6 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Shell } from '../effects/shell.ts';
-import { captured } from '../effects/trace.ts';
+import { captured, traceOf } from '../effects/trace.ts';
 import { asProcess } from '../effects/traps.ts';
 import { childOf, folderOf } from '../paths/paths.ts';
 import { HOLE, SLOT } from '../values/unknown.ts';
@@ -190,8 +190,15 @@ function withGlobs(shell: Shell, field: Piece[]): string[] {
   // Under a supposition, what matters is that a whole folder is taken, and not what it holds.
   if (shell.collector.supposition && text.endsWith('*')) return [text];
   const files = field.some(isPattern) ? expandGlob(shell, patternOf(field)) : [];
+  if (files.length === 0 && field.some(({ kind }) => kind === 'extended')) {
+    // `@(a|b)` spells out its names, as braces do.
+    const spelled = patternOf(field).replace(/@\(([\w.|-]+)\)/g, (_, names) =>
+      names.includes('|') ? `{${names.replaceAll('|', ',')}}` : names,
+    );
+    if (!/[(\\]/.test(spelled)) return expandBraces(spelled, true);
+  }
   // In zsh, and in what `find` prints, `**` is any depth. It is kept for the rules to read so.
-  return files.length === 0 || text.includes('**/') ? [...files, text] : files;
+  return files.length === 0 || text.includes('**/') || traceOf(shell).listings.has(text) ? [...files, text] : files;
 }
 
 /** What a word becomes after braces, variables, substitutions, splitting and globs. */

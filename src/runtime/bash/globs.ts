@@ -1,18 +1,7 @@
 import type { Shell } from '../effects/shell.ts';
 import { childOf, spelledFrom } from '../paths/paths.ts';
+import { CLASSES } from '../values/character-classes.ts';
 import { isUnknown } from '../values/unknown.ts';
-
-const CLASSES: Record<string, string> = {
-  alpha: 'a-zA-Z',
-  digit: '0-9',
-  alnum: 'a-zA-Z0-9',
-  upper: 'A-Z',
-  lower: 'a-z',
-  space: '\\s',
-  blank: ' \\t',
-  punct: '!-\\/:-@\\[-`\\{-~',
-  xdigit: '0-9a-fA-F',
-};
 
 /** Keeps text from being read as a pattern. */
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]!^(]/g, '\\$&');

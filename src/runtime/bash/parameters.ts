@@ -37,7 +37,7 @@ export function readPlainly(shell: Shell, name: string): Expansion {
 function member(words: string[], index: number): string[] {
   const word = words.at(index);
   if (word !== undefined) return [word];
-  return words.some(isUnknown) ? [HOLE] : [];
+  return words.some(isUnknown) ? [outputOf(words.flatMap(originsOf))] : [];
 }
 
 function trimmed(value: string, operator: string, pattern: string): string {
@@ -111,7 +111,11 @@ function lookUp(shell: Shell, { parameter, index, prefix }: ParameterExpansionPa
   else if (position !== undefined) {
     // zsh counts from 1.
     const shift = Number(Number(position) > 0 && shell.hasOption('zsh'));
-    found = { words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position) - shift) : [HOLE] };
+    found = {
+      words: /^-?\d+$/.test(position)
+        ? member(shell.words(parameter), Number(position) - shift)
+        : [outputOf(shell.words(parameter).flatMap(originsOf))],
+    };
   }
   if (!prefix) return found;
   const [first = ''] = found.words;
@@ -129,7 +133,7 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart): Exp
     return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
   const edit = editor(shell, operation);
   if (operation.type === 'Slice' && (part.index || part.parameter === '@' || part.parameter === '*'))
-    return { words: [HOLE] };
+    return { words: [outputOf(found.words.flatMap(originsOf))] };
   const words = (found.words.length > 0 || found.spread ? found.words : ['']).map((word) =>
     edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word)),
   );

@@ -15,9 +15,11 @@ export function forking(shell: Shell, body: () => string, isTest = false): strin
   } catch (fork) {
     if (!(fork instanceof Fork)) throw fork;
     const outputs = new Set<string>();
-    const choices = isTest && fork.choices.length > MOST_TESTED ? [{ words: [HOLE] }] : fork.choices;
+    const choices =
+      (isTest && fork.choices.length > MOST_TESTED) || shell.collector.takesOneWay ? [{ words: [HOLE] }] : fork.choices;
     const branches = choices.map((choice) => {
       const pinned = [choice];
+      shell.collector.countStep();
       shell.collector.budget.spend('items', 1);
       shell.variables = before.with(fork.name, pinned);
       shell.exited = false;

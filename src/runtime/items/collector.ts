@@ -2,7 +2,7 @@ import type { FileItem, Item, Via } from '../../model/item.ts';
 import { askForMoreTime } from '../machine/more-time.ts';
 import type { Places } from '../machine/places.ts';
 import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
-import { Budget, LONG_LIST, within } from '../values/limits.ts';
+import { Budget, LONG_LIST, MOST_SCRIPT_STEPS, within } from '../values/limits.ts';
 
 export interface Trap {
   text: string;
@@ -59,6 +59,7 @@ export class ItemCollector {
   supposition: Supposition | undefined;
   /** `declare -n` has been used. */
   hasReferences = false;
+  private scriptSteps = 0;
   private depth = 0;
   private serial = 0;
 
@@ -74,6 +75,19 @@ export class ItemCollector {
     if (item.kind === 'write' && item.change === 'delete')
       this.deletes.push({ item, command: this.command, causes: this.supposition?.causes.length ?? 0 });
     this.items.push(item);
+  }
+
+  /** Counts a command or a fork in a script on disk. */
+  countStep(): void {
+    if (this.via && ++this.scriptSteps === MOST_SCRIPT_STEPS) askForMoreTime(this.places.facts);
+  }
+
+  /**
+   * A large script has more ways through it than can be tried, and the agent cannot do it in smaller steps. So past
+   * some point each command is still found, but a value that depends on the way taken is unknown.
+   */
+  get takesOneWay(): boolean {
+    return this.via !== undefined && this.scriptSteps >= MOST_SCRIPT_STEPS;
   }
 
   /** Finds what a program starts. */

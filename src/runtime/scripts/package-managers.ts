@@ -101,13 +101,17 @@ export function otherManagerSteps(call: TaskCall): Step[] {
     return lifecycle(packages, name, own.operands, own);
   }
   const args = words.rest.slice(Number(words.rest[0] === '--'));
-  // pnpm runs every script that a `/regex/` matches. Its plain words are enough to find them.
-  const sought = /^\/(.*)\/$/.exec(name)?.[1]?.match(/[\w:-]+/g);
-  return packages.flatMap((owner) =>
-    (sought ? scriptNames(owner).filter((it) => sought.some((word) => it.includes(word))) : [name]).flatMap((script) =>
-      withHooks(owner, script, args),
-    ),
-  );
+  return packages.flatMap((owner) => namedBy(owner, name).flatMap((script) => withHooks(owner, script, args)));
+}
+
+/** pnpm runs every script that a `/regex/` matches. */
+function namedBy(owner: Package, name: string): string[] {
+  const source = /^\/(.*)\/$/.exec(name)?.[1];
+  try {
+    return source ? scriptNames(owner).filter((it) => new RegExp(source).test(it)) : [name];
+  } catch {
+    return [];
+  }
 }
 
 export function nodeSteps(call: TaskCall): Step[] {
