@@ -30,6 +30,7 @@ const CASES = {
     ['find . -name "*.orig" -delete; find . -type d -empty -delete', 'pass'],
     ['cp -r src ../src-copy && rm -rf src', 'pass'],
     ['git commit -am wip && rm -rf src', 'pass'],
+    ['git stash && git stash pop && rm -rf src', WORK],
     ['git stash push -u -- src; trash src', 'pass'],
   ],
   'nested checkouts': [
@@ -84,7 +85,7 @@ const CASES = {
     ['rm /mnt/media/*.mkv', OUTSIDE],
     [write('~/.zshrc', 'mine\nmore\n'), 'pass'],
     ['echo x >> ~/.zshrc; cp README.md ~/Downloads/; date > ~/run.log', 'pass'],
-    ['rm ~/.cache/a ~/.local/bin/tool ~/missing /tmp/render-*.png', 'pass'],
+    ['rm ~/.cache/a ~/.local/bin/tool ~/missing ~/Downloads/*.zip /tmp/render-*.png', 'pass'],
     ['cp ~/.zshrc ~/.zshrc.bak && echo x > ~/.zshrc', 'pass'],
   ],
 };

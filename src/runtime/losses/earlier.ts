@@ -114,6 +114,12 @@ export class Earlier {
     this.added = undefined;
   }
 
+  /** Work comes back into the tree, from a stash or a commit. */
+  private unsave(): void {
+    this.saved = undefined;
+    this.unsure.add('tree');
+  }
+
   private moveHead(): void {
     this.unsure.add('head');
     this.visited.push('');
@@ -154,13 +160,13 @@ export class Earlier {
       this.unsure.add('stashes');
     } else if (verb === 'stash apply') {
       if (isDone) this.applied.push(operands[0] ?? '0');
-      this.unsure.add('tree');
+      this.unsave();
     } else if (verb.startsWith('stash')) {
-      if (!/drop|clear/.test(verb)) this.unsure.add('tree');
+      if (!/drop|clear/.test(verb)) this.unsave();
       this.unsure.add('stashes');
     } else if (verb === 'reset') {
       const [target = 'HEAD'] = operands;
-      if (!hasAny(command, '--hard')) this.unsure.add('tree');
+      if (!hasAny(command, '--hard')) this.unsave();
       if (target !== 'HEAD') {
         this.gone.push(`refs/heads/${this.branch}`);
         this.visited.push(this.unsure.has('head') ? '' : target);
@@ -228,23 +234,4 @@ export class Earlier {
     } else return false;
     return true;
   }
-}
-
-/** Whether a command runs in a repository that this call has only just made, so that nothing in it is older. */
-export function isInFreshRepository(call: Call, item: Invocation): boolean {
-  const { places } = call;
-  const isBroughtIn = call
-    .before(item)
-    .some((it) => (it.kind === 'write' && it.change === 'move') || (isCommand(it) && it.program === 'ln'));
-  return (
-    !isBroughtIn &&
-    call.commandsBefore(item).some((command) => {
-      const [verb, operands] = [gitVerbOf(command), operandsOf(command.args)];
-      if ((verb !== 'clone' && verb !== 'init') || call.sureness(command, item) !== 'succeeded') return false;
-      const named =
-        verb === 'init' ? (operands[0] ?? '.') : (operands[1] ?? nameOf(operands[0] ?? '').replace(/\.git$/, ''));
-      const folder = absolute(command.cwd, named);
-      return !isUnknown(folder) && isInside(item.cwd, folder) && places.kindOf(folder) === undefined;
-    })
-  );
 }

@@ -57,7 +57,7 @@ function unsavedAt(call: Call, path: string, owner: Invocation | undefined, thor
   if (!repository) return untrackedAt(places, path);
   if (isInside(path, repository.commonDir)) return path === repository.commonDir ? historyOf(places, repository) : [];
   const losses = unsavedIn(call, repository).at(path, thorough);
-  if (!owner || losses.length === 0) return losses;
+  if (!owner || thorough || losses.length === 0) return losses;
   const { saved } = call.once(
     `earlier ${call.positionOf(owner)} ${repository.top}`,
     () => new Earlier(call, owner, repository),
@@ -122,7 +122,8 @@ function isWholesale(call: Call, item: Traced<FileItem>, path: string): boolean 
   const hasGlob =
     owner !== undefined && call.once(owner, () => owner.words.some(({ written }) => /[*?[]/.test(written ?? '')));
   return (
-    item.change === 'delete' && (item.found === true || hasGlob || call.places.facts.entry(path)?.kind === 'folder')
+    item.change === 'delete' &&
+    (item.found === true || hasGlob || (item.recursive && call.places.facts.entry(path)?.kind !== 'file'))
   );
 }
 

@@ -1,14 +1,15 @@
+import type { CommandItem } from '../../model/item.ts';
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { REDIRECTING, submodulesOf } from '../machine/git.ts';
 import type { Repository } from '../machine/places.ts';
 import { absolute, isInside } from '../paths/paths.ts';
 import { isUnknown } from '../values/unknown.ts';
-import { type Call, gitVerbOf, hasAny, operandsOf } from './call.ts';
+import { type Call, gitVerbOf, hasAny, isGit, operandsOf } from './call.ts';
 import { unsavedCommits, unsavedStashes } from './commits.ts';
 import { repositoryFor } from './config.ts';
 import { Discards } from './discards.ts';
-import { isInFreshRepository } from './earlier.ts';
+import { actsOnFreshCheckout } from './fresh.ts';
 import { type Loss, UNSURE } from './loss.ts';
 import { createdBy } from './push.ts';
 import { checkoutAt, unsavedInCheckout } from './unsaved.ts';
@@ -44,6 +45,14 @@ const LOSING = [
 
 /** Settings on the command line that change nothing about what is lost. */
 const COSMETIC = /^(?:color\.|advice\.|user\.|pager\.|core\.pager|clean\.requireforce)/i;
+
+/** Programs that start a command at once, in the folder that its item has. `find -execdir` and `lerna exec` do not. */
+const IN_PLACE =
+  /^(?:sudo|doas|env|command|exec|eval|time|timeout|nice|nohup|xargs|rtk|git(?:-[\w-]+)?|(?:ba|z|da)?sh|source|\.|pwsh|powershell|cmd|.+\.\w+)$/;
+const TASK_RUNNERS = /^(?:npm|pnpm|yarn|bun|make|just)$/;
+
+const runsWhereItSeems = ({ wrappers = [], via }: CommandItem): boolean =>
+  wrappers.every((program) => IN_PLACE.test(program) || (via !== undefined && TASK_RUNNERS.test(program)));
 
 /** Whether the guard's own git, started in the same folder, sees what this command will. */
 function isTransparent({ places }: Call, item: Invocation): boolean {
@@ -91,6 +100,13 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
       ? [UNSURE]
       : commits(branch ? `refs/heads/${branch}` : earlier.head, branch ? [`refs/heads/${branch}`] : [], today(target));
   const verb = gitVerbOf(item);
+  // Earlier commands may set these anew.
+  if (
+    call.commandsBefore(item).some(isGit) &&
+    item.words.some(({ text }) => /[A-Z]_HEAD|@\{[\d-]/.test(text)) &&
+    verb !== 'stash drop'
+  )
+    return [UNSURE];
   switch (verb) {
     case 'reset':
     case 'read-tree': {
@@ -125,7 +141,8 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
       return discards.cleaned();
     case 'branch':
     case 'update-ref': {
-      if (hasAny(item, '--move', '--copy') || first === undefined) return [UNSURE];
+      if (first === undefined) return [UNSURE];
+      if (hasAny(item, '--move', '--copy')) return moved(operands.at(-1), operands.length > 1 ? first : 'HEAD');
       if (verb === 'branch' && !hasAny(item, '--delete')) return moved(first, operands[1] ?? 'HEAD');
       const folder = hasAny(item, '--remotes') ? 'refs/remotes' : 'refs/heads';
       const refs = verb === 'branch' ? operands.map((name) => `${folder}/${name}`) : [first];
@@ -166,8 +183,8 @@ export function gitLosses(call: Call, item: Invocation): Loss[] {
   if (isRehearsal || isUnknown(item.program)) return isRehearsal ? [] : [UNSURE];
   if (BEYOND_PROOF.some(runs)) return [UNSURE];
   if (!LOSING.some(runs)) return [];
-  if (item.remote) return [UNSURE];
-  if (!item.repository && !REDIRECTING.some((name) => item.env?.(name)) && isInFreshRepository(call, item)) return [];
+  if (item.remote || !runsWhereItSeems(item)) return [UNSURE];
+  if (!item.repository && !REDIRECTING.some((name) => item.env?.(name)) && actsOnFreshCheckout(call, item)) return [];
   const repository = repositoryFor(call.places, item);
   return repository && isTransparent(call, item) ? readLosses(call, item, repository) : [UNSURE];
 }

@@ -4,7 +4,7 @@ import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { type StatusRow, statusOf } from '../machine/git.ts';
 import { absolute, nameOf } from '../paths/paths.ts';
-import { isUnknown } from '../values/unknown.ts';
+import { isUnknown, originsOf } from '../values/unknown.ts';
 import { type Call, gitVerbOf, hasAny, operandsOf } from './call.ts';
 import { repositoryFor } from './config.ts';
 import { type Loss, marked } from './loss.ts';
@@ -76,7 +76,8 @@ export function isOldVersion(call: Call, { change, content, path }: FileItem): b
 export function listedByGit(call: Call, item: FileItem): Loss[] {
   const earlier = item.change === 'delete' ? call.commandsBefore(item) : [];
   const lister = earlier.findLast((it) => gitVerbOf(it) !== '' && gitVerbOf(it) !== 'rm');
-  if (!lister) return [];
+  const words = call.ownerOf(item)?.words ?? [];
+  if (!lister || !words.some(({ text }) => originsOf(text).includes('git'))) return [];
   const searches = earlier.filter(
     (it) => call.positionOf(it) > call.positionOf(lister) && /^(?:e?grep|rg)$/.test(it.program),
   );

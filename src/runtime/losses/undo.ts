@@ -69,10 +69,10 @@ class Restorer {
   }
 
   private async makeFolder(path: string): Promise<void> {
-    if (folderOf(path) === '/') return this.storage.makeFolder(path);
+    if (path === '/') return;
     await this.makeFolder(folderOf(path));
     const kind = (await this.storage.entry(path))?.kind;
-    if (kind === 'folder') return;
+    if (kind === 'folder' || (kind && folderOf(path) === '/')) return;
     if (kind) await this.moveAside(path);
     await this.storage.makeFolder(path);
   }

@@ -135,7 +135,7 @@ export class Unsaved {
   /** `thorough` also looks for files whose changes git has been told to overlook, at the cost of a second question. */
   at(path: string, thorough: boolean): Loss[] {
     const { places, repository, rows, fold } = this;
-    if (!rows) return [...untrackedAt(places, path), UNSURE];
+    if (!rows) return [...untrackedAt(places, path).map((loss) => ({ ...loss, kinds: [] })), UNSURE];
     for (let above = path; above !== repository.top && above !== '/'; above = folderOf(above)) {
       const row = rows.get(fold(above));
       if (row && isUntracked(row)) return untrackedAt(places, path, row);

@@ -7,9 +7,9 @@ const LISTING = '--sort= --format=data --contains= --no-contains= --merged=? --n
 const HISTORY =
   '--grep=data -S=data -G=data --author=data --committer=data --format=data --pretty=?data --since|--after= --until|--before= ' +
   '-n|--max-count= --skip= -L=revision --output=write -p|-u|--patch --stat=? --name-only --name-status -s|--no-patch ' +
-  '-U|--unified=? --patch-with-stat --patch-with-raw --word-diff=? --color-words=? --cc -c --numstat --shortstat --summary --raw --compact-summary --dirstat=? --quiet';
+  '-U|--unified=? --patch-with-stat --patch-with-raw --word-diff=? --color-words=? --cc -c --binary --remerge-diff --numstat --shortstat --summary --raw --compact-summary --dirstat=? --quiet';
 /** Each of these shows a patch, whatever summary comes with it. */
-const PATCHES = '--patch|--unified|--patch-with-stat|--patch-with-raw|--cc|-c';
+const PATCHES = '--patch|--unified|--patch-with-stat|--patch-with-raw|--cc|-c|--binary|--remerge-diff';
 const SUMMARIES: Program['when'] = {
   '--stat|--numstat|--shortstat|--summary|--raw|--compact-summary|--dirstat': { operands: 'text*' },
   [PATCHES]: { operands: 'revision*' },
@@ -76,7 +76,10 @@ const SUBCOMMANDS: Programs = {
   },
   mv: { options: `${DRY_RUN} ${FORCE}`, operands: 'move* target', when: { '--dry-run': { operands: 'text*' } } },
   shortlog: { options: '--grep=data --author=data -n|--numbered -s|--summary' },
-  'log whatchanged rev-list': { options: HISTORY, when: { [PATCHES]: { operands: 'revision*' } } },
+  'log whatchanged rev-list diff-tree diff-index diff-files': {
+    options: HISTORY,
+    when: { [PATCHES]: { operands: 'revision*' } },
+  },
   show: { options: HISTORY, operands: 'revision*', when: SUMMARIES },
   diff: { options: `${HISTORY} --cached|--staged`, operands: 'revision*', when: SUMMARIES },
   'cat-file': { options: '-p -t -s -e', operands: 'revision*', when: { '-t|-s|-e': { operands: 'text*' } } },
@@ -100,21 +103,21 @@ const SUBCOMMANDS: Programs = {
     options:
       '--setup=script --env-filter=script --tree-filter=script --index-filter=script --parent-filter=script --msg-filter=script --commit-filter=script --tag-name-filter=script',
   },
-  worktree: { globals: `${FORCE} -b= -B=`, subcommands: { 'add list remove prune': {} } },
+  worktree: { globals: `${FORCE} -b= -B= -d|--detach`, subcommands: { 'add list remove prune': {} } },
   reflog: { globals: `${DRY_RUN} --expire= --expire-unreachable= --all` },
   'gc prune': { options: `${DRY_RUN} --prune=? --expire=` },
   'update-ref': { options: '-d -m=data' },
   remote: { subcommands: { 'remove|rm': {}, 'add set-url rename prune update': {} } },
   archive: { options: '-o|--output=write --format= --prefix= --remote= --exec=script', operands: 'text revision*' },
   'rev-parse': { options: '--show-toplevel', when: { '--show-toplevel': { prints: 'toplevel' } } },
+  'format-patch': { options: '-o|--output-directory= --stdout', when: { '--stdout': { operands: 'revision*' } } },
   'checkout-index': { options: `${FORCE} -a|--all --prefix= --stdin` },
   'read-tree': { options: `${DRY_RUN} --reset -u --prefix=` },
   'ls-files': { options: '-o|--others -m|--modified -d|--deleted -i|--ignored --exclude-standard -x|--exclude=data' },
   'am cherry-pick revert': { options: '--no-verify' },
   // No alias can have one of these names, so the settings need not be read for them.
   'status init describe ls-tree merge-base cherry for-each-ref show-ref show-branch symbolic-ref count-objects': {},
-  'format-patch bundle version diff-tree diff-index diff-files hash-object name-rev range-diff fsck sparse-checkout':
-    {},
+  'bundle version hash-object name-rev range-diff fsck sparse-checkout': {},
 };
 
 /** Subcommands that are also started as programs of their own. */
