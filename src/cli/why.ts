@@ -57,7 +57,8 @@ const itemOf = ({ values = [], via = [] }: Cause): string[] =>
   values.slice(0, 1).map((value) => value + (via.length > 0 ? ` (via ${via.join(' → ')})` : ''));
 
 function wayPast(name: string, causes: Cause[], checked?: CheckedRule): Pick<Objection, 'exception' | 'advice'> {
-  if (name === 'hookrules') return { advice: ['The guard itself refused this, and no exception applies.'] };
+  if (name === 'hookrules')
+    return { advice: ['The guard itself stopped this, as it does a call past its limits. No exception applies.'] };
   const tests = [...new Set(causes.map((cause) => excuseFor(cause, runtimePath(homedir()))))];
   const isNamed = !/\.rules(:\d+)?$/.test(name);
   if (tests.includes(undefined)) {

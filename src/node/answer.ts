@@ -4,9 +4,10 @@ import type { Policy } from '../model/policy.ts';
 import { ALL_FEATURES } from '../runtime/features.ts';
 import { judge } from '../runtime/judge/judge.ts';
 import { absolute } from '../runtime/paths/paths.ts';
+import { LimitError } from '../runtime/values/limits.ts';
 import { handleApproval } from './approvals/approvals.ts';
 import { appendLogs } from './audit-log.ts';
-import { keepForWhy, maskFor } from './denial.ts';
+import { keepForWhy, keepRefusal, maskFor } from './denial.ts';
 import { untrustedNotices } from './handlers/trust.ts';
 import { saveOnDisk } from './losses/save.ts';
 import { sessionFile } from './memory/session-file.ts';
@@ -35,7 +36,12 @@ export async function answer(guard: Guard, payload: Json): Promise<Answer> {
   const decode = (raw: Json): HookEvent =>
     wire.decode(raw, raw.hook_event_name === 'ConfigChange' ? guard.registration() : undefined);
   const memory = (): MemoryStore => sessionFile(stateFolder, script, decode(payload).payload.session_id);
-  const judged = await judge({ policy, payload, decode, world, features: ALL_FEATURES, memory });
+  const judged = await judge({ policy, payload, decode, world, features: ALL_FEATURES, memory }).catch(
+    (error: unknown) => {
+      if (error instanceof LimitError) keepRefusal(guard, decode(payload));
+      throw error;
+    },
+  );
   const { event, places, outcome } = judged;
   if (event.name === 'SessionStart') {
     const fromHome = (path: string): string => path.replace(/^~/, () => world.home);

@@ -48,6 +48,7 @@ test.each([
 
 test.each([
   ['deploy', undefined, 'is required'],
+  ['touch {1..999}{1..999}', undefined, 'past its limits'],
   [stop(false), undefined, 'disable green'],
   ['make all', 'unless command == "make all"', 'under the rule at rules/main.rules:7'],
 ])('for %j it says what else to do', (call, exception, advice) => {

@@ -49,7 +49,7 @@ describe('a line has no contents, results or prompts', async () => {
       write(host, 'a', 'private'),
       { tool_name: 'Edit', tool_input: { file_path: 'a', old_string: 'private', new_string: 'private' } },
       { tool_name: 'Agent', tool_input: { prompt: 'private' } },
-      { tool_name: 'spawn_agent', tool_input: { message: 'private' } },
+      { tool_name: host === 'codex' ? 'spawn_agent' : 'SendMessage', tool_input: { message: 'private' } },
       { tool_name: 'mcp__a__b', tool_input: { files: [{ content: 'private' }], any: 'private '.repeat(200) } },
       after(host, bash('cat a'), 'private'),
       { hook_event_name: 'UserPromptSubmit', prompt: 'private' },
