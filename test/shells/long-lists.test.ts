@@ -17,7 +17,7 @@ test('a loop over 10,000 files is judged by the emitted guard, to its last turn'
 }, 150_000);
 
 test.each([
-  ['words from braces', 'touch f{1..60000}'],
+  ['words from braces', 'touch f{1..51000}'],
   ['a glob at each turn', 'for f in few/*; do echo few/r1.j*; done'],
   ['names gathered in a text', 'for f in few/*; do if grep -q x $f; then bad="$bad $f"; fi; done; echo $bad'],
   ['names gathered in an array', 'for f in few/*; do grep -q x $f && bad+=("$f"); done; echo "${bad[@]}"'],

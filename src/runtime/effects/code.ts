@@ -199,6 +199,7 @@ export function runInner(running: Running): string | undefined {
       running,
       script,
       language === 'shell' && !args.program.sameShell ? rest.slice(1) : undefined,
+      language === 'shell' && !args.program.sameShell ? rest[0] : undefined,
     );
     if (joined.length > 0 || language === 'shell') outputs.push(output);
   }

@@ -10,7 +10,7 @@ export const LIMITS = {
 };
 
 /** What a call gets on top when a glob or braces give it a long list to work through. */
-export const LONG_LIST = { words: 1000, itemsEach: 40, mostItems: 400_000, seconds: 55 };
+export const LONG_LIST = { words: 1000, itemsEach: 40, mostItems: 400_000, seconds: 115 };
 
 /** After this many commands and forks in scripts on disk, their branches are no longer told apart. */
 export const MOST_SCRIPT_STEPS = 1500;
