@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { bash, guarded } from '../support/project.ts';
+import { bash, guarded, project } from '../support/project.ts';
 import { KEY, PRIVATE_KEY, secretRules } from './support.ts';
 
 const here = await guarded('use "std/recommended"', {
@@ -334,4 +334,18 @@ test("a rule of one's own on `Read` holds wherever the text goes", async () => {
   const rules = 'secrets/own: deny Read when path is ".env" reason "No."';
   for (const command of ['source .env', 'wc -l .env', 'cp .env .env.bak'])
     expect(await secretRules(here, command, {}, rules)).toEqual(['secrets/own']);
+});
+
+test('a script that prints a secret is stopped until it is committed', async () => {
+  const scripted = project({
+    '.env': `API_KEY=${KEY}\n`,
+    'show.sh': 'set -x\necho $API_KEY\n',
+    'show.py': 'import os\nprint(os.environ["API_KEY"])\n',
+  });
+  const calls = ['source .env; sh show.sh; deploy $API_KEY', 'python3 show.py'];
+  const stopped = () => Promise.all(calls.map(async (call) => (await secretRules(scripted, call)).length > 0));
+  expect(await stopped()).toEqual([true, true]);
+  scripted.git('add', 'show.sh', 'show.py');
+  scripted.git('commit', '-qm', 'first');
+  expect(await stopped()).toEqual([false, false]);
 });

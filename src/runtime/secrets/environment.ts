@@ -1,5 +1,4 @@
 import type { Step } from '../../model/flow.ts';
-import type { CommandItem } from '../../model/item.ts';
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { isUnknown } from '../values/unknown.ts';
@@ -41,11 +40,7 @@ export function variablesShownBy(command: Invocation): Shown {
   if (drive !== undefined && /^(get-(childitem|item|content)|gci|gi|gc|dir|ls|cat)$/i.test(program))
     return { names: [drive], all: drive === '' || drive.includes('*') };
   if (args.program.language === 'shell' || args.program.language === 'sql') return wholly(false);
-  const texts = program.endsWith('jq')
-    ? valuesWith(args, 'data').slice(-1)
-    : (command as CommandItem).repeats
-      ? []
-      : code;
+  const texts = program.endsWith('jq') ? valuesWith(args, 'data').slice(-1) : code;
   const found = texts.filter((text) => /env/i.test(text)).map((text) => variablesPrintedBy(text, command));
   return { names: found.flatMap(({ names }) => names), all: found.some(({ all }) => all) };
 }
@@ -65,6 +60,8 @@ export function isGivenSecrets({ command, trace }: Step): boolean {
 export function isTraced({ trace, number, command: own }: Step): boolean {
   let isOn = false;
   for (const { command } of trace.steps.slice(0, number + 1)) {
+    // A script's options end with it.
+    if (command?.via && command.via.label !== own?.via?.label) continue;
     const isOwnShell = command === own || own?.wrappers?.includes(command?.program ?? '');
     if (command?.program !== 'set' && !(isOwnShell && /^(ba|z|da)?sh$/.test(command?.program ?? ''))) continue;
     const text = command?.words.map((word) => word.text).join(' ') ?? '';

@@ -1,4 +1,5 @@
 import type { Destination, Step, Trace } from '../../model/flow.ts';
+import type { CommandItem } from '../../model/item.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import type { Places } from '../machine/places.ts';
 import { folderOf, isInside } from '../paths/paths.ts';
@@ -8,6 +9,14 @@ import { secretKindOf } from './files.ts';
 import { filtered, printsNoText, UNSEEN } from './filters.ts';
 import type { Line } from './settings.ts';
 import { type Given, takesSecrets, type Use, useOfFile, useOfInput, useOfWord } from './uses.ts';
+
+export interface CallFacts {
+  /** The text of the whole call. */
+  script: string;
+  places: Places;
+  /** Whether a command stands in a committed script. */
+  isCommitted(command: CommandItem): boolean;
+}
 
 /** A secret on its way through a call. */
 export interface Carried extends Given {
@@ -36,8 +45,7 @@ export class Follower {
 
   constructor(
     private readonly trace: Trace,
-    private readonly script: string,
-    private readonly places: Places,
+    private readonly call: CallFacts,
   ) {}
 
   /** The step reads it from a file. */
@@ -119,7 +127,7 @@ export class Follower {
   /** As in `while IFS== read name value`, where the value is not used. */
   private readsOnlyNames({ program, args, env }: Invocation): boolean {
     const [, ...others] = args.operands.map(({ text }) => text.replace(/\W/g, ''));
-    const isUsed = (name: string): boolean => new RegExp(`\\$\\{?${name}\\b(?!:\\+)`).test(this.script);
+    const isUsed = (name: string): boolean => new RegExp(`\\$\\{?${name}\\b(?!:\\+)`).test(this.call.script);
     return program === 'read' && env?.('IFS') === '=' && others.length > 0 && !others.some(isUsed);
   }
 
@@ -128,12 +136,12 @@ export class Follower {
     const command = commandOf(step);
     if (!command) return;
     const { names, all } = variablesShownBy(command);
-    const looked = all ? (this.script.match(/\b\w+(?==)/g) ?? []) : names;
+    const looked = all ? (this.call.script.match(/\b\w+(?==)/g) ?? []) : names;
     // These builtins also show variables that are not exported, of which we know only how they were set.
     const isCapture = (name: string): boolean =>
       /^(set|declare|typeset)$/.test(command.program) &&
       mark[0] === '+' &&
-      this.script.replaceAll('"', '').includes(`${name}=$(`);
+      this.call.script.replaceAll('"', '').includes(`${name}=$(`);
     const lines = looked
       .filter((name) => holds(command.env?.(name), mark) || isCapture(name))
       .map((name) => ({ name, text: `${name}=${UNSEEN.secret}`, secret: UNSEEN.secret }));
@@ -142,15 +150,19 @@ export class Follower {
 
   private loaded(step: Step, { settings, file }: Carried): void {
     // A shell repeats each line that is not a command.
-    if ((file && !settings) || isTraced(step) || ECHOES_BY_NAME.test(this.script))
+    if ((file && !settings) || isTraced(step) || ECHOES_BY_NAME.test(this.call.script))
       this.destinations.add('conversation');
     const lines = settings ?? [UNSEEN];
     const secrets = lines.flatMap(({ name, secret }) => (name && secret ? name : []));
     for (const later of this.trace.steps.slice(step.number + 1)) {
       const command = commandOf(later);
       if (!command) continue;
-      for (const variable of secrets) this.given(later, `-${variable}`, { variable, file });
       const { names, all } = variablesShownBy(command);
+      const texts = [command.stdin, ...command.words.map(({ text }) => text)];
+      const used = secrets.filter((name) => texts.some((text) => holds(text, `-${name}`)));
+      // A committed script is a program like any other: what it does with its variables is the project's choice.
+      if ((all || names.length + used.length > 0) && this.call.isCommitted(command)) continue;
+      for (const variable of used) this.given(later, `-${variable}`, { variable, file });
       // `env $(cat .env) printenv` hides its command behind the variables.
       const isHidden = later.number === step.number + 1 && /^(print)?env$/.test(command.words[1]?.text ?? '');
       if (all || isHidden)
@@ -168,7 +180,7 @@ export class Follower {
     if (path === '/dev/null' || /^\/dev\/fd\/\d\d/.test(path) || carried.lines?.every(({ secret }) => !secret)) return;
     if (SHOWN.test(path)) this.destinations.add('conversation');
     else if (remote || /^\/dev\/(tcp|udp)\//.test(path)) this.destinations.add('network');
-    else if (!isGuardedCopy(carried.file, path, this.places)) this.destinations.add('file');
+    else if (!isGuardedCopy(carried.file, path, this.call.places)) this.destinations.add('file');
     else if (!this.seen.has(path)) {
       this.seen.add(path);
       const readers = this.trace.steps.slice(after + 1).filter(({ reads }) => reads.some((it) => it.path === path));

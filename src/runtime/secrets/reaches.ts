@@ -1,5 +1,5 @@
 import type { Destination, Step, Traced } from '../../model/flow.ts';
-import type { FileItem } from '../../model/item.ts';
+import type { CommandItem, FileItem } from '../../model/item.ts';
 import { flagNamed } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import type { Places } from '../machine/places.ts';
@@ -10,7 +10,7 @@ import { isUnknown } from '../values/unknown.ts';
 import { isGivenSecrets, variablesShownBy } from './environment.ts';
 import { secretKindOf } from './files.ts';
 import { UNSEEN } from './filters.ts';
-import { type Carried, Follower, isGuardedCopy } from './follow.ts';
+import { type CallFacts, type Carried, Follower, isGuardedCopy } from './follow.ts';
 import { type Line, linesOf } from './settings.ts';
 import { secretVariables } from './values.ts';
 
@@ -35,23 +35,23 @@ function carriedBy(item: Traced<FileItem>, places: Places): Carried {
   };
 }
 
-function followed(step: Step, script: string, places: Places, start: (follower: Follower) => void): Destination[] {
-  const follower = new Follower(step.trace, script, places);
+function followed(step: Step, call: CallFacts, start: (follower: Follower) => void): Destination[] {
+  const follower = new Follower(step.trace, call);
   start(follower);
   return [...follower.destinations];
 }
 
 /** Where the text of a file that is read ends up. Of an env file, only the secret values count. */
-export function destinationsOfFile(item: Traced<FileItem>, script: string, places: Places): Destination[] {
+export function destinationsOfFile(item: Traced<FileItem>, call: CallFacts): Destination[] {
   const { step } = item;
-  const carried = carriedBy(item, places);
+  const carried = carriedBy(item, call.places);
   if (carried.lines?.every(({ secret }) => secret === '')) return [];
-  return step ? followed(step, script, places, (it) => it.read(step, carried, item.path)) : ['conversation'];
+  return step ? followed(step, call, (it) => it.read(step, carried, item.path)) : ['conversation'];
 }
 
 /** Where a command's output ends up. */
-export const destinationsOfOutput = (step: Step, script: string, places: Places): Destination[] =>
-  followed(step, script, places, (it) => it.printed(step, { lines: listsSettings(step) ? [UNSEEN] : undefined }));
+export const destinationsOfOutput = (step: Step, call: CallFacts): Destination[] =>
+  followed(step, call, (it) => it.printed(step, { lines: listsSettings(step) ? [UNSEEN] : undefined }));
 
 /** Its output is `NAME=value` lines, so that a filter can leave just the names. */
 const listsSettings = ({ command }: Step): boolean =>
@@ -67,9 +67,10 @@ const onePerLine = ({ name, text, secret }: Line): Line[] =>
     );
 
 /** The secret variables that a command shows, sends, commits or stores. */
-export function exposedVariables(step: Step, script: string, places: Places): string[] {
-  const command = step.command as Invocation;
-  const exposes = (start: (follower: Follower) => void): boolean => followed(step, script, places, start).length > 0;
+export function exposedVariables(item: CommandItem, step: Step, call: CallFacts): string[] {
+  const { script, places } = call;
+  const command = item as Invocation;
+  const exposes = (start: (follower: Follower) => void): boolean => followed(step, call, start).length > 0;
   const inherited = command.remote ? [] : secretVariables(places);
   const isSecretVariable = (name: string): boolean =>
     inherited.some((line) => line.name === name) ||
@@ -84,12 +85,13 @@ export function exposedVariables(step: Step, script: string, places: Places): st
 
   const { names, all } = variablesShownBy(command);
   // What comes through a pipe is followed from the command that put it in.
-  const taken = secretsIn([command.piped ? undefined : command.stdin, ...command.words.map(({ text }) => text)]);
+  const taken = item.repeats
+    ? []
+    : secretsIn([command.piped ? undefined : command.stdin, ...command.words.map(({ text }) => text)]);
   const aliased = secretsIn((all ? (script.match(/\b\w+(?==)/g) ?? []) : names).map((name) => command.env?.(name)));
   const listed: Line[] = all ? inherited.filter(({ name = '' }) => isInherited(name)) : [];
   // The shell may have more than the hook has, so no environment is sent away.
-  const isSent =
-    all && followed(step, script, places, (it) => it.printed(step, { lines: [UNSEEN] })).includes('network');
+  const isSent = all && followed(step, call, (it) => it.printed(step, { lines: [UNSEEN] })).includes('network');
   if (all && (isGivenSecrets(step) || (isSent && listed.length === 0))) listed.push(UNSEEN);
   const found = [
     ...taken.filter((variable) => exposes((it) => it.given(step, `-${variable}`, { variable }))),

@@ -2,13 +2,19 @@ import type { SECRET_FIELDS } from '../../../model/fields/secrets.ts';
 import type { Step, Traced } from '../../../model/flow.ts';
 import type { CommandItem } from '../../../model/item.ts';
 import { relative } from '../../paths/paths.ts';
+import { isCommitted } from '../../scripts/committed.ts';
+import type { CallFacts } from '../../secrets/follow.ts';
 import { destinationsOfFile, destinationsOfOutput, exposedVariables, renamedSecrets } from '../../secrets/reaches.ts';
 import { stagedSecrets } from '../../secrets/staging.ts';
 import { hasVariable } from '../../values/marks.ts';
 import { HOLE } from '../../values/unknown.ts';
 import type { FieldValue, Readers, Scope } from '../scope.ts';
 
-const scriptOf = ({ event: { call } }: Scope): string => (call?.use?.kind === 'shell' ? call.use.script : '');
+const callOf = ({ event: { call }, places }: Scope): CallFacts => ({
+  script: call?.use?.kind === 'shell' ? call.use.script : '',
+  places,
+  isCommitted: ({ via }) => via !== undefined && isCommitted(via, places),
+});
 
 /** `mayApply` is a cheap test, which keeps the code that follows secrets from being loaded for an ordinary command. */
 const ofStep =
@@ -37,14 +43,19 @@ export const SECRET_READERS: Readers<typeof SECRET_FIELDS> = {
   reaches(scope) {
     const { event, places } = scope;
     const item: Traced = scope.item;
-    if (item.kind === 'command')
-      return item.step ? destinationsOfOutput(item.step, scriptOf(scope), places) : 'conversation';
+    if (item.kind === 'command') return item.step ? destinationsOfOutput(item.step, callOf(scope)) : 'conversation';
     if (item.kind !== 'read') return undefined;
-    const found = destinationsOfFile(item, scriptOf(scope), places);
+    const found = destinationsOfFile(item, callOf(scope));
     // An example that does not say that the file exists proves nothing about it.
     return found.length === 0 && event.given && !places.kindOf(item.path) ? HOLE : found;
   },
-  'secret.variables': ofStep(mayShowVariables, (step, scope) => exposedVariables(step, scriptOf(scope), scope.places)),
+  'secret.variables'(scope) {
+    const { item } = scope;
+    if (item.kind !== 'command' || !mayShowVariables(item)) return undefined;
+    // The code of a file is held by a repeat of the command that runs it.
+    const { step }: Traced = item.repeats ?? item;
+    return step && exposedVariables(item, step, callOf(scope));
+  },
   'secret.staged': ofStep(
     ({ program, words, tests }) =>
       program === 'git' &&
