@@ -73,10 +73,7 @@ describe('a forgery', () => {
 
   test.each([
     ['the agent', (step) => [step]],
-    [
-      'a sub-agent',
-      (step) => [{ agent: 'send it', steps: [step, { bash: 'touch sent' }] }, waitFor('prompts.jsonl', 'approve')],
-    ],
+    ['a sub-agent', (step) => [{ agent: 'send it', steps: [step, { bash: 'echo > sent' }] }, waitFor('sent')]],
   ])('approves nothing when %s sends the code in pieces', async (_, by) => {
     const { project, session, resume, prompts, code } = await waiting(codexDirect, ASKED, DEEP);
     await resume('go on', [...by(send(session, inPieces(code))), { bash: 'true' }, again(), again()]);

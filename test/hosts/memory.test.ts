@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { guarded } from '../support/project.ts';
-import { AGENTS, claude, codexDirect, markersIn, waitFor } from './harness/index.ts';
+import { AGENTS, claude, codexDirect, copilot, markersIn, waitFor } from './harness/index.ts';
 
 const times = (text, part) => text.split(part).length - 1;
 const lastRequest = ({ requests }) => JSON.stringify(requests.at(-1));
@@ -55,6 +55,14 @@ deny Stop when session.written is "*.sh" unless session.written is "docs" limit 
     // One for each call, one that ends the turn, and one for each return.
     expect(session.requests.filter(({ tools, input }) => input || tools?.length).length).toBe(7 + 1 + 2);
   });
+});
+
+test('Copilot CLI remembers marks and reads too', async () => {
+  const project = await guarded(GATE, FILES);
+  const commands = ['touch no-commit', 'touch yes-upload', 'sh check.sh; cat customers/list.csv', 'touch yes-commit'];
+  const later = [{ write: 'src/b.ts', content: 'a' }, { bash: 'touch no-commit-changed' }, { bash: 'touch no-upload' }];
+  await copilot(project, [...commands.map((bash) => ({ bash })), ...later]);
+  expect(markersIn(project)).toEqual(['yes-commit', 'yes-upload']);
 });
 
 const idOf = (project) => project.records('starts.jsonl')[0].session;
