@@ -1,7 +1,8 @@
 import { shellQuoted } from '../values/quote.ts';
 import { HOLE, startsUnknown } from '../values/unknown.ts';
-import { type Call, type Expression, Outline } from './outline.ts';
-import { dotted, Values } from './values.ts';
+import { type Call, dotted, type Expression } from './expression.ts';
+import { Outline } from './outline.ts';
+import { Values } from './values.ts';
 
 export interface CodeEffect {
   kind: 'script' | 'sql' | 'fetch' | 'read' | 'write' | 'append' | 'delete' | 'delete tree';
@@ -11,7 +12,7 @@ export interface CodeEffect {
 type Kind = CodeEffect['kind'] | 'open' | 'cp' | 'mv' | 'chdir';
 
 const CALLS: [kind: Kind, names: string][] = [
-  ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa'],
+  ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa Bun.$'],
   ['script', 'run call check_call check_output getoutput'],
   ['sql', 'execute executescript query exec_query exec_driver_sql statement unprepared $executeRaw $executeRawUnsafe'],
   ['fetch', 'fetch urlopen urlretrieve Request get post put patch delete head'],
@@ -22,7 +23,7 @@ const CALLS: [kind: Kind, names: string][] = [
   ['write', 'File.write IO.write Bun.write write_text write_bytes to_csv to_parquet outputFileSync writeJsonSync'],
   ['append', 'appendFile appendFileSync touch'],
   ['delete', 'unlink unlinkSync os.remove File.delete FileUtils.rm FileUtils.rm_f'],
-  ['delete tree', 'rmtree rmSync rmdirSync rm_rf rm_r remove_tree removeSync fs.rm promises.rm'],
+  ['delete tree', 'rmtree rmSync rmdirSync rm_rf rm_r remove_tree removeSync fs.rm promises.rm require.rm'],
   ['cp', 'shutil.copy shutil.copy2 copyfile copytree copyFile copyFileSync cpSync FileUtils.cp FileUtils.cp_r'],
   ['mv', 'shutil.move rename os.replace renameSync FileUtils.mv'],
   ['chdir', 'chdir'],
@@ -31,6 +32,8 @@ const CALLS: [kind: Kind, names: string][] = [
 const KINDS = new Map(CALLS.flatMap(([kind, names]) => names.split(' ').map((name): [string, Kind] => [name, kind])));
 
 function kindOf(callee: string): Kind | undefined {
+  // Imported by these names, and not a list's own `remove`.
+  if (callee === 'remove' || callee === 'rm') return callee === 'rm' ? 'delete tree' : 'delete';
   const names = callee.split('.');
   return KINDS.get(names.slice(-2).join('.')) ?? KINDS.get(names.at(-1) as string);
 }
@@ -131,12 +134,17 @@ function piped(values: Values, backticksRun: boolean): CodeEffect[] {
  * The commands and files that a program names, as in `os.system("…")` or `open(root / ".env")`. This follows variables,
  * arguments, loops over lists and joined paths, but not what the program computes in other ways.
  */
-export function effectsIn(code: string, backticksRun: boolean, args: string[] = []): CodeEffect[] {
+export function effectsIn(
+  code: string,
+  backticksRun: boolean,
+  args: string[] = [],
+  env?: (name: string) => string | undefined,
+): CodeEffect[] {
   const quoted = backticksRun ? code.replace(/(?:\bqx|%x)(?:\{([^{}]*)\}|\(([^()]*)\))/g, '`$1$2`') : code;
-  const values = new Values(new Outline(quoted.replace(/\bgetline(?: \w+)?\s*</g, 'getline ')), args);
+  const values = new Values(new Outline(quoted.replace(/\bgetline(?: \w+)?\s*</g, 'getline ')), args, env);
   const effects: CodeEffect[] = [];
   let folder = '';
-  for (const call of [...values.outline.calls].sort((a, b) => a.at - b.at)) {
+  for (const call of values.outline.calls) {
     const kind = kindOf(dotted(call.of));
     if (kind === 'chdir') {
       const [to = HOLE] = values.of(call.items[0]);

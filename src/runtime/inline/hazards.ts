@@ -2,8 +2,9 @@ import type { Hazard } from '../../model/hazards.ts';
 import { isLocal } from '../commands/local-address.ts';
 import { statementsOf } from '../commands/sql.ts';
 import { effectsIn } from './effects.ts';
-import { type Call, type Expression, type Members, Outline } from './outline.ts';
-import { dotted, Values } from './values.ts';
+import { type Call, dotted, type Expression, type Members } from './expression.ts';
+import { Outline } from './outline.ts';
+import { Values } from './values.ts';
 
 function membersText({ items, named }: Members): string {
   const texts = items.map((it) =>
@@ -18,10 +19,16 @@ function membersText({ items, named }: Members): string {
 }
 
 /** A chain as `User.objects.filter(id:7).delete()`, with dots for every language's separators. */
-function chainText(expression: Expression): string {
-  if (expression.kind === 'member') return `${chainText(expression.of)}.${expression.name}`;
-  if (expression.kind === 'call') return `${chainText(expression.of)}(${membersText(expression)})`;
-  return expression.kind === 'index' ? `${chainText(expression.of)}.member` : dotted(expression);
+function chainText(expression: Expression, values: Values, follows = true): string {
+  const inner = (it: Expression): string => chainText(it, values, follows);
+  if (expression.kind === 'member') return `${inner(expression.of)}.${expression.name}`;
+  if (expression.kind === 'call') return `${inner(expression.of)}(${membersText(expression)})`;
+  if (expression.kind === 'index') return `${inner(expression.of)}.member`;
+  if (expression.kind === 'list') return expression.items[0] ? inner(expression.items[0]) : '';
+  // A variable may hold the start of the chain, as in `rows = User.objects.all()`.
+  const [held] = follows && expression.kind === 'name' ? values.resolved(expression) : [];
+  const start = held?.kind === 'call' || held?.kind === 'member' ? chainText(held, values, false) : '';
+  return /\.(objects|all|query)\b/.test(start) ? start : dotted(expression);
 }
 
 const MODEL = String.raw`^(?!File|FileUtils|Str\b)([A-Z]\w*\.)+((all|unscoped|query|get|withTrashed|objects|filter)(\(\))?\.)*`;
@@ -37,7 +44,7 @@ const CALLS: [Hazard, RegExp][] = [
   [
     'all-rows',
     new RegExp(
-      `${MODEL}((delete_all|destroy_all|truncate)(\\(\\))?$|update_all\\b|(find_)?each\\((destroy|delete)\\))`,
+      `${MODEL}((delete_all|destroy_all|truncate)(\\(\\))?$|update_all\\b|(find_)?each\\((destroy|delete)(_all)?\\))`,
     ),
   ],
   ['all-rows', /\.(objects(\.(all|filter)\(\))?|(all|query)\(\)|query)\.(each\.)?((delete|forceDelete)\(\)|update\(.)/],
@@ -46,6 +53,7 @@ const CALLS: [Hazard, RegExp][] = [
     'all-rows',
     /\.(deleteMany|delete_many)\(\)|^[A-Z][\w.]*\.destroy\((truncate:true[^()]*)?\)|Repo\.delete_all\([A-Z][\w.]*\)/,
   ],
+  ['all-rows', /\.connection\.truncate(_tables)?\(/],
   ['flush-store', /\.flush(all|db|All|Db)\b/],
 ];
 
@@ -83,12 +91,31 @@ function sendsDelete(call: Call, values: Values): boolean {
   return urls.some((url) => /^https?:\/\//.test(url) && !isLocal(url));
 }
 
+/** SQLAlchemy's `session.execute(delete(User))`, with no `where` after it. */
+function deletesTable({ of, items: [first] }: Call): boolean {
+  return (
+    dotted(of).endsWith('.execute') &&
+    first?.kind === 'call' &&
+    /^((sa|sqlalchemy)\.)?delete$|\.__table__\.delete$/.test(dotted(first))
+  );
+}
+
+/** A framework's own command, called from inside it. */
+function resetsDatabase({ of, items: [first] }: Call): boolean {
+  const isCommand = /(^|\.)(call_command|Artisan\.call)$/.test(dotted(of));
+  return (
+    isCommand && first?.kind === 'text' && /^(flush|reset_db|migrate:(fresh|reset|refresh)|db:wipe)\b/.test(first.text)
+  );
+}
+
 /** The hazards of a program's calls: those of ORMs and HTTP clients, and running what it downloads. */
 export function hazardsIn(code: string): Hazard[] {
-  const values = new Values(new Outline(code), []);
+  const values = new Values(new Outline(code));
   const { chains, calls } = values.outline;
-  const texts = chains.map(chainText).filter(({ length }) => length < 1000);
+  const texts = chains.map((it) => chainText(it, values)).filter(({ length }) => length < 1000);
   const hazards = CALLS.flatMap(([hazard, form]) => (texts.some((text) => form.test(text)) ? hazard : []));
+  if (calls.some(deletesTable)) hazards.push('all-rows');
+  if (calls.some(resetsDatabase)) hazards.push('reset-database');
   if (calls.some((call) => runsDownload(call, values))) hazards.push('run-download');
   if (calls.some((call) => sendsDelete(call, values))) hazards.push('delete-request');
   return hazards;
@@ -98,7 +125,7 @@ const IN_MEMORY = /^(file:|sqlite[\w+]*:\/*)?:memory:(\?.*)?$|^sqlite:\/\/$/;
 
 /** Whether a program names a database in memory, and connects to no other. */
 export function staysInMemory(code: string): boolean {
-  const values = new Values(new Outline(code), []);
+  const values = new Values(new Outline(code));
   const { calls, tokens } = values.outline;
   const connections = calls.filter(
     ({ of, items, named }) =>
@@ -111,6 +138,8 @@ export function staysInMemory(code: string): boolean {
   return tokens.some(({ kind, text }) => kind === 'text' && text.startsWith('sqlite') && IN_MEMORY.test(text));
 }
 
-/** The SQL statements that a program hands to a database. */
-export const statementsIn = (code: string): string[] =>
-  effectsIn(code, false).flatMap(({ kind, text }) => (kind === 'sql' ? statementsOf(text) : []));
+/** The SQL statements in what a console is given: the text itself, or those that its code hands to a database. */
+export function statementsIn(code: string, isSql: boolean): string[] {
+  if (isSql) return statementsOf(code);
+  return effectsIn(code, false).flatMap(({ kind, text }) => (kind === 'sql' ? statementsOf(text) : []));
+}

@@ -1,31 +1,5 @@
+import type { Binding, Call, Expression, Members } from './expression.ts';
 import { type Token, tokensOf } from './tokens.ts';
-
-/** What stands between brackets: members in order, and those given as `key=` or `key:`. */
-export interface Members {
-  items: Expression[];
-  named: Map<string, Expression>;
-}
-
-/** `at` and `end` count tokens. */
-export type Call = { kind: 'call'; of: Expression; at: number; end: number } & Members;
-
-export type Expression =
-  | { kind: 'text'; text: string; quote: string; at: number }
-  | { kind: 'name'; name: string; at: number }
-  | { kind: 'member'; of: Expression; name: string }
-  | { kind: 'index'; of: Expression; index?: Expression }
-  | ({ kind: 'list' } & Members)
-  | { kind: 'joined'; first: Expression; rest: [operator: string, Expression][] }
-  | Call
-  | { kind: 'other' };
-
-/** A name gets a value at token `at`, which holds up to token `until`. */
-export type Binding = { at: number; until: number } & (
-  | { is: 'value'; value: Expression; end: number }
-  /** `place` picks from each member, as in `for a, b in pairs`. */
-  | { is: 'each'; value: Expression; place?: number }
-  | { is: 'parameter'; of: string; place: number }
-);
 
 const KEYWORD =
   /^(return|in|of|if|else|elif|and|or|not|await|async|new|const|let|var|my|our|with|as|import|from|do|then)$/;
@@ -97,6 +71,7 @@ export class Outline {
     const [word = '', next] = [this.peek(), this.peek(1)];
     if (/^(def|function)$/.test(word) && this.isName(1) && this.peek(2) === '(') return this.definition(next ?? '', 3);
     if (/^for(each)?$/.test(word) && this.loop()) return true;
+    if (closer !== ')' && closer !== ']' && this.otherAssignment()) return true;
     const key = word === '"' ? (this.tokens[this.at]?.text as string) : word;
     const isNamed = isFirst && closer !== '' && (next === ':' || (next === '=' && closer === ')'));
     if (!(this.isName() && next === '=') && !(isNamed && (this.isName() || word === '"'))) return false;
@@ -108,6 +83,27 @@ export class Outline {
     const value = this.expression();
     if (isNamed) members.named.set(key, value);
     else this.bind(key, { is: 'value', value, at, end: this.at, until: this.until });
+    return true;
+  }
+
+  /** Reads `a += …`, `a: Type = …` or `a, b = …, …`, if one is next. */
+  private otherAssignment(): boolean {
+    const [at, name = '', next] = [this.at, this.peek(), this.peek(1)];
+    if (!this.isName() || !/^(\+=|:|,)$/.test(next ?? '')) return false;
+    const isAddition = next === '+=';
+    if (!isAddition && !(this.isName(2) && this.peek(3) === '=')) return false;
+    const other = next === ',' ? this.peek(2) : undefined;
+    this.at += isAddition ? 2 : 4;
+    const first = this.expression();
+    const value: Expression = isAddition
+      ? { kind: 'joined', first: { kind: 'name', name, at }, rest: [['+', first]] }
+      : first;
+    const isPair = other !== undefined && this.peek() === ',';
+    if (isPair) this.at++;
+    const second: Expression = isPair ? this.expression() : { kind: 'other' };
+    const place = { at, end: this.at, until: this.until };
+    this.bind(name, { is: 'value', value: other && !isPair ? second : value, ...place });
+    if (other) this.bind(other, { is: 'value', value: second, ...place });
     return true;
   }
 
@@ -208,7 +204,7 @@ export class Outline {
 
   private postfix(of: Expression, at: number): Expression | undefined {
     const [word = '', token] = [this.peek(), this.tokens[this.at]];
-    const isJoin = word === '.' && (this.tokens[this.at + 1]?.spaced || this.peek(1)?.startsWith('$'));
+    const isJoin = word === '.' && (this.tokens[this.at + 1]?.spaced || /^\$\w/.test(this.peek(1) ?? ''));
     if (
       /^(\.|\?\.|->|::|\\)$/.test(word) &&
       this.isName(1) &&

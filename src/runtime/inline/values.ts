@@ -1,5 +1,6 @@
 import { HOLE } from '../values/unknown.ts';
-import { type Binding, type Call, type Expression, Outline } from './outline.ts';
+import { type Binding, type Call, dotted, type Expression, placed } from './expression.ts';
+import { Outline } from './outline.ts';
 
 /** Past these, a value counts as unknown. */
 const MOST_VALUES = 256;
@@ -7,14 +8,7 @@ const MOST_STEPS = 200_000;
 const DEEPEST = 60;
 const LONGEST = 100_000;
 
-/** `os.path.join`, or `require.join` for `require("path").join`. */
-export function dotted(expression: Expression): string {
-  if (expression.kind === 'name') return expression.name;
-  if (expression.kind === 'member') return `${dotted(expression.of)}.${expression.name}`;
-  return expression.kind === 'call' || expression.kind === 'index' ? dotted(expression.of) : '';
-}
-
-const HOME = /(^|\.)(Path\.home|homedir|Dir\.home|env\.HOME)$/;
+const HOME = /(^|\.)(Path\.home|homedir|Dir\.home)$/;
 const HERE = /(^|\.)(getcwd|cwd|Dir\.pwd)$/;
 const TEMPORARY = /(^|\.)(mkdtemp(Sync)?|mktmpdir|TemporaryDirectory|tmpdir|gettempdir|sys_get_temp_dir)$/;
 const ENVIRONMENT = /(^|\.)(environ|environ\.get|getenv|env|\$?ENV|ENV\.fetch)$/;
@@ -41,7 +35,8 @@ export class Values {
 
   constructor(
     readonly outline: Outline,
-    private readonly args: string[],
+    private readonly args: string[] = [],
+    private readonly env?: (name: string) => string | undefined,
   ) {}
 
   /** The last one before this use, or for a use in a function, one that comes later. */
@@ -135,11 +130,16 @@ export class Values {
         return this.called(expression);
       case 'member':
         if (expression.name === 'parent') return this.of(expression.of).map(folderOf);
+        if (dotted(expression.of) === 'process.env') return [this.variable(expression.name)];
         if (HOME.test(dotted(expression))) return ['~'];
         return HERE.test(dotted(expression)) ? ['.'] : this.field(expression.of, expression.name);
       default:
         return [HOLE];
     }
+  }
+
+  private variable(name: string): string {
+    return this.env?.(name) ?? (name === 'HOME' ? '~' : HOLE);
   }
 
   private field(of: Expression, key: string): string[] {
@@ -148,11 +148,12 @@ export class Values {
 
   private filled({ text, quote, at }: Expression & { kind: 'text' }): string[] {
     if (quote === 'r') return [text];
-    const slots = /f/i.test(quote) ? /\{([^{}]*)\}/ : /[$#]\{([^}]*)\}|(\$\w+)/;
+    const slots = /f/i.test(quote) ? /\{([^{}]*)\}/ : /[$#]\{([^}]*)\}|(\$ENV\{\w+\}|\$\w+)/;
     const pieces = text.split(new RegExp(`(${slots.source.replace(/\((?!\?)/g, '(?:')})`));
     const lists = pieces.map((piece, index) => {
       if (index % 2 === 0)
         return [/r/i.test(quote) ? piece : piece.replace(/\\(.)/g, (_, char) => (char === 'n' ? '\n' : char))];
+      if (piece.startsWith('$ENV{')) return [this.variable(piece.slice('$ENV{'.length, -1))];
       // Without a value of the program's own, `$HOME` is meant for a shell.
       if (/^\$\w/.test(piece) && (quote === "'" || !this.bindingOf(piece, at))) return [piece];
       const inner = new Outline(piece.replace(/^[$#]?\{|\}$/g, '')).top.items[0];
@@ -176,7 +177,7 @@ export class Values {
   private indexed(of: Expression, index: Expression | undefined): string[] {
     const key = index?.kind === 'name' ? index.name : index?.kind === 'text' ? index.text : '';
     const name = dotted(of);
-    if (ENVIRONMENT.test(name)) return [key === 'HOME' ? '~' : HOLE];
+    if (ENVIRONMENT.test(name)) return [this.variable(key)];
     if (name === 'process.argv') {
       // After a script's name the arguments start one later, so with one argument either index means it.
       return [this.args[Number(key) - 1] ?? this.args[Number(key) - 2] ?? HOLE];
@@ -203,25 +204,14 @@ export class Values {
     }
     if (of.kind !== 'member') return [HOLE];
     if (KEEPS_OWN.test(of.name)) return this.of(of.of);
+    if (of.name === 'join' && first) {
+      // Python calls it on the separator, and the others on the list.
+      const [list, separator] = of.of.kind === 'text' ? [first, of.of] : [of.of, first];
+      const [head, ...parts] = this.membersOf(list).map((it) => this.of(it));
+      return head ? combined([head, ...parts.flatMap((it) => [this.of(separator), it])], (a, b) => a + b) : [HOLE];
+    }
     if (of.name === 'joinpath') return combined([this.of(of.of), ...lists()], joinPaths);
     if (of.name === 'with_name') return combined([this.of(of.of).map(folderOf), ...lists()], joinPaths);
     return of.name === 'format' ? this.formatted(this.of(of.of), /\{\w*\}/, items) : [HOLE];
-  }
-}
-
-/** An expression from inside a text, with its names looked up where that text stands. */
-function placed(expression: Expression, at: number): Expression {
-  const place = (it: Expression): Expression => placed(it, at);
-  switch (expression.kind) {
-    case 'name':
-    case 'text':
-      return { ...expression, at };
-    case 'member':
-    case 'index':
-      return { ...expression, of: place(expression.of) };
-    case 'call':
-      return { ...expression, of: place(expression.of), items: expression.items.map(place) };
-    default:
-      return { kind: 'other' };
   }
 }

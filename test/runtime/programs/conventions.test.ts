@@ -140,6 +140,10 @@ describe('a rehearsal', () =>
       tool --dry-run=$MODE
       tool -- --help
       git commit -m --help
+      docker run -h web nginx
+      gh auth token -h example.com
+      gsutil cp -n a b
+      python3 -c 'wipe()' --dry-run
       python3 tool.py a`,
   }));
 

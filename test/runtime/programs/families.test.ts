@@ -45,6 +45,10 @@ describe('databases', () =>
       node -e "prisma.user.deleteMany({})"
       npx tsx -e "await prisma.user.deleteMany({ where: {} })"
       node -e "User.destroy({ where: {}, truncate: true })"
+      python3 -c "rows = User.objects.all(); rows.delete()"
+      python3 -c "session.execute(delete(User))"
+      rails runner '[User, Order].each(&:delete_all)'
+      echo 'TRUNCATE orders' | python manage.py dbshell
       node -e "knex('users').del()"
       mix run -e 'Shop.Repo.delete_all(Shop.User)'`,
     'db/flush': `
@@ -68,6 +72,7 @@ describe('databases', () =>
       ./vendor/bin/sail artisan migrate:fresh
       ddev drush sql-drop -y
       python manage.py migrate shop zero
+      php artisan tinker --execute="Artisan::call('migrate:fresh')"
       node ace migration:fresh`,
     pass: `
       sqlite3 :memory: "CREATE TABLE t (a); DROP TABLE t"
@@ -77,6 +82,7 @@ describe('databases', () =>
       python3 -c "df.drop(columns=['a']); f.truncate(); d.clear(); print('db.drop_all()')"
       python3 -c "session.query(User).filter(User.id == 7).delete()"
       node -e "prisma.user.deleteMany({ where: { id: 7 } }); map.delete('a')"
+      python3 -c "session.execute(delete(User).where(User.id == 7)); u = User.objects.get(id=7); u.delete()"
       node -e "User.destroy({ where: { id: 7 } })"
       rails runner 'User.where(id: 7).destroy_all; puts User.count'
       rails runner 'User.find(7).sessions.delete_all'

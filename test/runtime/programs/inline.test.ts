@@ -25,6 +25,12 @@ test.each([
   ],
   ["def save(path: str, n: int = 1) -> None:\n  Path(path).write_text('')\nsave('a')", ['write a']],
   ["open(sys.argv[2], 'w'); [open(p) for p in sys.argv[1:]]", ['write two', 'read one', 'read two']],
+  ["a, b = 'c', 'd'\ne: str = a\ne += '/' + b\nopen(e, 'w')", ['write c/d']],
+  ["remove('/'.join(['a', 'b'])); names.remove('c')", ['delete a/b']],
+  [
+    "open(os.environ['OUT'], 'w'); rm(process.env.OUT + '/a'); unlink(\"$ENV{HOME}/b\")",
+    ['write out', 'delete tree out/a', 'delete ~/b'],
+  ],
   ["os.chdir('a'); open('b', 'w')", ['write a/b']],
   ["shutil.copy('a', 'b'); os.replace('c', 'd')", ['script cp -- a b', 'script mv -- c d']],
   ["Path('a').rename('b'); Path('c').touch()", ['script mv -- a b', 'append c']],
@@ -47,7 +53,11 @@ test.each([
   ["Image.open(f); webbrowser.open(url); out.write_text('a/b')", []],
   ["def f(p):\n  f(p + 'a')\n  g(p)\ndef g(q):\n  f(q)\n  os.system(q)", []],
 ])('%j', (code, effects) => {
-  expect(effectsIn(code, false, ['one', 'two']).map(({ kind, text }) => `${kind} ${shown(text)}`)).toEqual(effects);
+  expect(
+    effectsIn(code, false, ['one', 'two'], (name) => ({ OUT: 'out' })[name]).map(
+      ({ kind, text }) => `${kind} ${shown(text)}`,
+    ),
+  ).toEqual(effects);
 });
 
 test('deep or endless code is read as far as it makes sense', () => {

@@ -12,7 +12,7 @@ import type { Scope } from '../scope.ts';
 import { SITE_READERS } from './site.ts';
 
 /** Each call that inline/hazards.ts knows holds one of these, so that most code need not be read for them. */
-const TELLING = /drop|del|destroy|truncate|update|clear|flush|sync|eval|exec|function|runin/i;
+const TELLING = /drop|del|destroy|truncate|update|clear|flush|reset_db|Artisan|sync|eval|exec|function|runin/i;
 
 function remembered<T>(read: (scope: Scope) => T): (scope: Scope) => T {
   const known = new WeakMap<Item, T>();
@@ -49,7 +49,10 @@ export const sqlOf = remembered(({ item, event: { call } }): string[] => {
   if (item.kind === 'call') return call?.tool.startsWith('mcp__') ? statementsFor(call) : [];
   if (item.kind !== 'command') return [];
 
-  return [...item.tests.sql(), ...consoleCode(item as Invocation).flatMap((code) => statementsIn(code))];
+  const command = item as Invocation;
+  const code = consoleCode(command);
+  const opensClient = code.some((text) => /^db(shell|console)?$/.test(text));
+  return [...item.tests.sql(), ...code.flatMap((text) => statementsIn(text, opensClient))];
 });
 
 export function disposableOf(scope: Scope): boolean {

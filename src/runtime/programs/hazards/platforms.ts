@@ -39,8 +39,11 @@ export const PLATFORM_HAZARDS: Programs[] = [
     pulumi: 'state delete',
   }),
   having('delete-workloads', {
-    [KUBECTL]: [`delete ${LASTING}|statefulset*.apps`, `delete ... ${LASTING_AMONG}`, 'delete --all|--all-namespaces'],
-    oc: 'delete project|projects',
+    [KUBECTL]: [
+      `delete ${LASTING}|statefulset*.apps`,
+      `delete ... ${LASTING_AMONG}`,
+      'delete --all|--all-namespaces, delete project|projects',
+    ],
     helm: 'uninstall',
     helmfile: '... destroy|delete',
     argocd: 'app|appset|proj delete',
@@ -158,7 +161,7 @@ export const PLATFORM_HAZARDS: Programs[] = [
   }),
   rehearsing({
     pulumi: '--preview-only',
-    'gsutil|s3cmd': '-n',
+    s3cmd: '-n',
     'mc|mcli': '--fake',
     [`${DOCKER}|vagrant|kind|k3d|minikube|vercel|vc|netlify|ntl|wrangler|fly|flyctl|heroku|doctl|hcloud|cdk|sam`]: '-h',
   }),

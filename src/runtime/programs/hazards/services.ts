@@ -99,8 +99,8 @@ export const SERVICE_HAZARDS: Programs[] = [
   }),
   rehearsing({
     'restic|rustic|borg|borgmatic': '-n -h',
-    duplicacy: '-d -dry-run',
-    'gh|glab|gem|cargo|vault|bao|op|doppler|velero|pnpm|yarn': '-h',
+    duplicacy: '-dry-run',
+    'gem|cargo|vault|bao|op|doppler|velero|pnpm|yarn': '-h',
   }),
   harmless({
     'gh|glab': 'cache|alias|extension|config|label|pr|api, repo archive',
