@@ -83,11 +83,11 @@ test('changes nothing when the rules do not build', () => {
 
 test('keeps a BOM and CRLF, and leaves a hook whose secret would enter the rules', () => {
   const secret = { type: 'http', url: 'http://127.0.0.1:9/', headers: { Authorization: 'Bearer SECRET' } };
-  const settings = { hooks: { Stop: [{ hooks: [command('true'), secret] }] } };
+  const settings = { hooks: { Stop: [{ hooks: [command('true'), secret, command('false', { timeout: '5' })] }] } };
   const text = `\uFEFF${JSON.stringify(settings, null, '\t').replaceAll('\n', '\r\n')}\r\n`;
   const it = project({ '.claude/settings.json': text });
   const { stdout } = it.cli(['import']);
-  expect(stdout).toContain('Left 1 hook');
+  expect(stdout).toContain('Left 2 hooks');
   expect(stdout + it.read('rules/imported.rules')).not.toContain('SECRET');
   it.cli(['uninstall']);
   expect(it.read('.claude/settings.json')).toBe(text);

@@ -123,6 +123,7 @@ function actionOf({ event, handler }: HookEntry): string {
   if (odd)
     throw new Left(Object.hasOwn(UNCARRIED, odd) ? (UNCARRIED[odd] as string) : `its \`${odd}\` has no counterpart`);
   if (shell !== undefined && shell !== 'bash') throw new Left("a rule's commands run under `sh`");
+  if (timeout !== undefined && typeof timeout !== 'number') throw new Left('its `timeout` is not a number');
   const command = commandOf(handler);
   if (type === 'command' && /\{\{\s*[a-z]|\\`|\\$|[\r\n]/.test(command))
     throw new Left('its command cannot be written between backticks as it is. Put it in a script');
