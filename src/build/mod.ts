@@ -1,3 +1,4 @@
+import type { Plugin } from 'esbuild';
 import { type Compilation, policyFor } from '../compiler/compile.ts';
 import { GENERATED, policyText } from '../compiler/emit.ts';
 import { printable } from '../compiler/printable.ts';
@@ -9,8 +10,9 @@ import { changesPrompts } from '../mod/prompts.ts';
 import type { Registration } from '../model/event.ts';
 import type { Policy } from '../model/policy.ts';
 import { fieldsIn } from '../model/walk.ts';
+import { Problem } from '../project/problem.ts';
 import { panelVariable } from '../runtime/handlers/prompts.ts';
-import { bundle } from './bundle.ts';
+import { bundle, bundled, headerOf } from './bundle.ts';
 import { modRules } from './mod-support.ts';
 
 // Claude Code reads a mod's events, variables and uses of `$` off its source, and silently skips a mod in which one is
@@ -18,6 +20,10 @@ import { modRules } from './mod-support.ts';
 
 export const MODULE_FILE = 'hookrules.js';
 const RUNTIME_FILE = 'hookrules-runtime.js';
+const PARSER_FILE = 'hookrules-unbash.js';
+
+/** Claude Code skips a mod that has a larger file, without a word. */
+const MOST_BYTES = 1024 * 1024;
 
 const WITHHELD =
   'The hookrules mod failed, so this call or its result is withheld. Ask the person to run `hookrules build --mod` again.';
@@ -105,6 +111,21 @@ function interfaceLines(policy: Policy): string[] {
 const RUNTIME_ENTRY = `export { ModGuard } from './mod/guard.ts';
 export { ALL_FEATURES as features } from './runtime/features.ts';`;
 
+/** With the shell's parser in it, the runtime would be too large a file. */
+const PARSER_APART: Plugin = {
+  name: 'parser apart',
+  setup: (build) => build.onResolve({ filter: /^unbash$/ }, () => ({ path: `./${PARSER_FILE}`, external: true })),
+};
+
+function withinLimit(files: Record<string, string>): Record<string, string> {
+  const large = Object.keys(files).find((name) => Buffer.byteLength(files[name] as string) > MOST_BYTES);
+  if (!large) return files;
+  throw new Problem(
+    `The mod's ${large} would be over ${MOST_BYTES} bytes, and Claude Code would not load it`,
+    'Build the mod from fewer rules files, or use the hooks. No file was changed.',
+  );
+}
+
 /** The text of a mod's code, by file name. The runtime comes first, so that the module never imports a missing file. */
 export async function modFiles(compilation: Compilation): Promise<Record<string, string>> {
   const rules = modRules(compilation);
@@ -112,8 +133,9 @@ export async function modFiles(compilation: Compilation): Promise<Record<string,
   const programs = policy.programs ? `policy.programs = ${printable(JSON.stringify(policy.programs))};\n` : '';
   const registration = registrationOf(claude, policy, 'plugin', compilation.options.skills);
   const fields = policy.rules.flatMap(fieldsIn);
-  return {
-    [RUNTIME_FILE]: `${GENERATED}\n${await bundle(RUNTIME_ENTRY, 'esm')}`,
+  return withinLimit({
+    [PARSER_FILE]: `${GENERATED}\n${await bundle("export * from 'unbash';", 'esm')}`,
+    [RUNTIME_FILE]: `${GENERATED}\n${headerOf('mod')}${await bundled(RUNTIME_ENTRY, 'esm', [PARSER_APART])}`,
     [MODULE_FILE]: `${policyText(rules, policy.failure, registration)}${programs}
 import { features, ModGuard } from './${RUNTIME_FILE}';
 
@@ -125,5 +147,5 @@ export function register(on) {
   ${[...hookLines(policy, registration, fields), ...interfaceLines(policy)].join('\n  ')}
 }
 `,
-  };
+  });
 }

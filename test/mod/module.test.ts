@@ -174,3 +174,8 @@ test('writes no log through a link, and says so', async () => {
   await mod.shell('ls');
   expect([it.read('target'), mod.$.told]).toEqual(['', [expect.stringContaining('could not be written')]]);
 });
+
+test('refuses rules that would make a file too large for the host to load', async () => {
+  const it = project({ 'rules/main.rules': `deny Bash reason "${'Long. '.repeat(100_000)}"\n` });
+  await expect(loaded(it)).rejects.toThrow('hookrules.js would be over 1048576 bytes');
+});
