@@ -49,7 +49,7 @@ test.each([
   [
     'echo precious > ~/notes',
     'echo new > ~/notes',
-    'cp FILE FILE.bak &&',
+    'cp FILE FILE.bak',
     'cp ../home/notes ../home/notes.bak && echo new > ../home/notes',
     'cat ../home/notes.bak',
   ],
