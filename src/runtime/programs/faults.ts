@@ -67,9 +67,12 @@ export interface DeclarationFault {
 /** Whether following `like` from this declaration comes back to it. */
 function leadsBack(start: ProgramDeclaration, all: ProgramDeclaration[]): boolean {
   const reached = new Set<ProgramDeclaration>();
-  const follow = ({ like }: ProgramDeclaration): void => {
+  const follow = ({ like = [] }: ProgramDeclaration): void => {
+    // Behind a wrapper, as in `like "sudo kc"`, any word may be the program.
+    const starts = BUILT_IN.named(like[0] ?? '')?.operands?.endsWith('command') ? [...like.keys()] : [0];
     for (const next of all) {
-      if (!like || reached.has(next) || !next.words.every((word, at) => word === like[at])) continue;
+      const isNamed = starts.some((from) => next.words.every((word, at) => word === like[from + at]));
+      if (reached.has(next) || !isNamed) continue;
       reached.add(next);
       follow(next);
     }

@@ -72,6 +72,11 @@ test('a declaration widens no approval', async () => {
   expect(await Promise.all(verdicts)).toEqual([undefined, undefined, 'allow']);
 });
 
+test.each(['program "a" like "b"\nprogram "b" like "a x"', 'program "a" like "sudo -u root a"'])(
+  'a name that leads back to itself is refused: %j',
+  (rules) => expect(() => policyOf(rules)).toThrow('This leads back to `a`'),
+);
+
 test('the notation of the tables is sound', () => {
   expect(tableFaults(PROGRAMS)).toEqual([]);
   expect(tableFaults({ a: { subcommands: { b: { options: '-o=wirte', operands: 'read* data*' } } } })).toEqual([
