@@ -19,7 +19,7 @@ const COMMON = [
   ['exists "nothing"', () => false],
   ['fails `exit 1`', (_, { runsCommands }) => runsCommands || UNKNOWN],
   ['succeeds `exit 1`', (_, { runsCommands }) => !runsCommands && UNKNOWN],
-  ['fails `exit 127`', () => UNKNOWN],
+  ['fails `no-such-program`', () => UNKNOWN],
 ];
 
 const RUNS = [
