@@ -14,7 +14,7 @@ test('a loop over 10,000 files is judged by the emitted guard, to its last turn'
   const loop = 'for f in data/*.json; do jq . "$f" > "$f.tmp" && cp "$f.tmp" "$f"; done';
   expect(made.fire('claude', bash(loop))).toMatchObject({ status: 0, stdout: '' });
   expect(made.fire('claude', bash(loop.replace('cp "$f.tmp"', 'mv "$f" "$f.tmp"; touch'))).reason).toContain('Kept.');
-}, 150_000);
+}, 300_000);
 
 test.each([
   ['words from braces', 'touch f{1..51000}'],

@@ -34,6 +34,7 @@ describe('a delete that an empty variable or a failed `cd` would widen', () => {
     ['find $DIR -type f -delete', 'the whole project if $DIR is empty'],
     [`ssh web 'rm -rf "$R"/*'`, 'everything under / on the other machine if $R is empty'],
     ['cd missing; rm -rf ./*', 'the whole project if `cd missing` fails'],
+    ['cd missing; echo $X; rm -rf *', 'the whole project if `cd missing` fails'],
     ['cd missing\nrm -f *', 'the whole project if `cd missing` fails'],
     ['pushd missing; rm -rf *; popd', 'the whole project if `cd missing` fails'],
     ['cd missing && make; rm -rf *', 'the whole project if `cd missing` fails'],

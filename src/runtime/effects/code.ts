@@ -45,7 +45,7 @@ function runCode(
   for (const file of included) runFile(running, file, args, language);
   if (language === 'shell') return runNested(running, code, args, path);
   if (language !== 'general' && language !== 'backticks' && language !== 'awk') return undefined;
-  for (const { kind, text } of effectsIn(code, language === 'backticks', args)) {
+  for (const { kind, text } of effectsIn(code, language === 'backticks', args, item.env)) {
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
     if (kind === 'script') runNested(running, text);
     else if (kind === 'sql') item.queries.push(text);

@@ -20,7 +20,7 @@ export function orEmpty(shell: Shell, name: string, words: string[]): string[] {
   // A secret is unknown, but it is there. `set -u` stops at a variable that is not.
   if (!isSet && (shell.hasOption('nounset') || (!shell.remote && collector.places.facts.env(name)))) return words;
   collector.hasDoubts = true;
-  supposition?.causes.push({ word: `$${name}`, name });
+  supposition?.causes.push({ word: `$${name}`, name, command: collector.command });
   return supposition ? [''] : words;
 }
 

@@ -2,7 +2,7 @@ import type { FileItem, Item, Via } from '../../model/item.ts';
 import { askForMoreTime } from '../machine/more-time.ts';
 import type { Places } from '../machine/places.ts';
 import { BUILT_IN, type Catalog } from '../programs/catalog.ts';
-import { Budget, LONG_LIST, MOST_SCRIPT_STEPS, within } from '../values/limits.ts';
+import { Budget, LONG_LIST, SCRIPT_STEPS, within } from '../values/limits.ts';
 
 export interface Trap {
   text: string;
@@ -15,6 +15,8 @@ export interface Trap {
 export interface Cause {
   word: string;
   name?: string;
+  /** The command in which a variable was read. */
+  command?: string;
 }
 
 /** The state of an analysis in which all that could go wrong does (see effects/supposition.ts). */
@@ -42,8 +44,6 @@ export class ItemCollector {
   readonly sinks = new Map<string, (input: string) => void>();
   /** The folders that globs have listed, as they were spelled. */
   readonly listed = new Set<string>();
-  /** What `git config` has set, as `name=value`. */
-  readonly gitSettings: string[] = [];
   /** The script whose text is being read. */
   via: Via | undefined;
   /** The programs that are starting whatever is found now, outermost first. */
@@ -79,7 +79,7 @@ export class ItemCollector {
 
   /** Counts a command or a fork in a script on disk. */
   countStep(): void {
-    if (this.via && ++this.scriptSteps === MOST_SCRIPT_STEPS) askForMoreTime(this.places.facts);
+    if (this.via && ++this.scriptSteps === SCRIPT_STEPS.many) askForMoreTime(this.places.facts);
   }
 
   /**
@@ -87,7 +87,7 @@ export class ItemCollector {
    * some point each command is still found, but a value that depends on the way taken is unknown.
    */
   get takesOneWay(): boolean {
-    return this.via !== undefined && this.scriptSteps >= MOST_SCRIPT_STEPS;
+    return this.via !== undefined && this.scriptSteps >= SCRIPT_STEPS.most;
   }
 
   /** Finds what a program starts. */

@@ -28,10 +28,14 @@ function placeNamed(folder: string, { remote }: FileItem, places: Places): strin
   return root && folder === `${root}/.git` ? "the project's history" : undefined;
 }
 
-/** The variables that the command itself names, or else whatever went wrong last. */
+/** The variables that the command itself names, or else the last `cd` or assignment that it builds on. */
 function causeOf(causes: Cause[], command: string): string | undefined {
-  const named = causes.filter(({ name }) => name && new RegExp(`\\$\\{?${name}\\b`).test(command));
-  const phrases = (named.length > 0 ? named : causes.slice(-1)).map(({ word, name }) =>
+  const isUsed = (name: string | undefined): boolean => !!name && new RegExp(`\\$\\{?${name}\\b`).test(command);
+  const named = causes.filter(({ name }) => isUsed(name));
+  const behind = causes.filter(
+    ({ name, command: where = '' }) => !name || /^(cd|pushd) /.test(where) || isUsed(/(\w+)=/.exec(where)?.[1]),
+  );
+  const phrases = (named.length > 0 ? named : (behind.length > 0 ? behind : causes).slice(-1)).map(({ word, name }) =>
     name ? `${word} is empty` : `\`${word}\` fails`,
   );
   return [...new Set(phrases)].join(' and ') || undefined;

@@ -12,8 +12,8 @@ export const LIMITS = {
 /** What a call gets on top when a glob or braces give it a long list to work through. */
 export const LONG_LIST = { words: 1000, itemsEach: 40, mostItems: 400_000, seconds: 115 };
 
-/** After this many commands and forks in scripts on disk, their branches are no longer told apart. */
-export const MOST_SCRIPT_STEPS = 1500;
+/** Commands and forks in scripts on disk. `many` get a long list's time, and past `most` branches are not told apart. */
+export const SCRIPT_STEPS = { many: 200, most: 1500 };
 
 export type Limit = keyof typeof LIMITS;
 
