@@ -63,7 +63,7 @@ test("rules hold with zsh as Claude Code's shell", async ({ skip }) => {
       [{ bash: 'for f (a b) touch yes-$f' }],
       [{ bash: 'for f (a b) touch no-$f' }, 'marks'],
       [{ bash: 'for f (a b) echo $f; cat .env' }, 'private'],
-      [{ bash: 'cat *.txt(.N)' }],
+      [{ bash: 'repeat 1 cat open.txt' }],
     ],
     { env: { SHELL: zsh }, mode: 'acceptEdits' },
   );

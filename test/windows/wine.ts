@@ -47,7 +47,7 @@ export function windowsProject(files = {}, where = 'drive') {
     writeFileSync(path(file), text);
   }
   // Wine sets these from its registry, so they are set again once Node has started.
-  const variables = { USERPROFILE: home, TEMP: temp, TMP: temp };
+  const variables = { USERPROFILE: home, TEMP: temp, TMP: temp, ESBUILD_BINARY_PATH: `Z:${WINE}/esbuild/esbuild.exe` };
   writeFileSync(
     join(base, 'start.cjs'),
     `Object.assign(process.env, ${JSON.stringify(variables)}); delete process.env.HOME;`,
@@ -78,13 +78,7 @@ export function windowsProject(files = {}, where = 'drive') {
     for (const name of ['.claude', '.codex', 'rules']) cpSync(built.path(name), path(name), { recursive: true });
   }
 
-  writeFileSync(
-    join(base, 'esbuild.mjs'),
-    `export const resolve = (name, context, next) =>
-    next(name === 'esbuild' ? ${JSON.stringify(`file:///Z:${WINE}/esbuild/lib/main.js`)} : name, context);`,
-  );
-  const standIn = ['--no-warnings', '--loader', `file:///Z:${base}/esbuild.mjs`];
-  const cli = (...args) => node([...standIn, `Z:${CHECKOUT}/lib/src/cli/main.js`, ...args]);
+  const cli = (...args) => node([`Z:${CHECKOUT}/lib/src/cli/main.js`, ...args]);
 
   return { root, home, temp, path, fire, copyFrom, cli, read: (file) => readFileSync(path(file), 'utf8') };
 }
