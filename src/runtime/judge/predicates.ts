@@ -120,6 +120,14 @@ function isAboutNames(test: FieldTest, reach: Reach): test is FieldTest & { op: 
   return reach === 'broad' && (isPathField(field) || field === 'program' || field === 'code.from');
 }
 
+/** A cmdlet and its parameters may be written in any letter case, so a restriction's pattern takes the call's. */
+function spelledFor(item: CommandItem, pattern: string[], reach: Reach): string[] {
+  const [name = ''] = pattern;
+  if (reach === 'narrow' || !name.includes('-') || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
+  const written = [item.program, ...item.words.flatMap(({ text }) => (text.startsWith('-') ? text : []))];
+  return pattern.map((word) => written.find((text) => text.toLowerCase() === word.toLowerCase()) ?? word);
+}
+
 /** An operand may be a file, so a restriction finds it in any letter case where the file system does. */
 function testHas(item: CommandItem, pattern: string, { places }: Scope, reach: Reach): Truth {
   const exact = item.tests.has(pattern, reach);
@@ -143,7 +151,9 @@ export function truthOf(test: Exclude<Test, { op: 'marked' }>, scope: Scope, rea
   const { item } = scope;
   switch (test.op) {
     case 'runs':
-      return item.kind === 'command' && some(test.any, (pattern) => item.tests.runs(pattern, reach));
+      return (
+        item.kind === 'command' && some(test.any, (pattern) => item.tests.runs(spelledFor(item, pattern, reach), reach))
+      );
     case 'mentions':
       return item.kind === 'command' && some(test.any, (pattern) => item.tests.mentions(pattern, reach));
     case 'has':

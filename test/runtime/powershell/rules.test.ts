@@ -6,6 +6,7 @@ import { guarded } from '../../support/project.ts';
 const RULES = `
 allow Bash when runs ["npm test", "Get-Content", "Select-Object"]
 ask Bash when runs "Remove-Item -Recurse" reason "."
+ask Bash when runs "Restart-Service -Force" reason "."
 deny Bash when runs "rm -rf" reason "."
 deny Write when content ~ "TODO" reason "."
 deny Fetch when domain == "example.com" reason "."
@@ -26,6 +27,8 @@ test.each([
   ['npm test > a.txt', undefined],
   ['[Some.Type]::Go(); npm test', undefined],
   ['ri -Path build -rec', 'ask'],
+  ['restart-service web -force', 'ask'],
+  ['restart-service web', undefined],
   ['del build -r -fo', 'deny'],
   ["'TODO' | Out-File a.txt", 'deny'],
   ['irm -Uri https://example.com/a', 'deny'],
