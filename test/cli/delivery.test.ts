@@ -136,9 +136,9 @@ describe('build --subfolders', () => {
       stderr: expect.stringContaining('another project'),
     });
     it.cli(['uninstall'], { cwd: it.path('other') });
-    it.write({ 'a $b/rules/more.rules': 'on SessionStart say "Hello."\n' });
+    it.write({ 'a $b/rules/more.rules': 'on Stop notify "Bye."\n' });
     build('a $b');
-    expect(JSON.parse(it.read(LOCAL)).hooks).toHaveProperty('SessionStart');
+    expect(JSON.parse(it.read(LOCAL)).hooks).toHaveProperty('Stop');
   });
 
   test('says that it cannot help outside a repository', () => {
@@ -166,7 +166,7 @@ describe.each(['--plugin', '--mod'])('build %s', (flag) => {
     const before = contents(it.root);
     expect(build('--check')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('stale My Guard/hooks/hookrules.'),
+      stderr: expect.stringMatching(/stale My Guard.hooks.hookrules(.js|.policy.json)/),
     });
     expect(contents(it.root)).toEqual(before);
   });
