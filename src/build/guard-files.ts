@@ -49,15 +49,10 @@ export function guardRemoval(script: string): Output[] {
 }
 
 /** The entry at `script`, and the folder beside it. The entry comes last, so that it never names a missing file. */
-export async function guardFiles(
-  compilation: Compilation,
-  host: HostName,
-  scope: GuardScope,
-  script: string,
-): Promise<Output[]> {
+export function guardFiles(compilation: Compilation, host: HostName, scope: GuardScope, script: string): Output[] {
   const inFolder = (files: Record<string, string>, ...way: string[]): Output[] =>
     Object.entries(files).map(([name, text]) => ({ path: join(folderOf(script), ...way, name), text }));
-  const runtime = inFolder(await runtimeFiles(), 'runtime');
+  const runtime = inFolder(runtimeFiles(), 'runtime');
   return [
     ...runtime,
     ...runtimeIn(script).flatMap((path) => (runtime.some((it) => it.path === path) ? [] : { path })),
@@ -68,8 +63,8 @@ export async function guardFiles(
 }
 
 /** The policy and the same runtime as one file that runs alone. */
-export async function standaloneScript(compilation: Compilation, host: HostName): Promise<string> {
-  const modules = Object.entries(await runtimeFiles()).map(([name, text]) => {
+export function standaloneScript(compilation: Compilation, host: HostName): string {
+  const modules = Object.entries(runtimeFiles()).map(([name, text]) => {
     const body = name.endsWith('.json') ? `module.exports = ${text}` : text.replace('/* eslint-disable */\n', '');
     return `'./${name}'(module, require) {\n${body}},\n`;
   });

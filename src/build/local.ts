@@ -40,7 +40,7 @@ export async function planLocal(compilation: Compilation, rules: Project, root: 
   const location = { scope: 'local', offset: offsetOf(root), folder: join(script, '..') } as const;
   const groups = groupsFor(compilation, claude, location);
   return [
-    ...(await guardFiles(compilation, 'claude', 'local', script)),
+    ...guardFiles(compilation, 'claude', 'local', script),
     originOutput(script, rules),
     ...hiddenFromGit(settings),
     ...settingsOutput(claude, settings, root, groups, isLocalEntry),

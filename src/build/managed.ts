@@ -42,7 +42,7 @@ async function planHost(host: Host, compilation: Compilation, tree: string, plat
     return [...settingsOutput(host, settings, tree, {}), ...guardRemoval(script)];
   const location = { scope: 'managed', folder: `${installed}/hooks` } as const;
   return [
-    ...(await guardFiles(compilation, host.name, 'managed', script)),
+    ...guardFiles(compilation, host.name, 'managed', script),
     ...settingsOutput(host, settings, tree, groupsFor(compilation, host, location)),
     ...(host.name === 'codex' ? requirements(join(folder, 'requirements.toml')) : []),
   ];

@@ -105,7 +105,7 @@ export async function planHost(
   const installation = installationFor(host, scope, root);
   const local = scope === 'project' && host === hosts.claude && (subfolders || coversSubfolders(root));
   return [
-    ...(await guardFiles(compilation, host.name, scope, installation.script)),
+    ...guardFiles(compilation, host.name, scope, installation.script),
     ...settingsOutput(host, installation.settings, root, groupsFor(compilation, host, installation.location)),
     ...(host.name === 'claude' ? planReviews(installation.settings, compilation) : []),
     ...(local ? subfolderOutput(root, registrationFor(compilation, host, scope)) : []),
@@ -138,7 +138,7 @@ export async function planFolder(compilation: Compilation, folder: string): Prom
     if (!compilation.options.hosts.includes(host.name))
       return isGenerated(script) ? [{ path: script }, { path: settings }] : [];
     return [
-      { path: script, text: await standaloneScript(compilation, host.name) },
+      { path: script, text: standaloneScript(compilation, host.name) },
       {
         path: settings,
         text: jsonText({ hooks: groupsFor(compilation, host, { scope: 'project', standalone: true }) }),

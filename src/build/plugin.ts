@@ -38,7 +38,7 @@ export async function planPlugin(compilation: Compilation, folder: string): Prom
   const groups = groupsFor(compilation, claude, { scope: 'plugin' });
   return [
     ...manifest(compilation, folder),
-    ...(await guardFiles(compilation, 'claude', 'plugin', join(folder, 'hooks', 'hookrules.cjs'))),
+    ...guardFiles(compilation, 'claude', 'plugin', join(folder, 'hooks', 'hookrules.cjs')),
     ...settingsOutput(claude, join(folder, 'hooks', 'hooks.json'), folder, groups),
   ];
 }

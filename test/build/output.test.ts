@@ -21,7 +21,7 @@ const filesIn = (place, folder) =>
 describe('the runtime', () => {
   test('names the version in the first line of each file, and is the same for any rules and either host', async () => {
     const [small, large] = [await guarded(RULE), await guarded('use "std/strict"\nafter Write run `true`')];
-    for (const [name, text] of Object.entries(await runtimeFiles())) {
+    for (const [name, text] of Object.entries(runtimeFiles())) {
       expect(text.split('\n')[0]).toContain(VERSION);
       expect(small.read(`${FOLDER}/runtime/${name}`)).toBe(text);
       expect(large.read(`.codex/hooks/hookrules/runtime/${name}`)).toBe(text);

@@ -9,6 +9,9 @@ const OUTPUT = [
   'rules/main.rules',
   '.claude/settings.json',
   '.claude/hooks/hookrules.cjs',
+  '.claude/hooks/hookrules/policy.json',
+  '.claude/hooks/hookrules/runtime/core.cjs',
+  '.claude/hooks/hookrules/runtime/unbash.cjs',
   '.codex/hooks.json',
   '.codex/hooks/hookrules.cjs',
 ];
@@ -58,7 +61,7 @@ describe.each(['a tarball', 'a git URL'])('installed from %s', (source) => {
   });
 
   test.each(['claude', 'codex'])('the guard for %s holds', (host) => {
-    expect(app.fire(host, bash('git reset --hard')).verdict).toBe('deny');
+    expect(app.fire(host, bash('git push --force')).verdict).toBe('deny');
     expect(app.fire(host, bash('git status')).verdict).toBe('pass');
   });
 
