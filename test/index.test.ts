@@ -30,7 +30,13 @@ test('imports start from the named file', () => {
 
 test.each(['claude', 'codex'])('judge answers %s as the generated script does', async (host) => {
   const place = await guarded(RULES);
-  for (const [command, verdict] of [['sudo npm publish', 'ask'], ['cat .env', 'deny'], ['npm install'], ['ls']]) {
+  // On Codex an `ask` also gets a code for the person, which only a guard can keep.
+  for (const [command, verdict] of [
+    ...(host === 'claude' ? [['sudo npm publish', 'ask']] : []),
+    ['cat .env', 'deny'],
+    ['npm install'],
+    ['ls'],
+  ]) {
     const judged = await judge(rules, call(place, command), { host });
     const { stdout, stderr, status } = place.fire(host, bash(command));
     expect(judged.verdict).toBe(verdict);

@@ -10,7 +10,6 @@ const MODULES: [files: RegExp, module: string][] = [
     '$1',
   ],
   [/^src\/node\/audit-log\./, 'actions'],
-  [/^src\/node\/stop-count\./, 'memory'],
   [/^src\/node\/process\./, 'process'],
   [/^src\/project\//, 'recovery'],
   [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/(?!catalog)|shells\.|items\/collector\.)/, 'shell'],

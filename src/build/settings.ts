@@ -97,7 +97,10 @@ export function mergeSettings(
     .filter(([it]) => it === 'blank' || filled.includes(it.replace(/Line$/, '')))
     .map(([it, space]) => (space ? `${it}=${space}` : it));
   const wanted = (event: string): Json[] =>
-    (groups[event] ?? []).map((group) => ({ ...group, ...(marks.length > 0 && { [KEEPS]: marks }) }));
+    (events.includes(event) ? (groups[event] as Json[]) : []).map((group) => ({
+      ...group,
+      ...(marks.length > 0 && { [KEEPS]: marks }),
+    }));
 
   if (settings.hooks === undefined) json.append([], {}, 'hooks');
   for (const event of events) if (!(event in (hooks as Json))) json.append(['hooks'], wanted(event), event);

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { isCurrent } from '../build/current.ts';
 import { withImportsRestored } from '../build/import/records.ts';
-import { planLocalRemoval } from '../build/local.ts';
+import { localScriptOf, planLocalRemoval } from '../build/local.ts';
 import { dropCopies, planRemoval } from '../build/plan.ts';
 import { findRoot, projectAround } from '../build/sources.ts';
 import { writeAll } from '../build/write.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import { installationOf, isUserFolder, userFolderOf } from '../hosts/installation.ts';
+import { denialFilesOf } from '../node/memory/denials.ts';
 import { gitTopOf } from '../project/checkout.ts';
 import { ancestorsOf, displayPath } from '../project/paths.ts';
 import { fileLines } from './compiled.ts';
@@ -42,6 +44,11 @@ export async function uninstall({ user, local, json }: UninstallOptions): Promis
     keep: user ? (process.env[host.folderVariable] ? userFolderOf(host) : homedir()) : root,
   }));
   if (!user && !local) dropCopies(ALL_HOSTS, root);
+  for (const host of ALL_HOSTS) {
+    const script = local ? localScriptOf(root) : installationOf(host, user ? 'user' : 'project', root).script;
+    const records = denialFilesOf(join(userFolderOf(host), 'hookrules'), script).map((path) => ({ path }));
+    writeAll(records, userFolderOf(host));
+  }
   for (const { outputs, keep } of plans) writeAll(outputs, keep);
   const changed = plans.flatMap(({ outputs }) => outputs);
   const files = changed.map(({ path, text }) => ({

@@ -117,7 +117,7 @@ test('after any builds, the last one decides our entries, and removing them rest
       let text = original;
       for (const wanted of builds) {
         text = merge(text, ours(...wanted));
-        expect(Array.from(text.matchAll(/hookrules\.cjs\\" (\w+)/g), ([, event]) => event).sort()).toEqual(
+        expect(Array.from(text.matchAll(/node \\"\$f\\" (\w+)/g), ([, event]) => event).sort()).toEqual(
           wanted.toSorted(),
         );
         expect(merge(text, ours(...wanted))).toBe(text);

@@ -70,3 +70,8 @@ test('the manual lists the rules', async () => {
   const [written] = readFileSync(path, 'utf8').split(/(?<=^<!-- .* -->\n)/m);
   await expect(`${written}\n${sections.join('\n\n')}\n`).toMatchFileSnapshot(path);
 });
+
+test('an example of a question still holds where a pack has come to deny', async () => {
+  const examples = ['ask', 'deny'].map((outcome) => `expect ${outcome} Bash "rm -rf \\"$OUT\\"/*"`);
+  expect(await complaints(['use "std/strict"', ...examples].join('\n'))).toBe('');
+});

@@ -97,12 +97,12 @@ allow mcp__docs__*
     'git status "',
   ])('does not approve %s', (command) => expect(verdict(bash(command))).toBe('pass'));
 
-  test('PowerShell is approved only where it is literal too', () => {
+  test('PowerShell is never approved', () => {
     const calls = ['git status', 'git status $(ls)'].map((command) => ({
       tool_name: 'PowerShell',
       tool_input: { command },
     }));
-    expect(calls.map((call) => verdict(call))).toEqual(['allow', 'pass']);
+    expect(calls.map((call) => verdict(call))).toEqual(['pass', 'pass']);
   });
 
   test('files, URLs and tools are approved for their own tools', () => {

@@ -35,6 +35,8 @@ export interface Denial {
   verdict: 'deny' | 'ask';
   /** The project, or for personal rules the folder of the call. */
   place: string;
+  /** The guard that stopped it. */
+  script: string;
   causes: Cause[];
 }
 
@@ -73,10 +75,14 @@ export function causesOf({ verdict, rulings }: Outcome, matches: Match[], mask: 
   });
 }
 
-export function recordDenial(stateFolder: string, script: string, denial: Omit<Denial, 'version' | 'time'>): void {
+export function recordDenial(
+  stateFolder: string,
+  script: string,
+  denial: Omit<Denial, 'version' | 'time' | 'script'>,
+): void {
   const folder = join(stateFolder, 'denials');
   const path = join(folder, `${digest(`${script} ${denial.place}`)}.json`);
-  const whole: Denial = { version: VERSION, time: new Date().toISOString(), ...denial };
+  const whole: Denial = { version: VERSION, time: new Date().toISOString(), script, ...denial };
   if (createJson(path, whole)) prune(folder, DAYS_KEPT);
   else writeJson(path, whole);
 }
@@ -90,3 +96,9 @@ const isDenial = (value: unknown): value is Denial =>
 
 export const denialsIn = (stateFolder: string): Denial[] =>
   filesIn(join(stateFolder, 'denials')).map(readJson).filter(isDenial);
+
+/** The files that hold one guard's last denials. */
+export const denialFilesOf = (stateFolder: string, script: string): string[] =>
+  filesIn(join(stateFolder, 'denials')).filter(
+    (path) => (readJson(path) as Partial<Denial> | undefined)?.script === script,
+  );

@@ -14,6 +14,8 @@ import { runScript } from './walk.ts';
  * that PowerShell would refuse is read as bash too.
  */
 export function runPowerShell(shell: Shell, text: string): string {
+  // An `allow` was written for bash's words, and no release widens one.
+  shell.collector.plain = false;
   const other = shell.subshell();
   const { script, faulty } = parse(text);
   if (faulty) addUnreadable(shell, text);
