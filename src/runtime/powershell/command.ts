@@ -21,8 +21,6 @@ export interface Argument {
   origin?: ShellWord['origin'];
 }
 
-/** A word of these characters means the same to every program, even to a batch file, which reads its words anew. */
-const PLAIN_WORD = /^[\w ./\\:=@,+~*-]*$/;
 
 function argumentsOf(shell: Shell, { parameter, value, start, end }: Element, source: string): Argument[] {
   const values = value && evaluate(shell, value);
@@ -58,8 +56,6 @@ function dispatch(shell: Shell, command: Command, input: Value[] | undefined): V
   const [{ values: named = [], origin } = {}] = argumentsOf(shell, command.name, source);
   const args = elements.flatMap((element) => argumentsOf(shell, element, source));
   for (const text of splitLine(withEnvironment(shell, verbatim ?? ''))) args.push({ values: [text] });
-  const isPlain = operator !== '.' && !verbatim && wordsFor(args).every(({ text }) => PLAIN_WORD.test(text));
-  shell.collector.plain &&= isPlain;
 
   const start = { args, input, sameScope: operator === '.' };
   const [block] = blocksIn(named);

@@ -91,7 +91,6 @@ export function evaluate(shell: Shell, node: Node): Value[] {
     return [text];
   }
   if (node.type === 'list') return node.members.flatMap(of);
-  shell.collector.plain = false;
   switch (node.type) {
     case 'variable':
       if (isFileVariable(node.name)) return runEquivalent(shell, ['cat', pathOf(shell, node.name)]);

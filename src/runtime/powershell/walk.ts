@@ -71,7 +71,6 @@ function runPipeline(shell: Shell, { stages }: Of<'pipeline'>, isStatement: bool
   for (const { node, redirects } of stages) {
     let output = node.type === 'command' ? runCommand(shell, node, flowing) : evaluate(shell, node);
     if (node.type !== 'command') {
-      shell.collector.plain = false;
       // A value that stands by itself is printed, which matters if it may be a secret.
       const mayShow = (isStatement || stages.length > 1) && output.every((it) => typeof it === 'string');
       if (mayShow && marksIn(joined(output)).length > 0) output = runEquivalent(shell, ['echo', joined(output, '\n')]);
@@ -114,7 +113,6 @@ function runEach(shell: Shell, { variable, over, body, fromFile }: Of<'each'>): 
 export function run(shell: Shell, node: Node, isStatement = false): Value[] {
   if (node.type === 'pipeline') return runPipeline(shell, node, isStatement);
   if (node.type === 'chain') return runChain(shell, node);
-  shell.collector.plain = false;
   return shell.collector.nested(() => {
     switch (node.type) {
       case 'sequence':

@@ -36,7 +36,6 @@ function forEach(call: CmdletCall): Value[] {
 function runText(call: CmdletCall): Value[] {
   const code = call.text('Command') ?? joined(call.input, '\n');
   call.item.addCode(code);
-  call.shell.collector.plain = false;
   return runBlock(call.shell, parsed(call.shell, code), { args: [], sameScope: true });
 }
 
@@ -59,7 +58,6 @@ function startProcess(call: CmdletCall): Value[] {
   const inside = shell.subshell();
   const files = new Files(shell, shell.site());
   const path = (name: string): string => pathOf(shell, call.text(name) ?? '');
-  shell.collector.plain = false;
   inside.cwd = absolute(shell.cwd, path('WorkingDirectory') || '.');
   if (path('RedirectStandardInput')) inside.stdin = files.input(path('RedirectStandardInput'));
   const output = runProgram(
@@ -85,7 +83,6 @@ const SETS_ALIAS: Cmdlet = {
   named: 'Scope Option Description',
   data: true,
   run(call) {
-    call.shell.collector.plain = false;
     sessionOf(call.shell).aliases.set(call.text('Name')?.toLowerCase() ?? '', call.text('Value') ?? HOLE);
     return [];
   },
