@@ -21,7 +21,9 @@ const entryText = (host: HostName): string => `${GENERATED}
 // The rules are in hookrules/policy.json, and the code that applies them is in hookrules/runtime/.
 ${HANDS_OFF}
 {
-  require('./hookrules/runtime/core.cjs').start('${host}');
+  // A plain require would read the project's package.json, and fail whenever that is broken or in conflict.
+  const fromRuntime = require('node:module').createRequire(__dirname + '/hookrules/runtime/');
+  fromRuntime('./core.cjs').start('${host}');
 }
 `;
 
@@ -64,7 +66,8 @@ export function guardFiles(compilation: Compilation, host: HostName, scope: Guar
 
 /** The policy and the same runtime as one file that runs alone. */
 export function standaloneScript(compilation: Compilation, host: HostName): string {
-  const modules = Object.entries(runtimeFiles()).map(([name, text]) => {
+  const modules = Object.entries(runtimeFiles()).flatMap(([name, text]) => {
+    if (name === 'package.json') return [];
     const body = name.endsWith('.json') ? `module.exports = ${text}` : text.replace('/* eslint-disable */\n', '');
     return `'./${name}'(module, require) {\n${body}},\n`;
   });

@@ -18,6 +18,9 @@ import { RUNTIME_FOLDER } from './runtime.ts';
 
 const START = 'src/node/start.ts';
 
+/** Node stops at this when it looks for the package around a module. */
+const SCOPE = `{ "description": "The hookrules ${VERSION} runtime", "private": true }\n`;
+
 const distinct = (imports: Import[]): Import[] => [
   ...new Map(imports.map((it) => [`${it.file} ${it.name}`, it])).values(),
 ];
@@ -76,7 +79,7 @@ const linking = (module: string, links: Links): Plugin => ({
 
 async function moduleText(module: string, links: Links): Promise<string> {
   const given = links.exportsOf(module);
-  const files = [...links.modules.map((name) => `${name}.cjs`), 'programs.json'];
+  const files = [...links.modules.map((name) => `${name}.cjs`), 'package.json', 'programs.json'];
   const entry = [
     ...given.map(({ file, name, key }) => `import { ${name} as ${key} } from '${file.replace(/^src/, '.')}';`),
     `module.exports = { ${given.map(({ key }) => key).join(',\n')} };`,
@@ -96,7 +99,7 @@ async function makeRuntime(): Promise<Record<string, string>> {
   const links = new Links();
   const modules = await Promise.all(links.modules.map(async (name) => [`${name}.cjs`, await moduleText(name, links)]));
   const programs = `{ "hookrules": "${VERSION}",\n${spread('  ', 'programs', PROGRAMS)}\n}\n`;
-  return { ...Object.fromEntries(modules), 'programs.json': programs };
+  return { ...Object.fromEntries(modules), 'package.json': SCOPE, 'programs.json': programs };
 }
 
 // `npm run compile` runs this file, so the package holds the very runtime that each project gets.

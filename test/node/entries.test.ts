@@ -38,6 +38,17 @@ describe.each(HOSTS)('on %s', (host) => {
     expect(enter(write(host, place.path('db/frozen'))).verdict).toBe('deny');
   });
 
+  test.each(['', '<<<<<<< a\n{}\n=======\n{ }\n>>>>>>> b\n', '{ "type": "module" }'])(
+    'a package.json that holds %j locks nobody out',
+    async (text) => {
+      const { place, verdicts } = await session();
+      place.write({ 'package.json': text, '../home/package.json': text });
+      expect(verdicts()).toEqual(['deny', 'pass']);
+      rmSync(place.script(host));
+      expect(verdicts()).toEqual(['deny', 'pass']);
+    },
+  );
+
   test('the copy follows the rules, and a guarded commit holds its own', async () => {
     const { place, enter } = await session();
     place.git('switch', '-qc', 'other');

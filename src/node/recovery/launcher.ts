@@ -24,5 +24,5 @@ if (!isAway && copy.script === wanted) process.exit(1);
 
 process.argv[1] = copy.script;
 if (isAway) process.argv.push('--copy');
-require(isAway ? join(copy.path, 'hookrules.cjs') : copy.script);
+require('node:module').createRequire(join(copy.path, 'hookrules/runtime/'))(isAway ? join(copy.path, 'hookrules.cjs') : copy.script);
 `;

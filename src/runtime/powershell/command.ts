@@ -21,7 +21,6 @@ export interface Argument {
   origin?: ShellWord['origin'];
 }
 
-
 function argumentsOf(shell: Shell, { parameter, value, start, end }: Element, source: string): Argument[] {
   const values = value && evaluate(shell, value);
   if (!values || value?.type !== 'variable' || !value.splat)
