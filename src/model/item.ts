@@ -88,6 +88,8 @@ export interface FileItem extends Site {
   /** The lines that an edit takes out, where the tool tells. */
   removed?: string;
   recursive: boolean;
+  /** Git puts back what is staged or last committed. */
+  reverts?: boolean;
   /** What a delete would take if a variable were empty or a `cd` failed, in words. */
   overreach?: string;
 }

@@ -26,6 +26,7 @@ export const FILE_FIELDS = {
     about: '`create`, `modify`, `delete` or `move`',
   },
   recursive: { type: 'boolean', on: FILE_ACTS, about: 'Whether it reaches into folders' },
+  reverts: { type: 'boolean', on: WRITE_ACTS, about: 'Whether git puts back what is staged or last committed' },
   url: { type: 'text', on: ['Fetch'], about: 'The address' },
   domain: { type: 'text', on: ['Fetch'], about: 'Its host name, in lower case' },
   ...SECRET_FIELDS,

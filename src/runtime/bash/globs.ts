@@ -67,7 +67,7 @@ export function expandGlob(shell: Shell, pattern: string): string[] {
       return;
     }
     searched = true;
-    const regex = new RegExp(`^${source}$`, 'su');
+    const regex = new RegExp(`^${source}$`, shell.hasOption('nocaseglob') ? 'siu' : 'su');
     const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped(segment)) || shell.hasOption('dotglob');
     found = found.flatMap((folder) => {
       const names = places.facts.list(onDisk(folder));

@@ -108,6 +108,8 @@ function lookUp(shell: Shell, { parameter, index, prefix }: ParameterExpansionPa
   let found = readParameter(shell, parameter);
   const isAll = position === '@' || position === '*';
   if (isAll) found = { words: shell.words(parameter), spread: position === '@' };
+  else if (position !== undefined && shell.knows(`${parameter}[${position}]`))
+    found = { words: shell.words(`${parameter}[${position}]`) };
   else if (position !== undefined) {
     // zsh counts from 1.
     const shift = Number(Number(position) > 0 && shell.hasOption('zsh'));

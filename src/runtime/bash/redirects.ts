@@ -8,6 +8,15 @@ import { expandWord } from './words.ts';
 const descriptorOf = ({ descriptor }: Redirection): number | undefined =>
   descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : -1);
 
+/** Bash gives `{name}<file` a free descriptor from 10 on, and puts its number into the variable. */
+function opened(shell: Shell, redirect: Redirection): number {
+  if (redirect.descriptor?.type !== 'FileDescriptorVariable') return descriptorOf(redirect) ?? 0;
+  let free = 10;
+  while (shell.collector.contents.has(`/dev/fd/${free}`)) free++;
+  shell.set(redirect.descriptor.name, [String(free)]);
+  return free;
+}
+
 const isDuplication = ({ operator }: Redirect, target: string): boolean =>
   (operator === '>&' || operator === '<&') && /^(\d+-?|-)$/.test(target);
 
@@ -21,7 +30,7 @@ export function withRedirects(shell: Shell, redirects: readonly Redirection[], b
   let isDiverted = false;
 
   const connect = (redirect: Redirection, text: string): void => {
-    const descriptor = descriptorOf(redirect) ?? 0;
+    const descriptor = opened(shell, redirect);
     if (descriptor === 0) input = text;
     else shell.collector.contents.set(`/dev/fd/${descriptor}`, text);
   };

@@ -188,6 +188,9 @@ class Reader {
     this.flags.push(flag);
     // GNU programs have no `=false`: `chmod -x=0` is a mode.
     if (option?.takes || this.base.style === 'gnu' || !switchesOff(attached)) this.present.add(flag.name);
+    if (option?.takes && flag.value !== undefined) this.present.add(`${flag.name}=${flag.value}`);
+    // A shell's `+n` takes back its `-n`.
+    if (spelled.startsWith('+')) this.present.delete(`-${spelled.slice(1)}`);
     for (const name of option?.standsFor ?? []) this.imply(name);
     if (this.base.when) this.applyFlags();
     if (option?.role === 'command') this.optionsEnded = true;

@@ -7,7 +7,7 @@ import { compress, tar, unzip, zip } from './archives.ts';
 import { alsoKnownAs, runNested } from './code.ts';
 import { diffedFiles } from './diffs.ts';
 import { fd, find } from './find.ts';
-import { gitAlias, gitCheckout, gitConfig, gitRestore } from './git.ts';
+import { gitAlias, gitCheckout, gitConfig, gitRestore, gitShow } from './git.ts';
 import { ownOutput } from './output.ts';
 import type { Running } from './running.ts';
 import { stepOf } from './trace.ts';
@@ -129,6 +129,7 @@ const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = 
   'send away': sendAway,
   'git alias': gitAlias,
   'git config': gitConfig,
+  'git show': gitShow,
   'git restore': gitRestore,
   'git checkout': gitCheckout,
 };

@@ -21,6 +21,17 @@ function moveTo(shell: Shell, path: string): void {
 
 const stackOf = (shell: Shell): string[] => (shell.knows(STACK) ? shell.words(STACK) : []);
 
+/** Without a folder, `pushd` swaps the top two. `+N` turns the stack until its Nth is on top. */
+function pushFolder(shell: Shell, named: string | undefined): void {
+  const all = [shell.cwd, ...stackOf(shell)];
+  const turn = /^\+\d+$/.test(named ?? '') ? Number(named) : undefined;
+  let order = [named ?? HOLE, ...all];
+  if (named === undefined) order = [all[1] ?? HOLE, shell.cwd, ...all.slice(2)];
+  else if (turn !== undefined) order = [all[turn] ?? HOLE, ...all.slice(turn + 1), ...all.slice(0, turn)];
+  shell.set(STACK, order.slice(1));
+  moveTo(shell, order[0] as string);
+}
+
 /** What `read` or `mapfile` takes in: its input, or the descriptor that `-u` names. */
 function inputOf(shell: Shell, args: Arguments): string {
   const descriptor = flagNamed(args, '-u')?.value ?? '0';
@@ -34,6 +45,7 @@ const OPTIONS: Record<string, ShellOption> = {
   nounset: 'nounset',
   dotglob: 'dotglob',
   globdots: 'dotglob',
+  nocaseglob: 'nocaseglob',
   lastpipe: 'lastpipe',
 };
 
@@ -98,8 +110,7 @@ export function applyBuiltin(shell: Shell, { program: name, args, words }: Invoc
       moveTo(shell, first === '-' ? shell.value('OLDPWD') : (first ?? shell.value('HOME')));
       break;
     case 'pushd':
-      shell.set(STACK, [shell.cwd, ...stackOf(shell)]);
-      moveTo(shell, first ?? HOLE);
+      pushFolder(shell, first);
       break;
     case 'popd': {
       const [top = HOLE, ...rest] = stackOf(shell);

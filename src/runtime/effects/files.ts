@@ -14,6 +14,8 @@ type Details = FileDetails & Pick<Traced, 'found' | 'appends' | 'listed'>;
 export class Files {
   /** The command whose files these are. The shell's own redirects have none. */
   step: Step | undefined;
+  /** Its edits put back what git has staged or last committed. */
+  reverts = false;
 
   constructor(
     private readonly shell: Shell,
@@ -134,7 +136,13 @@ export class Files {
       this.step.edits = true;
       this.step.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== undefined });
     }
-    this.add(path, { kind: 'write', change: 'modify', content: HOLE, recursive });
+    this.add(path, {
+      kind: 'write',
+      change: 'modify',
+      content: HOLE,
+      recursive,
+      ...(this.reverts && { reverts: true }),
+    });
   }
 
   touch(path: string, recursive = false): void {

@@ -1,5 +1,5 @@
 import type { Listing } from '../../model/flow.ts';
-import { flagNamed } from '../commands/arguments.ts';
+import { type Flag, flagNamed } from '../commands/arguments.ts';
 import { nameOf } from '../paths/paths.ts';
 import { unmarked } from '../values/marks.ts';
 import { HOLE } from '../values/unknown.ts';
@@ -8,6 +8,9 @@ import { traceOf } from './trace.ts';
 
 /** Parts of a `find` expression that leave no file out. */
 const UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+
+const selects = ({ name, value }: Flag): boolean =>
+  !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*';
 
 /** Runs each `-exec` on what was found, and returns what the finder prints. */
 function actOn(running: Running, found: string[], appends: boolean, list: (action?: number) => void): string {
@@ -59,9 +62,7 @@ export function find(running: Running): string {
     tests.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
   const byName = valuesOf('-name', '-iname').filter((name) => name !== '*');
   const names = byName.length > 0 ? byName : valuesOf('-path', '-ipath').map(nameOf);
-  const isSelective = flags.some(
-    ({ name, value }) => !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*',
-  );
+  const isSelective = flags.some(selects);
   const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? '**/*' : '**']);
   const branches = words
     .slice(prune ? prune.end + 1 : 0)
@@ -77,7 +78,9 @@ export function find(running: Running): string {
   };
   for (const { at } of flags.filter(({ name }) => name === '-delete')) {
     list(at);
-    for (const path of found) files.delete(path, true);
+    // Tests that come after the action choose nothing for it.
+    const isChosen = flags.some((flag) => flag.at < at && selects(flag));
+    for (const path of isChosen ? found : under(roots, ['**'])) files.delete(path, true);
   }
   return actOn(running, found, false, list);
 }

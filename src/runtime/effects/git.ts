@@ -59,8 +59,17 @@ export function gitConfig({ item, shell: { collector } }: Running): undefined {
     imply(args, '--force');
 }
 
+/** `git show REV:path` prints the file, whatever summary is asked for. */
+export function gitShow({ item: { args }, files }: Running): undefined {
+  for (const { role, text, key } of args.operands)
+    if (role === 'text' && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? '');
+}
+
+const isCurrent = (revision = 'HEAD'): boolean => revision === 'HEAD' || revision === '@';
+
 /** Without `--staged`, `git restore` means `--worktree`. */
-export function gitRestore({ item: { args } }: Running): undefined {
+export function gitRestore({ item: { args }, files }: Running): undefined {
+  files.reverts = isCurrent(flagNamed(args, '--source')?.value);
   if (!flagNamed(args, '--staged')) imply(args, '--worktree');
 }
 
@@ -88,6 +97,7 @@ export function gitCheckout({ item, files, shell }: Running): undefined {
     : first && looksLikePath(first.text)
       ? all
       : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
+  files.reverts = isCurrent(all.find((operand) => !paths.includes(operand))?.text);
   for (const { text } of paths) files.edit(text, files.isFolder(text));
   if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
   if (!separator && paths.length > 0) imply(args, '--');

@@ -26,7 +26,7 @@ const CWD = '.';
 const NOT_INHERITED = /^(?:[^A-Za-z_].*|_|OLDPWD|SHLVL|RANDOM|SECONDS|LINENO|PPID|REPLY|OPT(?:ARG|IND)|BASH\w*)$/;
 
 /** `zsh` is the shell itself, and `lastpipe` runs the end of a pipe in it, as zsh always does. */
-export type ShellOption = 'errexit' | 'nounset' | 'dotglob' | 'lastpipe' | 'zsh';
+export type ShellOption = 'errexit' | 'nounset' | 'dotglob' | 'nocaseglob' | 'lastpipe' | 'zsh';
 
 /** One shell process, as far as it can be known without running it. */
 export class Shell {

@@ -16,7 +16,10 @@ export type ShellAnalyser = (
   catalog?: Catalog,
 ) => Analysis;
 
-export type FileDetails = Pick<FileItem, 'kind' | 'change' | 'content'> & { recursive?: boolean; removed?: string };
+export type FileDetails = Pick<FileItem, 'kind' | 'change' | 'content' | 'reverts'> & {
+  recursive?: boolean;
+  removed?: string;
+};
 
 export function fileItem({ cwd, remote, env }: Site, path: string, details: FileDetails): FileItem {
   const spelled = spelledFrom(cwd, path);

@@ -80,7 +80,7 @@ const SUBCOMMANDS: Programs = {
     options: HISTORY,
     when: { [PATCHES]: { operands: 'revision*' } },
   },
-  show: { options: HISTORY, operands: 'revision*', when: SUMMARIES },
+  show: { options: HISTORY, operands: 'revision*', when: SUMMARIES, does: 'git show' },
   diff: { options: `${HISTORY} --cached|--staged`, operands: 'revision*', when: SUMMARIES },
   'cat-file': { options: '-p -t -s -e', operands: 'revision*', when: { '-t|-s|-e': { operands: 'text*' } } },
   'blame|annotate': { options: '-L= --contents=read', operands: 'revision*' },

@@ -43,5 +43,6 @@ export type Behaviour =
   | 'image'
   | 'git alias'
   | 'git config'
+  | 'git show'
   | 'git restore'
   | 'git checkout';

@@ -91,7 +91,7 @@ export interface Program {
   operands?: string;
   /** Keyed by `name|alias`. Different subcommands that are used alike share a key, with spaces between them. */
   subcommands?: Record<string, Program>;
-  /** What changes when one of these options (`-a|--b`, by their last spelling) is there. Later entries win. */
+  /** What changes when one of these options (`-a|--b|--c=value`, by their last spelling) is there. Later entries win. */
   when?: Record<string, Program>;
   /** Options that an operand stands for, by wildcard: git's `+main` is `--force`. */
   implies?: Record<string, string>;

@@ -4,7 +4,7 @@ import type { Programs } from './program.ts';
 export const SHELLS: Programs = {
   'sh|bash|zsh|dash|ksh|mksh|ash|fish': {
     options:
-      '- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v --rcfile|--init-file=read --command=script',
+      '- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v +n --rcfile|--init-file=read --command=script',
     operands: 'source args*',
     language: 'shell',
     stdin: 'code',

@@ -71,7 +71,11 @@ export const TEXT: Programs = {
     style: 'gnu',
     stdin: 'data',
     prints: 'lines',
-    when: { ...OWN_PATTERN, ...NAMES_ONLY, '--recursive': { recursive: true, searchesHere: true } },
+    when: {
+      ...OWN_PATTERN,
+      ...NAMES_ONLY,
+      '--recursive|--directories=recurse': { recursive: true, searchesHere: true },
+    },
   },
   'rg|ag|ack': {
     options:

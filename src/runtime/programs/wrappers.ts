@@ -98,6 +98,7 @@ export const WRAPPERS: Programs = {
     subcommands: { run: { options: '-f=', operands: 'command' } },
   },
   direnv: { subcommands: { exec: { operands: 'text command' } } },
+  sops: { subcommands: { 'exec-env exec-file': { options: '--user= --filename=', operands: 'text script' } } },
   'aws-vault': { subcommands: { exec: { operands: 'text command' } } },
   'op|doppler|infisical|railway': {
     subcommands: { run: wraps('-p|--project= -c|--config= -e|--environment= --env-file=') },

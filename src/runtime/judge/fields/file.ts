@@ -65,6 +65,7 @@ export const FILE_READERS: Readers<typeof FILE_FIELDS> = {
   'path.known': ofPath(knownPart),
   'path.temporary': ofPath((path, places) => (path.startsWith('/') ? places.isTemporary(path) : HOLE)),
   'path.package': (scope) => packagesOf(fileOf(scope), scope.places),
+  reverts: (scope) => fileOf(scope)?.reverts === true,
   content: contentOf,
   removed: (scope) => (scope.item.kind === 'write' ? removedBy(scope.item, scope) : undefined),
   lines(scope) {
