@@ -49,6 +49,7 @@ export async function planLocal(compilation: Compilation, rules: Project, root: 
 
 export const planLocalRemoval = (root: string): Output[] => [
   ...settingsOutput(claude, localSettingsOf(root), root, {}, isLocalEntry),
-  { path: originFileOf(localScriptOf(root)) },
   ...guardRemoval(localScriptOf(root)),
+  // Last, and nearest to the user's folder, so that the emptied folders above it go too.
+  { path: originFileOf(localScriptOf(root)) },
 ];

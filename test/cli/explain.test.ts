@@ -50,8 +50,12 @@ test("a host's payload on stdin", () => {
 test("the JSON report has each host's answer as its script gives it", () => {
   const { hosts, ...rest } = report(place, explain('npm publish'));
   expect(rest).toMatchSnapshot();
+  // Without a session, Codex's answer has no approval code, which would differ each time.
   expect(hosts.map(({ host, answer }) => [host, answer.stdout])).toEqual(
-    ['claude', 'codex'].map((host) => [host, place.fire(host, bash('npm publish')).stdout]),
+    ['claude', 'codex'].map((host) => [
+      host,
+      place.fire(host, { ...bash('npm publish'), session_id: undefined }).stdout,
+    ]),
   );
 });
 

@@ -13,7 +13,7 @@ test('builds after every kind of change, and keeps the last good guard through e
   child.stderr.on('data', (chunk) => {
     errors += chunk;
   });
-  const script = () => place.read(place.script('claude'));
+  const script = () => place.read('.claude/hooks/hookrules/policy.json');
   const until = (read, text) => vi.waitFor(() => expect(read().includes(text), text).toBe(true), { timeout: 60_000 });
   await until(script, 'reason one');
 

@@ -71,6 +71,6 @@ describe('large ordinary work is read whole', () => {
     ['1,000 commands', 'mkdir -p out && cp a out/b\n'.repeat(500)],
   ])('%s', (_, command) => {
     expect(fire(command)).toMatchObject({ status: 0, stdout: '' });
-    expect(fire(`${command}\ngit reset --hard`).reason).toContain('git/reset-hard');
+    expect(fire(`${command}\ngit push --force`).reason).toContain('git/force-push');
   });
 });

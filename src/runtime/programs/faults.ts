@@ -100,7 +100,8 @@ export function checkDeclaration(declaration: ProgramDeclaration, all: ProgramDe
   if (words.length === 0 || words.some((word) => !/^[^\s|/\\*?-][^\s|/\\*?]*$/.test(word)))
     report('words', ["This is not a program's name"], 'Give the name without its folder, and then any subcommands.');
   if (like && !/^[^-]/.test(like[0] ?? '')) report('like', ['`like` starts with a program']);
-  else if (leadsBack(declaration, all)) report('like', [`This leads back to \`${words.join(' ')}\``]);
+  else if (words.length > 0 && leadsBack(declaration, all))
+    report('like', [`This leads back to \`${words.join(' ')}\``]);
   if (like && (wraps || options !== undefined || operands !== undefined))
     report('like', ['`like` hands on every word, so it takes no other clause'], 'Declare them on the other program.');
   const malformed = optionFaults(options, roles);

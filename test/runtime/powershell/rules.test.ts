@@ -18,14 +18,9 @@ const policy = policyOf(RULES);
 const powershell = (command) => ({ tool_name: 'PowerShell', tool_input: { command } });
 
 test.each([
-  ['npm test', 'allow'],
-  ['gc a.txt | select -First 3', 'allow'],
-  ['npm test; hostname', undefined],
-  ['npm test $x', undefined],
-  ['npm test (hostname)', undefined],
-  ["npm test '&hostname'", undefined],
-  ['npm test > a.txt', undefined],
-  ['[Some.Type]::Go(); npm test', undefined],
+  // An `allow` never approves a PowerShell call.
+  ['npm test', undefined],
+  ['gc a.txt | select -First 3', undefined],
   ['ri -Path build -rec', 'ask'],
   ['restart-service web -force', 'ask'],
   ['restart-service web', undefined],
