@@ -64,7 +64,9 @@ function scriptsOf({ event, user }: Launch, shell: keyof InBoth): string[] {
 export function shCommand(launch: Launch): string {
   const { event, closed, find, script, unguarded, flags = '' } = launch;
   const node = `HOOKRULES_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= node "$f" ${event} "$s" --mark${flags}`;
-  const attempt = `a=$(cd "$d" 2>/dev/null; ${node}); e=$?; case $e in 0|2) case $a in *${MARK}*) a=\${a#*${MARK}};; esac; printf %s "$a"; exit $e;; esac`;
+  // A script that is empty or cut short exits 0 without the mark. So does one of output format 1, which has no folder.
+  const unmarked = `[ -f "\${f%.cjs}/policy.json" ] && continue`;
+  const attempt = `a=$(cd "$d" 2>/dev/null; ${node}); e=$?; case $e in 0|2) case $a in *${MARK}*) a=\${a#*${MARK}};; *) ${unmarked};; esac; printf %s "$a"; exit $e;; esac`;
   return [
     find.sh,
     `s=${typeof script === 'string' ? `"$p/${script}"` : script.sh}`,

@@ -11,6 +11,8 @@ export type Remote = 'ssh' | 'container';
 
 /** One step on the way from a call to text that it does not spell out, such as a package script. */
 export interface Via {
+  /** Where the caller's arguments name the item: the script that acts on them. */
+  script?: Via;
   /** For people: `package.json (build)`. */
   label: string;
   /** The name of the task or script, which tells what it is for. Each task that needs it adds a line. */

@@ -266,7 +266,7 @@ describe('the probe', () => {
     expect(errorsOf(await examined(project, { env }))).toEqual([]);
     const report = await examined(project, { env: { PATH: onlyPrograms(project, { node: 'v22.0.0' }) } });
     expect(errorsOf(report)).toEqual(['claude probe', 'codex probe']);
-    expect(report.findings.at(-1).message).toContain('v22.0.0');
+    expect(report.findings.at(-1).message).toContain('the guard could not run');
   });
 
   test('sets off no action, and also reaches a guard that has no rule on calls', async () => {

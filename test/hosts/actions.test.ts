@@ -112,6 +112,8 @@ describe('Claude Code', () => {
     const project = await guarded('before Bash replace "old.sh" with "check.sh"\nallow Bash when runs "sh check.sh"', {
       'check.sh': ': > $1',
     });
+    project.git('add', '-A');
+    project.git('commit', '-qm', 'Only a committed script can be approved');
     await claude(project, [{ bash: 'sh old.sh no-rewrite' }, { bash: 'sh check.sh yes-allow' }], { allowed: [] });
     expect(markersIn(project)).toEqual(['yes-allow']);
   });

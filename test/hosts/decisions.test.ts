@@ -31,7 +31,7 @@ describe.each(AGENTS)('$name', ({ host, drive }) => {
     );
     expect(results[0]).not.toContain('hookrules.cjs');
     expect(results[1]).toContain('Confirm it. [confirm]');
-    expect(results[1].includes('ask the person to do it themselves')).toBe(host === 'codex');
+    expect(results[1].includes('Stop and ask the person')).toBe(host === 'codex');
     expect(sent).toContain('Mind the step. [careful]');
     if (host === 'claude') expect(stdout).toContain('Mind the step. [careful]');
   });
@@ -96,6 +96,8 @@ deny Bash when agent and has "--no-dereference" reason "Not in a sub-agent."`);
 describe('Claude Code', () => {
   test('skips its own approval only for a call that is allowed whole', async () => {
     const project = await guarded(VERDICTS, { ...CHECK, 'other.sh': CHECK['check.sh'] });
+    project.git('add', '-A');
+    project.git('commit', '-qm', 'Only a committed script can be approved');
     const steps = [
       'sh other.sh no-rule',
       'sh check.sh no-list && sh other.sh no-rider',

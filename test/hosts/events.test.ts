@@ -119,9 +119,9 @@ on ConfigChange log "changes"`;
     expect(await afterChange('.claude/settings.json', change)).toEqual({ markers: [], verdict: 'pass' });
   });
 
-  test.concurrent('loses its hooks to a change that no rule refuses', async () => {
+  test.concurrent('keeps its hooks even where no rule refuses the change', async () => {
     const rules = GUARD.replace(/deny ConfigChange.*/, '');
-    expect((await afterChange('.claude/settings.json', () => '{}', rules)).markers).toContain('no-rule');
+    expect((await afterChange('.claude/settings.json', () => '{}', rules)).markers).toEqual(['yes-plain']);
   });
 
   test('watches the files that `FileChanged` rules name', async () => {

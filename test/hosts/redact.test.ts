@@ -23,7 +23,7 @@ describe('the secret is in no request', () => {
     const file_path = project.path('keys');
     const { results, sent } = await claude(project, [
       { tool: 'Read', input: { file_path } },
-      { tool: 'Grep', input: { pattern: 'first', output_mode: 'content' } },
+      { tool: 'Grep', input: { pattern: '^first', output_mode: 'content' } },
       { tool: 'Edit', input: { file_path, old_string: 'last', new_string: 'end' } },
     ]);
     expect(results.slice(0, 2)).toEqual(Array(2).fill(expect.stringContaining('first [redacted] last')));
@@ -39,6 +39,7 @@ describe('the secret is in no request', () => {
     expect(failed.results[0]).toContain('first [redacted] last');
     expect(failed.sent).toContain('The call did run.');
     rmSync(project.script('codex'));
+    rmSync(project.path('../home/.codex/hookrules'), { recursive: true });
     const broken = await drive(project, [{ bash: 'cat keys' }]);
     expect(broken.results[0]).toContain('hookrules build');
     expect(failed.sent + broken.sent).not.toContain(SECRET);

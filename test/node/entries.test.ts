@@ -72,6 +72,12 @@ describe.each(HOSTS)('on %s', (host) => {
     expect(enter(bash('ls'))).toMatchObject({ status: 2, stderr: expect.stringContaining('could not run') });
   });
 
+  test.each([0, 60])('an entry that is cut short at %i characters blocks', async (length) => {
+    const { place, verdicts } = await session();
+    place.write({ [place.script(host)]: place.read(place.script(host)).slice(0, length) });
+    expect(verdicts()).toEqual(['deny', 'deny']);
+  });
+
   test('uninstall takes the copy, and one that is long unused goes by itself', async () => {
     const { place, enter } = await session();
     const copies = place.path(`../home/.${host}/hookrules/copies`);

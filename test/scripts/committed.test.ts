@@ -113,3 +113,11 @@ test('the emitted guards and `explain` show the chain', async () => {
   expect(items).toContainEqual({ subject: 'Bash', text: 'tsc', via: ['Makefile (types)'] });
   expect(hosts.map(({ verdict }) => verdict)).toEqual(['pass', 'pass']);
 });
+
+test('a committed script is approved with the files that the call gives it', async () => {
+  const allowing = policyOf('allow Bash when runs "sh make.sh"');
+  const place = committed({ 'make.sh': ': > $1' });
+  expect((await judged(place, allowing, 'sh make.sh out')).verdict).toBe('allow');
+  place.write({ 'make.sh': ': >> $1' });
+  expect((await judged(place, allowing, 'sh make.sh out')).verdict).toBe('pass');
+});

@@ -30,7 +30,7 @@ export function runThrough(
   return collector.through(step, () => {
     const own = collector.via as Via;
     const output = body();
-    const asCallers = { ...own, file: callerFile };
+    const asCallers = { ...own, file: callerFile, script: own };
     for (const found of given.length > 0 ? collector.items.slice(start) : []) {
       const isGiven =
         found.kind === 'command' ? given.includes(found.program) : 'path' in found && paths.includes(found.path);
