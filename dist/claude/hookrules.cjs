@@ -1149,7 +1149,8 @@ const policy = {
       "name": "self/rules", "verb": "ask", "acts": ["Write"],
       "when": { "op": "path", "field": "path", "any": ["./rules/**/*.rules"] },
       "unless": [{ "op": "and", "of": [{ "op": "present", "field": "reverts" }, { "op": "not",
-        "of": { "op": "present", "field": "loses" } }] }],
+        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "present",
+        "field": "git.staged" } }] }],
       "reason": ["These are the rules that you work under. Describe the change, and let the person make or confirm it."] },
 
     { "source": ["self/hooks: ask Write",
@@ -1178,7 +1179,8 @@ const policy = {
         "/etc/codex", "./.github/copilot/settings.json", "./.github/copilot/settings.local.json",
         "~/.copilot/config.json", "~/.copilot/settings.json"] }, { "op": "present", "field": "hooks.file" }] },
       "unless": [{ "op": "and", "of": [{ "op": "present", "field": "reverts" }, { "op": "not",
-        "of": { "op": "present", "field": "loses" } }] }],
+        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "present",
+        "field": "git.staged" } }] }],
       "reason": [{ "field": "path.name" },
         " decides whether the rules are enforced. Describe the change, and let the person make or confirm it."] },
 
@@ -17726,12 +17728,16 @@ function gitShow({ item: { args }, files }) {
   for (const { role, text, key } of args.operands)
     if (role === "text" && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? "");
 }
-var isCurrent = (revision = "HEAD") => revision === "HEAD" || revision === "@";
-function gitRestore({ item: { args }, files }) {
-  files.reverts = isCurrent(flagNamed(args, "--source")?.value);
+var isCurrent = ({ shell }, revision = "HEAD") => (revision === "HEAD" || revision === "@") && !shell.collector.items.filter(isCommand).some(
+  ({ program, args }) => program.startsWith("git") && flagNamed(args, "--staged") && flagNamed(args, "--source")
+);
+function gitRestore(running) {
+  const { args } = running.item;
+  running.files.reverts = isCurrent(running, flagNamed(args, "--source")?.value);
   if (!flagNamed(args, "--staged")) imply(args, "--worktree");
 }
-function gitCheckout({ item, files, shell }) {
+function gitCheckout(running) {
+  const { item, files, shell } = running;
   const { args } = item;
   if (["-b", "-B", "--orphan", "--detach", "--track"].some((name) => flagNamed(args, name))) return;
   const [first, ...others] = args.operands.filter(({ key }) => !key);
@@ -17744,7 +17750,7 @@ function gitCheckout({ item, files, shell }) {
   const looksLikePath = (text) => text.startsWith(".") || text.startsWith(":") || text.endsWith("/") || text.includes("*") || !item.remote && isOnDisk(text);
   const all = first ? [first, ...others] : [];
   const paths = separator ? all.filter(({ at }) => at > separator.at) : first && looksLikePath(first.text) ? all : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
-  files.reverts = isCurrent(all.find((operand) => !paths.includes(operand))?.text);
+  files.reverts = isCurrent(running, all.find((operand) => !paths.includes(operand))?.text);
   for (const { text } of paths) files.edit(text, files.isFolder(text));
   if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
   if (!separator && paths.length > 0) imply(args, "--");

@@ -49,3 +49,13 @@ test('an older commit may hold other rules', async () => {
   for (const command of ['git restore --source HEAD~1 .', 'git checkout HEAD~1 -- .'])
     expect((await judged(changed, policy, command)).verdict).toBe('ask');
 });
+
+test('older rules do not come in by way of the index', async () => {
+  const changed = committed({ 'rules/main.rules': '' });
+  writeFileSync(join(changed.root, 'rules/main.rules'), 'use "std/git"');
+  changed.git('commit', '-qam', 'second');
+  const both = 'git restore --source HEAD~1 --staged rules && git restore rules';
+  expect((await judged(changed, policy, both)).verdict).toMatch(/ask|deny/);
+  changed.git('restore', '--source', 'HEAD~1', '--staged', 'rules');
+  expect((await judged(changed, policy, 'git restore rules')).verdict).toMatch(/ask|deny/);
+});

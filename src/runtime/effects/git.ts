@@ -65,16 +65,23 @@ export function gitShow({ item: { args }, files }: Running): undefined {
     if (role === 'text' && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? '');
 }
 
-const isCurrent = (revision = 'HEAD'): boolean => revision === 'HEAD' || revision === '@';
+/** An earlier `git restore --source` of the same call may have staged any other text. */
+const isCurrent = ({ shell }: Running, revision = 'HEAD'): boolean =>
+  (revision === 'HEAD' || revision === '@') &&
+  !(shell.collector.items.filter(isCommand) as Running['item'][]).some(
+    ({ program, args }) => program.startsWith('git') && flagNamed(args, '--staged') && flagNamed(args, '--source'),
+  );
 
 /** Without `--staged`, `git restore` means `--worktree`. */
-export function gitRestore({ item: { args }, files }: Running): undefined {
-  files.reverts = isCurrent(flagNamed(args, '--source')?.value);
+export function gitRestore(running: Running): undefined {
+  const { args } = running.item;
+  running.files.reverts = isCurrent(running, flagNamed(args, '--source')?.value);
   if (!flagNamed(args, '--staged')) imply(args, '--worktree');
 }
 
 /** Whether `git checkout X` switches branch or overwrites files depends on the disk. The latter is read as `-- X`. */
-export function gitCheckout({ item, files, shell }: Running): undefined {
+export function gitCheckout(running: Running): undefined {
+  const { item, files, shell } = running;
   const { args } = item;
   if (['-b', '-B', '--orphan', '--detach', '--track'].some((name) => flagNamed(args, name))) return;
   const [first, ...others] = args.operands.filter(({ key }) => !key);
@@ -97,7 +104,7 @@ export function gitCheckout({ item, files, shell }: Running): undefined {
     : first && looksLikePath(first.text)
       ? all
       : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
-  files.reverts = isCurrent(all.find((operand) => !paths.includes(operand))?.text);
+  files.reverts = isCurrent(running, all.find((operand) => !paths.includes(operand))?.text);
   for (const { text } of paths) files.edit(text, files.isFolder(text));
   if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
   if (!separator && paths.length > 0) imply(args, '--');
