@@ -11,7 +11,8 @@ mkdir -p "$target/packages" "$target/system" "$target/node" "$target/esbuild"
 cd "$target/packages"
 
 lacking=$(apt-get install --simulate --no-install-recommends wine64 | sed -n 's/^Inst \([^ ]*\).*/\1/p')
-apt-get download -qq $(printf '%s\n' wine64 libwine libz-mingw-w64 $lacking | sort -u)
+# Without the preloader, about one start in a thousand fails, where Linux has put the heap at an address that wine needs.
+apt-get download -qq $(printf '%s\n' wine64 wine64-preloader libwine libz-mingw-w64 $lacking | sort -u)
 for package in ./*.deb; do dpkg-deb --extract "$package" ../system; done
 tar -xzf "$(npm pack --silent "$NODE")" -C ../node --strip-components=1
 tar -xzf "$(npm pack --silent "$ESBUILD")" -C ../esbuild --strip-components=1
@@ -29,7 +30,7 @@ cat > wine <<'END'
 here=$(dirname "$0")
 libraries=$here/system/usr/lib/x86_64-linux-gnu
 exec env HOME="$here" LC_ALL=C.UTF-8 LD_LIBRARY_PATH="$libraries" \
-  WINEPREFIX="$here/prefix" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEDLLPATH="$libraries/wine" \
+  WINEPREFIX="$here/prefix" WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES=mscoree,mshtml= WINEDLLPATH="$libraries/wine" \
   WINELOADER="$here/system/usr/lib/wine/wine64" WINESERVER="$here/system/usr/lib/wine/wineserver64" \
   "$here/system/usr/lib/wine/wine64" "$@"
 END

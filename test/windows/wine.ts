@@ -68,6 +68,7 @@ export function windowsProject(files = {}, where = 'drive') {
   function fire(host, payload) {
     const full = { session_id: 'test', cwd: root, hook_event_name: 'PreToolUse', ...payload };
     const ran = node([`${root}\\.${host}\\hooks\\hookrules.cjs`, full.hook_event_name], JSON.stringify(full));
+    if (ran.status !== 0 && ran.status !== 2) throw new Error(`the guard ended with ${ran.status}: ${ran.stderr}`);
     const answer = ran.stdout ? JSON.parse(ran.stdout) : {};
     const { permissionDecision = 'pass', permissionDecisionReason = '' } = answer.hookSpecificOutput ?? {};
     return { ...ran, answer, verdict: permissionDecision, reason: permissionDecisionReason };
