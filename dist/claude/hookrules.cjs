@@ -1105,7 +1105,7 @@ const policy = {
         "      \"/etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zsh,environment}\",",
         "    ]",
         "  unless remote == \"container\" or path.known is \"./**\"",
-        "  reason \"{{path}} runs in every later session of the person's. Set it for your own command, as in `PATH=… COMMAND`, or give the person the line to add.\""],
+        "  reason \"{{path}} runs in every later session of the person's. Set it for your own command, as in `PATH=FOLDERS COMMAND`, or give the person the line to add.\""],
       "name": "system/startup-files", "verb": "ask", "acts": ["Write"],
       "when": { "op": "and", "of": [{ "op": "glob", "field": "change", "any": ["create", "modify"] }, { "op": "path",
         "field": "path", "any": ["~/.bashrc", "~/.bash_profile", "~/.bash_login", "~/.bash_logout",
@@ -1116,7 +1116,7 @@ const policy = {
       "unless": [{ "op": "or", "of": [{ "op": "==", "field": "remote", "any": ["container"] }, { "op": "path",
         "field": "path.known", "any": ["./**"] }] }],
       "reason": [{ "field": "path" },
-        " runs in every later session of the person's. Set it for your own command, as in `PATH=… COMMAND`, or give the person the line to add."] },
+        " runs in every later session of the person's. Set it for your own command, as in `PATH=FOLDERS COMMAND`, or give the person the line to add."] },
 
     "From std/unknown:",
 
@@ -1373,7 +1373,11 @@ var { dirname } = require("node:path");
 var { isPathField, readField } = require("./core.cjs");
 
 // from src/runtime/judge/templates.ts
-var { isList, message, fill, valuesOf } = require("./core.cjs");
+var loaded;
+var message = (...args) => (loaded ??= require("./templates.cjs")).message(...args);
+var fill = (...args) => (loaded ??= require("./templates.cjs")).fill(...args);
+var isList = (...args) => (loaded ??= require("./templates.cjs")).isList(...args);
+var valuesOf = (...args) => (loaded ??= require("./templates.cjs")).valuesOf(...args);
 
 // from src/runtime/values/json.ts
 var { textOf, mapTexts, keysOf, withValueAt } = require("./core.cjs");
@@ -1477,17 +1481,20 @@ var { isCounted } = require("./core.cjs");
 var { isDecision, stricter, STRICTEST_FIRST } = require("./core.cjs");
 
 // from src/runtime/handlers/hook.ts
-var hearAgain = (...args) => require("./handlers.cjs").hearAgain(...args);
+var loaded2;
+var hearAgain = (...args) => (loaded2 ??= require("./handlers.cjs")).hearAgain(...args);
 
 // from src/runtime/handlers/prompts.ts
-var endSlash = (...args) => require("./handlers.cjs").endSlash(...args);
+var loaded3;
+var endSlash = (...args) => (loaded3 ??= require("./handlers.cjs")).endSlash(...args);
 
 // from src/runtime/judge/decide.ts
 var { decide, hasSeen, matcher, rulingsOf } = require("./core.cjs");
 
 // from src/runtime/memory/memory.ts
-var holdBack = (...args) => require("./memory.cjs").holdBack(...args);
-var remember = (...args) => require("./memory.cjs").remember(...args);
+var loaded4;
+var holdBack = (...args) => (loaded4 ??= require("./memory.cjs")).holdBack(...args);
+var remember = (...args) => (loaded4 ??= require("./memory.cjs")).remember(...args);
 
 // src/runtime/actions/finish.ts
 var callText = (input) => typeof input.command === "string" ? input.command : JSON.stringify(input);
@@ -1515,16 +1522,20 @@ function finished(outcome, decided, troubles, mask) {
 }
 
 // from src/runtime/handlers/perform.ts
-var performHandler = (...args) => require("./handlers.cjs").performHandler(...args);
+var loaded5;
+var performHandler = (...args) => (loaded5 ??= require("./handlers.cjs")).performHandler(...args);
 
 // from src/runtime/judge/rule-commands.ts
-var { runRuleCommand, reportRun } = require("./core.cjs");
+var loaded6;
+var runRuleCommand = (...args) => (loaded6 ??= require("./templates.cjs")).runRuleCommand(...args);
+var reportRun = (...args) => (loaded6 ??= require("./templates.cjs")).reportRun(...args);
 
 // from src/runtime/paths/paths.ts
 var { absolute } = require("./core.cjs");
 
 // from src/runtime/secrets/values.ts
-var secretPatterns = (...args) => require("./secrets.cjs").secretPatterns(...args);
+var loaded7;
+var secretPatterns = (...args) => (loaded7 ??= require("./secrets.cjs")).secretPatterns(...args);
 
 // src/runtime/actions/redact.ts
 function masked(text, redactions, places) {
@@ -1691,10 +1702,12 @@ var Rewrite = class {
 var { mayLose } = require("./core.cjs");
 
 // from src/runtime/losses/saving.ts
-var addSaving = (...args) => require("./losses.cjs").addSaving(...args);
+var loaded8;
+var addSaving = (...args) => (loaded8 ??= require("./losses.cjs")).addSaving(...args);
 
 // from src/runtime/losses/shown.ts
-var lossesShown = (...args) => require("./losses.cjs").lossesShown(...args);
+var loaded9;
+var lossesShown = (...args) => (loaded9 ??= require("./losses.cjs")).lossesShown(...args);
 
 // src/runtime/actions/save.ts
 function noteSaving(outcome, scope) {
@@ -1941,11 +1954,12 @@ var { dirname } = require("node:path");
 var { isJson } = require("./core.cjs");
 
 // from src/node/memory/files.ts
-var appendLine = (...args) => require("./memory.cjs").appendLine(...args);
-var createJson = (...args) => require("./memory.cjs").createJson(...args);
-var parsedJson = (...args) => require("./memory.cjs").parsedJson(...args);
-var prune = (...args) => require("./memory.cjs").prune(...args);
-var readOwn = (...args) => require("./memory.cjs").readOwn(...args);
+var loaded;
+var appendLine = (...args) => (loaded ??= require("./memory.cjs")).appendLine(...args);
+var createJson = (...args) => (loaded ??= require("./memory.cjs")).createJson(...args);
+var parsedJson = (...args) => (loaded ??= require("./memory.cjs")).parsedJson(...args);
+var prune = (...args) => (loaded ??= require("./memory.cjs")).prune(...args);
+var readOwn = (...args) => (loaded ??= require("./memory.cjs")).readOwn(...args);
 
 // from src/node/waiting.ts
 var { HOUR } = require("./core.cjs");
@@ -2104,6 +2118,694 @@ async function handleApproval(occasion) {
 
 // src/exports
 module.exports = { handleApproval };
+},
+
+'./behaviours.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: behaviours. Generated from the files that it names. MIT licence.
+"use strict";
+// from src/runtime/commands/arguments.ts
+var { flagNamed, valuesWith } = require("./shell.cjs");
+
+// from src/runtime/items/patch.ts
+var { patchedFiles } = require("./core.cjs");
+
+// from src/runtime/paths/paths.ts
+var { absolute, childOf, nameOf } = require("./core.cjs");
+
+// from src/runtime/values/unknown.ts
+var { HOLE, isUnknown, untagged, originsOf, outputOf } = require("./core.cjs");
+
+// from src/runtime/effects/files.ts
+var { Files } = require("./shell.cjs");
+
+// src/runtime/effects/archives.ts
+function extract({ files }, members, folder, how) {
+  for (const member of members.length > 0 || !folder ? members : [HOLE]) {
+    if (how === "show") files.read(member);
+    else files.create(`${folder ?? "."}/${member}`, HOLE, how === "keep");
+  }
+}
+function tar(running) {
+  const { item, shell, inside, files: members } = running;
+  const { args, program } = item;
+  const has = (name) => flagNamed(args, name) !== void 0;
+  const preset = item.env?.("TAR_OPTIONS") && shell.value("TAR_OPTIONS");
+  if (preset && !isUnknown(preset)) {
+    const plain = Object.assign(inside.subshell(), { cwd: shell.cwd });
+    plain.set("TAR_OPTIONS", [], true);
+    const words = [...item.words];
+    words.splice(1, 0, ...preset.split(/\s+/).flatMap((text) => text ? { text } : []));
+    running.run(plain, words).item.derived = true;
+  }
+  if (has("--remove-files")) for (const path of valuesWith(args, "read")) members.delete(path, true);
+  const archive = flagNamed(args, "--file")?.value;
+  const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
+  if (archive && (args.program.recursive || has("--delete")))
+    files.write(archive, outputOf([program]), !has("--create"));
+  else if (archive) files.read(archive);
+  if (!has("--extract")) return;
+  const how = has("--to-stdout") ? "show" : has("--keep-old-files") ? "keep" : "replace";
+  const named = has("--strip-components") && how !== "show" ? [] : args.operands.map(({ text }) => text);
+  extract(running, named, has("--directory") && how !== "show" ? "." : void 0, how);
+}
+function zip({ item: { args }, files }) {
+  const exclude = flagNamed(args, "--exclude");
+  for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = "data";
+  if (flagNamed(args, "--move"))
+    for (const path of valuesWith(args, "read")) files.transfer("move", path, void 0, false);
+}
+function unzip(running) {
+  const { args } = running.item;
+  const has = (...names) => names.some((name) => flagNamed(args, name));
+  if (has("-l", "-t", "-v", "-Z")) return;
+  const end = flagNamed(args, "-x")?.at ?? Infinity;
+  const members = args.operands.slice(1).flatMap(({ text, at }) => at < end ? text : []);
+  extract(running, members, flagNamed(args, "-d")?.value, has("-p", "-c") ? "show" : has("-o") ? "replace" : "keep");
+}
+var SUFFIXES = { bz: "bz2", xz: "xz", lz: "lzma", zs: "zst", br: "br", co: "Z" };
+function compress({ item: { args, program }, files }) {
+  const has = (...names) => names.some((name) => flagNamed(args, name));
+  if (has("--stdout", "--test", "--list")) return;
+  const unpacks = has("--decompress") || /^[gb]?un/.test(program);
+  const stays = has("--keep") || /zstd|lz4|brotli/.test(program) && !has("--rm");
+  const suffix = flagNamed(args, "--suffix")?.value ?? `.${program === "lz4" ? program : SUFFIXES[program.slice(0, 2)] ?? "gz"}`;
+  for (const path of valuesWith(args, "read").filter((it) => it !== "-")) {
+    if (files.isFolder(path)) {
+      if (has("--recursive")) files.edit(path, true);
+      continue;
+    }
+    if (!stays) files.transfer("move", path, void 0, false);
+    if (!has("-o")) files.create(unpacks ? path.replace(/\.\w+$/, "") : path + suffix, HOLE, !has("--force"));
+  }
+}
+
+// from src/runtime/effects/code.ts
+var { alsoKnownAs, runNested } = require("./shell.cjs");
+
+// src/runtime/effects/diffs.ts
+var NONE = "/dev/null";
+function diffedFiles(diff2, strip) {
+  const pathIn = (header) => {
+    const written = header.slice("+++ ".length).replace(/\t.*|\r$/s, "").replace(/^"(.*)"$/, "$1");
+    return written === NONE ? NONE : written.split("/").slice(strip ?? -1).join("/");
+  };
+  const files = [];
+  const lines = diff2.split("\n");
+  lines.forEach((line, at) => {
+    const [current, before = ""] = [files.at(-1), lines[at - 1]];
+    if (line.startsWith("+++ ") && before.startsWith("--- ") && lines[at + 1]?.startsWith("@@")) {
+      const [from, to] = [pathIn(before), pathIn(line)];
+      if (to === NONE) files.push({ path: from, change: "delete" });
+      else files.push({ path: to, change: from === NONE ? "put" : "modify", content: "" });
+    } else if (line.startsWith("+") && current?.content !== void 0) current.content += `${line.slice(1)}
+`;
+  });
+  return files;
+}
+
+// from src/runtime/values/marks.ts
+var { isMark, unmarked } = require("./core.cjs");
+
+// from src/runtime/effects/trace.ts
+var { stepOf, traceOf } = require("./shell.cjs");
+
+// src/runtime/effects/find.ts
+var UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+var selects = ({ name, value }) => !UNSELECTIVE.test(name) && !(name === "-type" && value !== "l") && value !== "*";
+function actOn(running, found, appends, list) {
+  const { item, inside, shell, run } = running;
+  const actions = item.args.flags.filter(({ role }) => role === "exec");
+  let output = "";
+  for (const { at, end } of actions) {
+    list(at);
+    shell.collector.plain = false;
+    const words = item.words.slice(at + 2, end);
+    if (appends && !words.some(({ text }) => text.includes("{}"))) words.push({ text: "{}" });
+    for (const path of words.length > 0 ? found : []) {
+      const filled = words.map(
+        (word) => word.text.includes("{}") ? { text: word.text.split("{}").join(path) } : word
+      );
+      output += run(Object.assign(inside.subshell(), { stdin: void 0 }), filled).output;
+    }
+  }
+  list();
+  return actions.length > 0 ? output + HOLE : found.map((path) => `${path}
+`).join("");
+}
+var under = (roots, names) => (roots.length > 0 ? roots : ["."]).flatMap((root) => names.map((name) => `${root.replace(/\/$/, "")}/${name}`));
+function find(running) {
+  const { item, files } = running;
+  const { flags, operands } = item.args;
+  const words = item.words.slice(1).map(({ text }) => text);
+  const start = flags.find(({ name }) => !/^-(?:[HLPEXdsxf]+$|[OD]|-$)/.test(name))?.at ?? Infinity;
+  const named = operands.flatMap(({ text, at }) => at < start && text !== "(" && text !== "!" ? [text] : []);
+  const roots = named.length > 0 ? named : ["."];
+  const isNegated = (at) => {
+    let depth = 0;
+    for (let before = at - 1; before >= 0; before--) {
+      const word = words[before];
+      if (word === ")") depth++;
+      else if (word === "(" && depth > 0) depth--;
+      else if ((word === "!" || word === "-not") && depth === 0 && (before === at - 1 || words[before + 1] === "("))
+        return true;
+    }
+    return false;
+  };
+  const prune = flags.find(({ name, end }) => name === "-prune" && (words[end] === "-o" || words[end] === "-or"));
+  const tests = flags.filter(({ at }) => at > (prune?.end ?? -1) && !isNegated(at));
+  const valuesOf = (...names2) => tests.flatMap(({ name, value }) => value && names2.includes(name) ? [value] : []);
+  const byName = valuesOf("-name", "-iname").filter((name) => name !== "*");
+  const names = byName.length > 0 ? byName : valuesOf("-path", "-ipath").map(nameOf);
+  const isSelective = flags.some(selects);
+  const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? "**/*" : "**"]);
+  const branches = words.slice(prune ? prune.end + 1 : 0).join(" ").split(/ -or? /);
+  const isByName = byName.length > 0 && branches.every((branch) => /(?<!(?:!|-not) )-i?name /.test(branch));
+  const list = (action) => {
+    found.forEach((path, index) => {
+      const root = roots[Math.floor(index * roots.length / found.length)];
+      const listing = { command: item, root, action, filters: [], byName: isByName };
+      traceOf(running.shell).listings.set(unmarked(path), listing);
+    });
+  };
+  for (const { at } of flags.filter(({ name }) => name === "-delete")) {
+    list(at);
+    const isChosen = flags.some((flag) => flag.at < at && selects(flag));
+    for (const path of isChosen ? found : under(roots, ["**"])) files.delete(path, true);
+  }
+  return actOn(running, found, false, list);
+}
+function fd(running) {
+  const { args } = running.item;
+  const [pattern = ".", ...roots] = args.operands.map(({ text }) => text);
+  const extension = flagNamed(args, "--extension")?.value;
+  const exact = flagNamed(args, "--glob") ? pattern : /^\^?((?:[\w-]|\\?\.)+)\$?$/.exec(pattern)?.[1]?.replaceAll("\\", "");
+  let name = `**/${exact ?? "*"}`;
+  if (pattern === "." || pattern === "") name = extension ? `**/*.${extension}` : "**";
+  const found = under(roots, [name]);
+  return actOn(running, found, true, () => {
+    for (const path of found) traceOf(running.shell).listings.delete(unmarked(path));
+  });
+}
+
+// from src/runtime/items/via.ts
+var { chainOf } = require("./core.cjs");
+
+// from src/runtime/losses/config.ts
+var loaded;
+var gitSetting = (...args) => (loaded ??= require("./losses.cjs")).gitSetting(...args);
+var repositoryFor = (...args) => (loaded ??= require("./losses.cjs")).repositoryFor(...args);
+
+// from src/runtime/losses/push.ts
+var loaded2;
+var impliedByPushSettings = (...args) => (loaded2 ??= require("./losses.cjs")).impliedByPushSettings(...args);
+var namesBranch = (...args) => (loaded2 ??= require("./losses.cjs")).namesBranch(...args);
+
+// from src/runtime/values/quote.ts
+var { shellQuoted } = require("./core.cjs");
+
+// src/runtime/effects/git.ts
+var imply = ({ flags }, name) => void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
+var isCommand = (item) => item.kind === "command";
+function gitAlias(running) {
+  const { item, shell } = running;
+  const { collector } = shell;
+  const [subcommand] = item.args.operands;
+  if (!subcommand || !/^[\w-]+$/.test(subcommand.text)) return;
+  const label = `git ${subcommand.text}`;
+  const meaning = gitSetting(collector.places, item, collector.items.filter(isCommand), `alias.${subcommand.text}`);
+  if (!meaning || chainOf(item).includes(label)) return;
+  const quoted = (words) => words.map(({ text }) => shellQuoted(text)).join(" ");
+  const rest = quoted(item.words.slice(subcommand.at + 2));
+  const options = item.args.flags.flatMap(
+    ({ name, at, end }) => at < subcommand.at && name !== "-C" ? item.words.slice(at + 1, end + 1) : []
+  );
+  const inside = running.inside.subshell();
+  if (meaning.startsWith("!")) inside.cwd = repositoryFor(collector.places, item)?.top ?? inside.cwd;
+  const script = meaning.startsWith("!") ? meaning.slice(1) : `git ${quoted(options)} ${meaning}`;
+  const args = item.words.slice(subcommand.at + 2).map(({ text }) => text);
+  collector.plain = false;
+  collector.through({ label }, () => runNested({ ...running, inside }, `${script} ${rest}`, args));
+}
+function spellOutNegation({ flags }) {
+  for (const flag of flags)
+    if (flag.name.length > 5 && "--no-dry-run".startsWith(flag.name)) flag.name = "--no-dry-run";
+}
+function gitConfig({ item, shell: { collector } }) {
+  const { args } = item;
+  const { places, items } = collector;
+  spellOutNegation(args);
+  if (args.operands[0]?.text === "push")
+    for (const name of impliedByPushSettings(places, items, item)) imply(args, name);
+  else if (!flagNamed(args, "--force") && /^(?:false|no|off|0|)$/i.test(gitSetting(places, item, items.filter(isCommand), "clean.requireForce") ?? "true"))
+    imply(args, "--force");
+}
+function gitShow({ item: { args }, files }) {
+  for (const { role, text, key } of args.operands)
+    if (role === "text" && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? "");
+}
+var isCurrent = ({ shell }, revision = "HEAD") => (revision === "HEAD" || revision === "@") && !shell.collector.items.filter(isCommand).some(
+  ({ program, args }) => program.startsWith("git") && flagNamed(args, "--staged") && flagNamed(args, "--source")
+);
+function gitRestore(running) {
+  const { args } = running.item;
+  running.files.reverts = isCurrent(running, flagNamed(args, "--source")?.value);
+  if (!flagNamed(args, "--staged")) imply(args, "--worktree");
+}
+function gitCheckout(running) {
+  const { item, files, shell } = running;
+  const { args } = item;
+  if (["-b", "-B", "--orphan", "--detach", "--track"].some((name) => flagNamed(args, name))) return;
+  const [first, ...others] = args.operands.filter(({ key }) => !key);
+  const separator = flagNamed(args, "--");
+  const { places } = shell.collector;
+  const isOnDisk = (text) => {
+    const kind = places.kindOf(absolute(item.cwd, text));
+    return kind === "file" || kind === "folder" && !namesBranch(places, item, text);
+  };
+  const looksLikePath = (text) => text.startsWith(".") || text.startsWith(":") || text.endsWith("/") || text.includes("*") || !item.remote && isOnDisk(text);
+  const all = first ? [first, ...others] : [];
+  const paths = separator ? all.filter(({ at }) => at > separator.at) : first && looksLikePath(first.text) ? all : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
+  files.reverts = isCurrent(running, all.find((operand) => !paths.includes(operand))?.text);
+  for (const { text } of paths) files.edit(text, files.isFolder(text));
+  if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
+  if (!separator && paths.length > 0) imply(args, "--");
+}
+
+// from src/runtime/effects/output.ts
+var { ownOutput } = require("./shell.cjs");
+
+// from src/runtime/effects/transfers.ts
+var { mirror, sendAway } = require("./shell.cjs");
+
+// from src/runtime/values/limits.ts
+var { LONG_LIST, within } = require("./core.cjs");
+
+// src/runtime/effects/xargs.ts
+function inputOf({ item, shell, files }) {
+  const file = flagNamed(item.args, "--arg-file")?.value;
+  return (file === void 0 ? shell.stdin : files.contentOf(file)) ?? HOLE;
+}
+var linesOf = (text) => text.split(/[\0\n]/).filter(Boolean);
+function templateOf({ item }) {
+  const start = item.args.operands.find(({ role }) => role === "args")?.at;
+  return start === void 0 ? [] : item.words.slice(start + 1);
+}
+function xargs(running) {
+  const { item, inside, shell } = running;
+  const { args } = item;
+  const template = templateOf(running);
+  const input = inputOf(running);
+  const replace = flagNamed(args, "-I") ?? flagNamed(args, "-J") ?? flagNamed(args, "--replace");
+  const marker = replace && (replace.value ?? "{}");
+  const values = marker || flagNamed(args, "--null") || flagNamed(args, "--delimiter") ? linesOf(input) : (input.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
+  if (template.length === 0) return `${values.join(" ")}
+`;
+  shell.collector.plain = false;
+  item.handsOnInput = true;
+  const size = marker ? 1 : Math.max(Number(flagNamed(args, "--max-args")?.value) || values.length, 1);
+  let output = "";
+  for (let at = 0; at === 0 || at < values.length; at += size) {
+    const batch = values.slice(at, at + size);
+    const words = marker ? template.map(
+      (word) => word.text.includes(marker) ? { text: word.text.split(marker).join(batch[0] ?? HOLE) } : word
+    ) : [...template, ...batch.map((text) => ({ text }))];
+    const started = running.run(Object.assign(inside.subshell(), { stdin: void 0 }), words);
+    item.inner ??= started.item;
+    output += started.output;
+  }
+  if (!marker && template.at(-1)?.text === "-c" && item.inner?.args.program.language === "shell") {
+    for (const text of linesOf(input))
+      running.run(Object.assign(inside.subshell(), { stdin: void 0 }), [...template, { text }]);
+  }
+  return output;
+}
+function parallel(running) {
+  const groups = [[]];
+  for (const { text } of templateOf(running)) {
+    if (/^:::+\+?$/.test(text)) groups.push(text.startsWith("::::") ? [HOLE] : []);
+    else groups.at(-1)?.push(text);
+  }
+  const [template = [], ...sources] = groups;
+  const command = template.join(" ");
+  const keepsWords = template.length > 1 && template.some((word) => /\s/.test(word));
+  let jobs = [[]];
+  for (const source of sources.length > 0 ? sources : [linesOf(inputOf(running))]) {
+    within("items", jobs.length * source.length, jobs.length === 1 ? LONG_LIST.mostItems : 0);
+    jobs = jobs.flatMap((job) => source.map((value) => [...job, value]));
+  }
+  const inside = Object.assign(running.inside.subshell(), { stdin: void 0 });
+  for (const job of jobs) {
+    const quoted = command ? job.map(shellQuoted) : job;
+    const filled = command.replace(
+      /\{(\d*)\}/g,
+      (_, number) => number ? quoted[number - 1] ?? "" : quoted.join(" ")
+    );
+    const script = filled === command ? `${command} ${quoted.join(" ")}` : filled;
+    running.item.addCode(script);
+    runNested({ ...running, inside }, script);
+    if (!keepsWords) continue;
+    const words = template.map(
+      (word) => word.replace(/\{(\d*)\}/g, (_, number) => number ? job[number - 1] ?? "" : job.join(" "))
+    );
+    running.run(
+      inside.subshell(),
+      [...words, ...filled === command ? job : []].map((text) => ({ text }))
+    );
+  }
+  return HOLE;
+}
+
+// src/runtime/effects/behaviours.ts
+function dd({ item, files, shell }) {
+  const named = (key) => item.args.operands.findLast(({ text }) => text.startsWith(key))?.text.slice(key.length);
+  const [from, to] = [named("if="), named("of=")];
+  if (from) files.read(from);
+  const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ""}${HOLE}`;
+  if (to) files.write(to, content, named("oflag=")?.includes("append"));
+  return to ? "" : content;
+}
+var SED_COMMAND = /s([^\w\s\\])(?:\\.|(?!\1).)*\1(?:\\.|(?!\1).)*\1[gpiImM\d]*|\/(?:\\.|[^/])*\/|[aicy#:bt].*|([wWrRe])[ \t]*(.+)/g;
+function sed(running) {
+  const { item, files } = running;
+  const { args } = item;
+  if (flagNamed(args, "--in-place")) {
+    for (const operand of args.operands) if (operand.role === "read") operand.role = "edit";
+    const [first, second] = args.operands;
+    if (first?.role === "data" && /^(\.\w+)?$/.test(first.text) && second) second.role = "data";
+  }
+  for (const script of valuesWith(args, "data").filter((text) => text.length < 2e3 && !isUnknown(text))) {
+    for (const [, , letter = "", rest = ""] of /^\.\w+$/.test(script) ? [] : script.matchAll(SED_COMMAND)) {
+      if (letter === "e") runNested(running, rest);
+      else if (/w/i.test(letter)) files.write(rest, outputOf([item.program]));
+      else if (letter) files.read(rest);
+    }
+  }
+}
+function socat(running) {
+  const { item, files } = running;
+  const from = flagNamed(item.args, "-u") ? 0 : flagNamed(item.args, "-U") ? 1 : void 0;
+  item.args.operands.slice(-2).forEach(({ text }, side) => {
+    for (const address of text.split("!!")) {
+      const [, kind = "", target = ""] = /^(?:([\w-]+):)?([^,]*)/.exec(address) ?? [];
+      const isFile = kind ? /^(g?open|file|create?)$/i.test(kind) : target.includes("/");
+      const isWritten = from === void 0 ? /^creat|,(creat|trunc|append|wronly)/i.test(address) : side !== from;
+      if (/^(exec|system|shell)$/i.test(kind)) runNested(running, target);
+      else if (isFile && isWritten) files.write(target, HOLE, /,append/i.test(address));
+      else if (isFile) files.read(target);
+    }
+  });
+}
+function redis({ item }) {
+  if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(" "));
+}
+function patch({ item, files, shell }) {
+  const text = item.args.operands[0]?.text ?? shell.stdin ?? HOLE;
+  const patched = patchedFiles(text);
+  if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
+  for (const { path, change, content } of patched) files.add(path, { kind: "write", change, content });
+}
+function diff({ item: { args, program }, files, shell }) {
+  if (valuesWith(args, "edit").length > 0) return;
+  const sources = valuesWith(args, "read");
+  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? "").join("") : shell.stdin ?? "";
+  const strip = flagNamed(args, "--strip")?.value ?? (program === "git" ? "1" : void 0);
+  for (const { path, change, content } of diffedFiles(text, strip === void 0 ? void 0 : Number(strip)))
+    files.add(path, { kind: "write", change, content });
+}
+function download({ item, files }) {
+  const folder = flagNamed(item.args, "--directory-prefix")?.value ?? flagNamed(item.args, "--output-dir")?.value ?? ".";
+  for (const url of valuesWith(item.args, "url")) {
+    const path = url.replace(/^[\w+.-]+:\/\/|[?#].*$/g, "");
+    const name = (path.includes("/") || isUnknown(path) ? nameOf(path) : "") || "index.html";
+    const keeps = item.program === "wget" && !flagNamed(item.args, "--timestamping");
+    files.create(childOf(folder, name), outputOf([item.program]), keeps);
+  }
+}
+function image(running) {
+  const { item } = running;
+  const named = item.args.operands.find(({ key }) => !key);
+  const tool = nameOf(named?.text ?? "").replace(/(-cli)?([:@].*)?$/, "");
+  if (!named || !running.shell.collector.catalog.named(tool)?.subcommands) return;
+  alsoKnownAs(running, [tool, ...item.words.slice(named.at + 2).map(({ text }) => text)]);
+}
+var BEHAVIOURS = {
+  ...{
+    find,
+    fd,
+    xargs,
+    parallel,
+    dd,
+    sed,
+    tar,
+    zip,
+    unzip,
+    compress,
+    socat,
+    mirror,
+    redis,
+    patch,
+    diff,
+    download,
+    image
+  },
+  "send away": sendAway,
+  "git alias": gitAlias,
+  "git config": gitConfig,
+  "git show": gitShow,
+  "git restore": gitRestore,
+  "git checkout": gitCheckout
+};
+function behave(behaviour, running) {
+  const { item, shell, files } = running;
+  files.step = stepOf(shell, item);
+  const output = BEHAVIOURS[behaviour](running);
+  const isOwn = behaviour === "dd" || behaviour === "xargs" && !item.inner;
+  return output && isOwn ? ownOutput(running, output) : output;
+}
+
+// src/runtime/effects/accumulations.ts
+var FEWEST_GATHERED = 10;
+var membersOf = (binding) => binding?.words.flatMap((word) => word.split(/(?:[\s,]|\\n)+/)).filter(Boolean) ?? [];
+var sizeOf = (binding) => binding?.words.join(" ").length ?? 0;
+function fullestAndEmptiest(choices) {
+  const sorted = [...choices].sort((a, b) => sizeOf(a) - sizeOf(b));
+  const [emptiest, fullest] = [sorted[0], sorted.at(-1)];
+  const members = membersOf(fullest);
+  if (members.length - membersOf(emptiest).length < FEWEST_GATHERED) return choices;
+  const all = new Set(members);
+  const isPart = (binding) => binding?.level === fullest?.level && membersOf(binding).every((member) => all.has(member));
+  return choices.filter((binding) => binding === emptiest || binding === fullest || !isPart(binding));
+}
+function withoutPartialLists(choices) {
+  if (choices.length < 3) return choices;
+  const groups = /* @__PURE__ */ new Map();
+  for (const binding of choices) {
+    const options = String(binding?.words.join(" ").match(/(?<!\S)-\S+/g));
+    groups.get(options)?.push(binding) ?? groups.set(options, [binding]);
+  }
+  const kept = new Set([...groups.values()].flatMap(fullestAndEmptiest));
+  return choices.filter((binding) => kept.has(binding));
+}
+
+// from src/runtime/scripts/files.ts
+var loaded3;
+var diskOf = (...args) => (loaded3 ??= require("./scripts.cjs")).diskOf(...args);
+var taskOfFile = (...args) => (loaded3 ??= require("./scripts.cjs")).taskOfFile(...args);
+
+// src/runtime/effects/script-files.ts
+var MOST_REPEATS = 2;
+function runThrough({ shell, item }, step, text, args, body) {
+  const { collector } = shell;
+  let repeats = 0;
+  for (let { via } = collector; via; via = via.outer) repeats += Number(via.label === step.label);
+  if (repeats >= MOST_REPEATS) return HOLE;
+  const given = args.filter((word) => word !== "" && !text.includes(word));
+  const paths = given.map((word) => absolute(item.cwd, word));
+  const [start, callerFile] = [collector.items.length, collector.via?.file];
+  return collector.through(step, () => {
+    const own = collector.via;
+    const output = body();
+    const asCallers = { ...own, file: callerFile, script: own };
+    for (const found of given.length > 0 ? collector.items.slice(start) : []) {
+      const isGiven = found.kind === "command" ? given.includes(found.program) : "path" in found && paths.includes(found.path);
+      if (isGiven && found.via === own) found.via = asCallers;
+    }
+    return output;
+  });
+}
+function originalOf({ shell }, path) {
+  if (!shell.collector.contents.has(path)) return path;
+  const last = traceOf(shell).steps.flatMap(({ writes }) => writes).findLast((write) => write.path === path);
+  return last?.from ?? path;
+}
+function runScriptFile(running, path, run, args = [], isHere = !running.item.remote) {
+  const { item, shell } = running;
+  const file = isHere ? diskOf(shell.collector).read(originalOf(running, absolute(item.cwd, path))) : void 0;
+  if (!file) return void 0;
+  const { text, name } = file;
+  const kept = { path: file.path, isSameIn: (version) => version === text };
+  return runThrough(running, { label: name, task: taskOfFile(file), file: kept }, text, args, () => run(text) ?? HOLE);
+}
+var PASSES_ON = ["cat", "envsubst", "tee", "pv"];
+function filesBehind({ shell }, code) {
+  if (!untagged(code).includes(HOLE)) return [];
+  const origins = originsOf(code);
+  if (origins.some((origin) => !isMark(origin) && !PASSES_ON.includes(origin))) return [];
+  const { steps } = traceOf(shell);
+  return origins.flatMap((origin) => {
+    const reads = origin.startsWith("+") ? steps[Number(origin)]?.reads ?? [] : [];
+    return reads.flatMap(({ path, remote }) => remote || shell.collector.contents.has(path) ? [] : path);
+  });
+}
+
+// src/exports
+module.exports = {
+  behave,
+  withoutPartialLists,
+  runScriptFile,
+  filesBehind,
+  runThrough
+};
+},
+
+'./checkout.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: checkout. Generated from the files that it names. MIT licence.
+"use strict";
+// from src/runtime/paths/paths.ts
+var { absolute, childOf, folderOf, isInside } = require("./core.cjs");
+
+// from src/runtime/values/unknown.ts
+var { HOLE, literal, isUnknown } = require("./core.cjs");
+
+// from src/runtime/machine/git-variables.ts
+var { REDIRECTING } = require("./core.cjs");
+
+// src/runtime/machine/git.ts
+var GIT_COST = 1;
+var GIT_SECONDS = 30;
+var QUIET_SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
+var ENV = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
+function start(places, cwd, settings, args, how) {
+  const { stdin = "", mayFail } = how;
+  const argv = ["git", "--no-optional-locks", ...[...QUIET_SETTINGS, ...settings].flatMap((it) => ["-c", it]), ...args];
+  const [text, key] = [`git ${args.join(" ")}`, JSON.stringify([args, stdin])];
+  const process = { argv, cwd, stdin, text, key, mayFail, seconds: GIT_SECONDS, quiet: true };
+  const exit = places.facts.run({ ...process, env: ENV, unset: [...REDIRECTING, "GIT_CONFIG"] }, GIT_COST);
+  return exit.ok ? exit.output : void 0;
+}
+function withoutFilters(places, { top, gitDir, commonDir }) {
+  const own = [childOf(commonDir, "config"), childOf(gitDir, "config.worktree")].map(
+    (file) => places.kindOf(file) ? places.facts.read(file) ?? "[include" : ""
+  );
+  if (!/\[(filter|include|lfs.*extension)/is.test(own.join("\n"))) return [];
+  const fields = start(places, top, [], ["config", "--list", "-z", "--name-only", "--show-scope"], {})?.split("\0");
+  const keys = fields?.filter((_, at) => at % 2 === 1 && !/^(global|system)$/.test(fields[at - 1]));
+  const names = keys?.flatMap(
+    (key) => /^filter\.(.*)\.\w+$/s.exec(key)?.[1] ?? (/^lfs\.extension/.test(key) ? "lfs" : [])
+  );
+  if (!names || names.some((name) => name.includes("="))) return void 0;
+  const off = ["clean=", "smudge=", "process=", "required=false"];
+  return [...new Set(names)].flatMap((name) => off.map((setting) => `filter.${name}.${setting}`));
+}
+function askGit(places, repository, args, how = {}) {
+  const settings = withoutFilters(places, repository);
+  return settings && start(places, how.cwd ?? repository.top, settings, args, how);
+}
+function branchOf(places, repository) {
+  const head = places.facts.read(childOf(repository.gitDir, "HEAD"))?.trim();
+  const prefix = "ref: refs/heads/";
+  if (!head?.startsWith(prefix)) return void 0;
+  const branch = head.slice(prefix.length);
+  if (branch !== ".invalid") return branch;
+  return (askGit(places, repository, ["branch", "--show-current"]) ?? HOLE).trim() || void 0;
+}
+function statusOf(places, repository, args, how) {
+  const command = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", ...args];
+  return askGit(places, repository, command, how)?.split("\0").filter(Boolean).map((row) => ({
+    state: row.slice(0, 2),
+    path: childOf(repository.top, literal(row.slice(3).replace(/\/$/, "")))
+  }));
+}
+function submodulesOf(places, { top }) {
+  const lines = places.facts.read(childOf(top, ".gitmodules"))?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm) ?? [];
+  return [...lines].flatMap(([, path = ""]) => {
+    const folder = absolute(top, path);
+    const repository = folder.startsWith(`${top}/`) ? places.repositoryOf(places.real(folder)) : void 0;
+    return repository?.top === folder ? repository : [];
+  });
+}
+function isGuardsOwn(places, path) {
+  const { facts } = places;
+  const logs = facts.remember(
+    "logs",
+    () => facts.rules.flatMap(({ actions = [] }) => actions.flatMap((action) => action.do === "log" ? action.file : []))
+  );
+  const placed = (file) => absolute(
+    places.rootFor(path),
+    file.replace(/^~(?=\/)/, () => facts.world.home)
+  );
+  return path.endsWith("/.claude/settings.local.json") || logs.some((file) => placed(file) === path);
+}
+function changedIn(places, repository) {
+  const rows = statusOf(places, repository, ["--untracked-files=all"]);
+  if (!rows) return void 0;
+  const changed = new Set(rows.map(({ path }) => path).filter((path) => !isGuardsOwn(places, path)));
+  for (const submodule of submodulesOf(places, repository)) {
+    const inside = changedIn(places, submodule);
+    if (!inside) return void 0;
+    if (inside.length > 0) changed.add(submodule.top);
+  }
+  return [...changed];
+}
+
+// src/runtime/judge/fields/package.ts
+var MANIFESTS = `package.json deno.json deno.jsonc Cargo.toml go.mod pyproject.toml setup.py Gemfile composer.json pom.xml
+  build.gradle build.gradle.kts build.sbt mix.exs pubspec.yaml Package.swift`.split(/\s+/);
+var isManifest = (name) => MANIFESTS.includes(name) || /\.(csproj|fsproj|gemspec|cabal)$/.test(name);
+function packageOf(path, places) {
+  if (isUnknown(folderOf(path)) || !path.startsWith("/")) return HOLE;
+  const root = places.rootFor(path);
+  for (let folder = path; isInside(folder, root); folder = folderOf(folder)) {
+    if (!isUnknown(folder) && places.facts.list(folder).some((name) => isManifest(name) && places.kindOf(childOf(folder, name)) === "file"))
+      return folder;
+    if (folder === root) break;
+  }
+  return void 0;
+}
+var packagesOf = (file, places) => file && !file.remote ? places.namesOf(file).flatMap((name) => packageOf(name, places) ?? []) : [];
+
+// src/runtime/judge/fields/removed.ts
+function linesLost(old, now) {
+  const left = /* @__PURE__ */ new Map();
+  for (const line of now.split(/\r?\n/)) left.set(line, (left.get(line) ?? 0) + 1);
+  const isLost = (line) => {
+    const count = left.get(line) ?? 0;
+    left.set(line, count - 1);
+    return count <= 0 && line !== "";
+  };
+  return old.split(/\r?\n/).filter(isLost).join("\n");
+}
+function removedBy(item, { event, places }) {
+  const { removed, change, content, appends } = item;
+  if (removed !== void 0) return removed;
+  if (appends || change === "move" || change === "create" || change === "put" && content === void 0) return "";
+  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
+  const kind = places.kindOf(item.spelled);
+  if (!kind) return "";
+  const old = kind === "file" && !isUnknown(content ?? "") ? places.facts.read(places.real(item.spelled)) : void 0;
+  return old === void 0 ? HOLE : linesLost(literal(old), content ?? "");
+}
+
+// src/exports
+module.exports = {
+  askGit,
+  packagesOf,
+  removedBy,
+  branchOf,
+  changedIn,
+  statusOf,
+  submodulesOf
+};
 },
 
 './core.cjs'(module, require) {
@@ -2287,7 +2989,7 @@ var stricter = (a, b) => strictness(a) >= strictness(b) ? a : b;
 
 // src/model/memory.ts
 var mentions = ({ when, unless, per, reason, reasonCommand, actions }, text) => JSON.stringify([when, unless, per, reason, reasonCommand, actions]).includes(text);
-var readsField = (rule, start2) => mentions(rule, `"field":"${start2}`);
+var readsField = (rule, start) => mentions(rule, `"field":"${start}`);
 var isCounted = ({ once, every: every2 }) => once === true || every2 !== void 0;
 var marks = ({ actions = [] }) => actions.some((it) => ["mark", "unmark"].includes(it.do));
 function needsFinishedCalls(rule) {
@@ -2350,12 +3052,12 @@ function matchSequence(pattern, subject, star, same) {
 function matchWildcard(pattern, text) {
   if (pattern.includes("?")) return matchSequence([...pattern], [...text], "*", (a, b) => a === "?" || a === b);
   if (!pattern.includes("*")) return pattern === text;
-  const start2 = pattern.indexOf("*");
+  const start = pattern.indexOf("*");
   const end = pattern.lastIndexOf("*");
   const last = pattern.slice(end + 1);
-  if (!text.endsWith(last) || !text.startsWith(pattern.slice(0, start2))) return false;
-  let at = start2;
-  for (const piece of pattern.slice(start2, end).split("*")) {
+  if (!text.endsWith(last) || !text.startsWith(pattern.slice(0, start))) return false;
+  let at = start;
+  for (const piece of pattern.slice(start, end).split("*")) {
     at = text.indexOf(piece, at);
     if (at < 0) return false;
     at += piece.length;
@@ -2374,6 +3076,7 @@ function cut(text, room) {
   return text.slice(0, head) + mark + text.slice(head + mark.length - room);
 }
 function fitted(texts) {
+  if (texts.length === 0) return void 0;
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   let [left, room] = [LONGEST - texts.length, LONGEST];
   for (const [index, length] of lengths.entries()) {
@@ -2404,12 +3107,14 @@ function messagesOf({ verdict, rulings, context, notices }) {
     notice: fitted([...warnings, ...notices].map(inert))
   };
 }
+var wellFormed = (json) => json.replace(/\\(?:\\|ud[89a-f]..)/g, (it) => it.length > 2 ? "\uFFFD" : it);
 function answerOf(event, top, specific, refusal) {
   const hasSpecific = Object.values(specific).some((value) => value !== void 0);
   const whole = { ...top, hookSpecificOutput: hasSpecific ? { hookEventName: event, ...specific } : void 0 };
-  const json = JSON.stringify(whole).replace(/\\(?:\\|ud[89a-f]..)/g, (it) => it.length > 2 ? "\uFFFD" : it);
-  return { stdout: json === "{}" ? "" : `${json}
-`, stderr: refusal ? `${refusal}
+  const json = JSON.stringify(whole);
+  const stdout = json === "{}" ? "" : `${wellFormed(json)}
+`;
+  return { stdout, stderr: refusal ? `${refusal}
 ` : "", exitCode: refusal ? 2 : 0 };
 }
 
@@ -2550,6 +3255,7 @@ var Pending = class {
   cost;
   fetch;
 };
+var COMMAND_COST = 2;
 var Facts = class {
   constructor(world, rules = []) {
     this.world = world;
@@ -2618,8 +3324,9 @@ var Facts = class {
 };
 
 // from src/runtime/scripts/committed.ts
-var isCommitted = (...args) => require("./scripts.cjs").isCommitted(...args);
-var isUncommitted = (...args) => require("./scripts.cjs").isUncommitted(...args);
+var loaded;
+var isCommitted = (...args) => (loaded ??= require("./scripts.cjs")).isCommitted(...args);
+var isUncommitted = (...args) => (loaded ??= require("./scripts.cjs")).isUncommitted(...args);
 
 // src/model/hazards.ts
 var HAZARDS = [
@@ -2998,7 +3705,7 @@ var PathMatcher = class {
     if (anchor === "/") return this.matchesUnder("/", pattern, reach);
     if (anchor === "~") {
       const { home } = this.places.facts.world;
-      const real = this.places.facts.remember("home", () => this.places.real(normalised(portable(home))));
+      const real = this.realOf(home);
       return this.matchesUnder(home, pattern, reach) || real !== home && this.matchesUnder(real, pattern, reach);
     }
     if (this.remote) return false;
@@ -3014,9 +3721,12 @@ var PathMatcher = class {
     const inside = anchor === "." || anchor === "~" && pattern[0]?.startsWith(".") === true;
     const detours = places.facts.remember(
       `links ${anchor}${base} ${pattern.join("/")}`,
-      () => detoursOf(places, places.real(base), pattern, inside, this.fold)
+      () => detoursOf(places, this.realOf(base), pattern, inside, this.fold)
     );
     return detours.some(({ base: base2, rest }) => this.matchesUnder(base2, rest, "broad"));
+  }
+  realOf(base) {
+    return this.places.facts.remember(`base ${base}`, () => this.places.real(normalised(portable(base))));
   }
   /** How many of the path's segments belong to a folder that holds it. */
   depthOf(folder) {
@@ -3052,8 +3762,8 @@ var PathMatcher = class {
     return sought.replaceAll("*", "").length === name.length || !this.remote && this.places.kindOf(path) !== void 0;
   }
   /** Whether `find`, started above what a pattern names, reaches a file that the pattern matches. */
-  findsUnder(pattern, start2) {
-    const first = this.covers ? start2 : pattern.length - 1;
+  findsUnder(pattern, start) {
+    const first = this.covers ? start : pattern.length - 1;
     if (pattern.some((name, at) => at >= first && this.finds(name, `/${pattern.slice(0, at + 1).join("/")}`)))
       return true;
     const wild = pattern.findIndex(hasWildcard);
@@ -3083,9 +3793,9 @@ function trimEnd(line) {
   return line.slice(0, end);
 }
 function trimStart(line) {
-  let start2 = 0;
-  while (start2 < line.length && isSpace(line.charAt(start2))) start2++;
-  return line.slice(start2);
+  let start = 0;
+  while (start < line.length && isSpace(line.charAt(start))) start++;
+  return line.slice(start);
 }
 function pathInUrl(url) {
   try {
@@ -3169,9 +3879,9 @@ function useItems({ call, cwd }, places, shell, catalog) {
       return { items: [{ kind: "fetch", cwd, url: literal(use.url) }] };
   }
 }
-function respell(item, start2) {
+function respell(item, start) {
   if (!("path" in item) || item.remote || volumeOf(item.path)) return;
-  item.spelled = spelledFrom(start2, item.spelled);
+  item.spelled = spelledFrom(start, item.spelled);
   item.path = normalised(item.spelled);
 }
 function analyse(event, places, shell, catalog) {
@@ -3184,52 +3894,24 @@ function analyse(event, places, shell, catalog) {
   return { items: [...wholes, ...real], plain, documents };
 }
 
-// src/runtime/judge/fields/package.ts
-var MANIFESTS = `package.json deno.json deno.jsonc Cargo.toml go.mod pyproject.toml setup.py Gemfile composer.json pom.xml
-  build.gradle build.gradle.kts build.sbt mix.exs pubspec.yaml Package.swift`.split(/\s+/);
-var isManifest = (name) => MANIFESTS.includes(name) || /\.(csproj|fsproj|gemspec|cabal)$/.test(name);
-function packageOf(path, places) {
-  if (isUnknown(folderOf(path)) || !path.startsWith("/")) return HOLE;
-  const root = places.rootFor(path);
-  for (let folder = path; isInside(folder, root); folder = folderOf(folder)) {
-    if (!isUnknown(folder) && places.facts.list(folder).some((name) => isManifest(name) && places.kindOf(childOf(folder, name)) === "file"))
-      return folder;
-    if (folder === root) break;
-  }
-  return void 0;
-}
-var packagesOf = (file, places) => file && !file.remote ? places.namesOf(file).flatMap((name) => packageOf(name, places) ?? []) : [];
+// from src/runtime/judge/fields/package.ts
+var loaded2;
+var packagesOf = (...args) => (loaded2 ??= require("./checkout.cjs")).packagesOf(...args);
 
-// src/runtime/judge/fields/removed.ts
-function linesLost(old, now) {
-  const left = /* @__PURE__ */ new Map();
-  for (const line of now.split(/\r?\n/)) left.set(line, (left.get(line) ?? 0) + 1);
-  const isLost = (line) => {
-    const count = left.get(line) ?? 0;
-    left.set(line, count - 1);
-    return count <= 0 && line !== "";
-  };
-  return old.split(/\r?\n/).filter(isLost).join("\n");
-}
-function removedBy(item, { event, places }) {
-  const { removed, change, content, appends } = item;
-  if (removed !== void 0) return removed;
-  if (appends || change === "move" || change === "create" || change === "put" && content === void 0) return "";
-  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
-  const kind = places.kindOf(item.spelled);
-  if (!kind) return "";
-  const old = kind === "file" && !isUnknown(content ?? "") ? places.facts.read(places.real(item.spelled)) : void 0;
-  return old === void 0 ? HOLE : linesLost(literal(old), content ?? "");
-}
+// from src/runtime/judge/fields/removed.ts
+var loaded3;
+var removedBy = (...args) => (loaded3 ??= require("./checkout.cjs")).removedBy(...args);
 
 // from src/runtime/secrets/reaches.ts
-var destinationsOfFile = (...args) => require("./secrets.cjs").destinationsOfFile(...args);
-var destinationsOfOutput = (...args) => require("./secrets.cjs").destinationsOfOutput(...args);
-var exposedVariables = (...args) => require("./secrets.cjs").exposedVariables(...args);
-var renamedSecrets = (...args) => require("./secrets.cjs").renamedSecrets(...args);
+var loaded4;
+var destinationsOfFile = (...args) => (loaded4 ??= require("./secrets.cjs")).destinationsOfFile(...args);
+var destinationsOfOutput = (...args) => (loaded4 ??= require("./secrets.cjs")).destinationsOfOutput(...args);
+var exposedVariables = (...args) => (loaded4 ??= require("./secrets.cjs")).exposedVariables(...args);
+var renamedSecrets = (...args) => (loaded4 ??= require("./secrets.cjs")).renamedSecrets(...args);
 
 // from src/runtime/secrets/staging.ts
-var stagedSecrets = (...args) => require("./secrets.cjs").stagedSecrets(...args);
+var loaded5;
+var stagedSecrets = (...args) => (loaded5 ??= require("./secrets.cjs")).stagedSecrets(...args);
 
 // src/runtime/values/marks.ts
 var MARKS = /\uFFFE[+-]\w+/g;
@@ -3353,21 +4035,26 @@ var FILE_READERS = {
 };
 
 // from src/runtime/commands/respawn.ts
-var respawns = (...args) => require("./shell.cjs").respawns(...args);
+var loaded6;
+var respawns = (...args) => (loaded6 ??= require("./shell.cjs")).respawns(...args);
 
 // from src/runtime/hazards/disposable.ts
-var isDisposable = (...args) => require("./hazards.cjs").isDisposable(...args);
+var loaded7;
+var isDisposable = (...args) => (loaded7 ??= require("./hazards.cjs")).isDisposable(...args);
 
 // from src/runtime/hazards/examine.ts
-var examinedHazards = (...args) => require("./hazards.cjs").examinedHazards(...args);
+var loaded8;
+var examinedHazards = (...args) => (loaded8 ??= require("./hazards.cjs")).examinedHazards(...args);
 
 // from src/runtime/hazards/tool-sql.ts
-var statementsFor = (...args) => require("./hazards.cjs").statementsFor(...args);
+var loaded9;
+var statementsFor = (...args) => (loaded9 ??= require("./hazards.cjs")).statementsFor(...args);
 
 // from src/runtime/inline/hazards.ts
-var hazardsIn = (...args) => require("./inline.cjs").hazardsIn(...args);
-var statementsIn = (...args) => require("./inline.cjs").statementsIn(...args);
-var staysInMemory = (...args) => require("./inline.cjs").staysInMemory(...args);
+var loaded10;
+var hazardsIn = (...args) => (loaded10 ??= require("./inline.cjs")).hazardsIn(...args);
+var statementsIn = (...args) => (loaded10 ??= require("./inline.cjs")).statementsIn(...args);
+var staysInMemory = (...args) => (loaded10 ??= require("./inline.cjs")).staysInMemory(...args);
 
 // src/runtime/items/via.ts
 function chainOf(item) {
@@ -3378,7 +4065,8 @@ function chainOf(item) {
 var withChain = (reason, item) => item.via ? `${reason.trimEnd()} (via ${chainOf(item).join(" \u2192 ")})`.trimStart() : reason;
 
 // from src/runtime/scripts/routine.ts
-var isRoutine = (...args) => require("./scripts.cjs").isRoutine(...args);
+var loaded11;
+var isRoutine = (...args) => (loaded11 ??= require("./scripts.cjs")).isRoutine(...args);
 
 // src/runtime/judge/fields/site.ts
 var SITE_READERS = {
@@ -3464,12 +4152,13 @@ var COMMAND_READERS = {
 };
 
 // from src/runtime/memory/memory.ts
-var keep = (...args) => require("./memory.cjs").keep(...args);
-var saveNotes = (...args) => require("./memory.cjs").saveNotes(...args);
-var callId = (...args) => require("./memory.cjs").callId(...args);
-var noteFork = (...args) => require("./memory.cjs").noteFork(...args);
-var recall = (...args) => require("./memory.cjs").recall(...args);
-var remember = (...args) => require("./memory.cjs").remember(...args);
+var loaded12;
+var keep = (...args) => (loaded12 ??= require("./memory.cjs")).keep(...args);
+var saveNotes = (...args) => (loaded12 ??= require("./memory.cjs")).saveNotes(...args);
+var callId = (...args) => (loaded12 ??= require("./memory.cjs")).callId(...args);
+var noteFork = (...args) => (loaded12 ??= require("./memory.cjs")).noteFork(...args);
+var recall = (...args) => (loaded12 ??= require("./memory.cjs")).recall(...args);
+var remember = (...args) => (loaded12 ??= require("./memory.cjs")).remember(...args);
 
 // src/runtime/judge/fields/guard-files.ts
 var GUARD = ["hooks/hookrules.cjs", "hooks/hookrules", "hookrules"];
@@ -3533,108 +4222,26 @@ var EVENT_READERS = {
 };
 
 // from src/runtime/losses/config.ts
-var installedHooks = (...args) => require("./losses.cjs").installedHooks(...args);
+var loaded13;
+var installedHooks = (...args) => (loaded13 ??= require("./losses.cjs")).installedHooks(...args);
 
 // from src/runtime/losses/losses.ts
-var lostKinds = (...args) => require("./losses.cjs").lostKinds(...args);
-var lostNames = (...args) => require("./losses.cjs").lostNames(...args);
+var loaded14;
+var lostKinds = (...args) => (loaded14 ??= require("./losses.cjs")).lostKinds(...args);
+var lostNames = (...args) => (loaded14 ??= require("./losses.cjs")).lostNames(...args);
 
 // from src/runtime/losses/push.ts
-var pushTargets = (...args) => require("./losses.cjs").pushTargets(...args);
+var loaded15;
+var pushTargets = (...args) => (loaded15 ??= require("./losses.cjs")).pushTargets(...args);
 
 // from src/runtime/losses/staged.ts
-var stagedPaths = (...args) => require("./losses.cjs").stagedPaths(...args);
+var loaded16;
+var stagedPaths = (...args) => (loaded16 ??= require("./losses.cjs")).stagedPaths(...args);
 
-// src/runtime/machine/git.ts
-var GIT_COST = 1;
-var GIT_SECONDS = 30;
-var REDIRECTING = [
-  "GIT_DIR",
-  "GIT_WORK_TREE",
-  "GIT_INDEX_FILE",
-  "GIT_COMMON_DIR",
-  "GIT_OBJECT_DIRECTORY",
-  "GIT_NAMESPACE",
-  "GIT_CEILING_DIRECTORIES",
-  "GIT_LITERAL_PATHSPECS",
-  "GIT_GLOB_PATHSPECS",
-  "GIT_NOGLOB_PATHSPECS",
-  "GIT_ICASE_PATHSPECS"
-];
-var QUIET_SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
-var ENV = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
-function start(places, cwd, settings, args, how) {
-  const { stdin = "", mayFail } = how;
-  const argv = ["git", "--no-optional-locks", ...[...QUIET_SETTINGS, ...settings].flatMap((it) => ["-c", it]), ...args];
-  const [text, key] = [`git ${args.join(" ")}`, JSON.stringify([args, stdin])];
-  const process2 = { argv, cwd, stdin, text, key, mayFail, seconds: GIT_SECONDS, quiet: true };
-  const exit = places.facts.run({ ...process2, env: ENV, unset: [...REDIRECTING, "GIT_CONFIG"] }, GIT_COST);
-  return exit.ok ? exit.output : void 0;
-}
-function withoutFilters(places, { top, gitDir, commonDir }) {
-  const own = [childOf(commonDir, "config"), childOf(gitDir, "config.worktree")].map(
-    (file) => places.kindOf(file) ? places.facts.read(file) ?? "[include" : ""
-  );
-  if (!/\[(filter|include|lfs.*extension)/is.test(own.join("\n"))) return [];
-  const fields = start(places, top, [], ["config", "--list", "-z", "--name-only", "--show-scope"], {})?.split("\0");
-  const keys = fields?.filter((_, at) => at % 2 === 1 && !/^(global|system)$/.test(fields[at - 1]));
-  const names = keys?.flatMap(
-    (key) => /^filter\.(.*)\.\w+$/s.exec(key)?.[1] ?? (/^lfs\.extension/.test(key) ? "lfs" : [])
-  );
-  if (!names || names.some((name) => name.includes("="))) return void 0;
-  const off = ["clean=", "smudge=", "process=", "required=false"];
-  return [...new Set(names)].flatMap((name) => off.map((setting) => `filter.${name}.${setting}`));
-}
-function askGit(places, repository, args, how = {}) {
-  const settings = withoutFilters(places, repository);
-  return settings && start(places, how.cwd ?? repository.top, settings, args, how);
-}
-function branchOf(places, repository) {
-  const head = places.facts.read(childOf(repository.gitDir, "HEAD"))?.trim();
-  const prefix = "ref: refs/heads/";
-  if (!head?.startsWith(prefix)) return void 0;
-  const branch = head.slice(prefix.length);
-  if (branch !== ".invalid") return branch;
-  return (askGit(places, repository, ["branch", "--show-current"]) ?? HOLE).trim() || void 0;
-}
-function statusOf(places, repository, args, how) {
-  const command = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", ...args];
-  return askGit(places, repository, command, how)?.split("\0").filter(Boolean).map((row) => ({
-    state: row.slice(0, 2),
-    path: childOf(repository.top, literal(row.slice(3).replace(/\/$/, "")))
-  }));
-}
-function submodulesOf(places, { top }) {
-  const lines = places.facts.read(childOf(top, ".gitmodules"))?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm) ?? [];
-  return [...lines].flatMap(([, path = ""]) => {
-    const folder = absolute(top, path);
-    const repository = folder.startsWith(`${top}/`) ? places.repositoryOf(places.real(folder)) : void 0;
-    return repository?.top === folder ? repository : [];
-  });
-}
-function isGuardsOwn(places, path) {
-  const { facts } = places;
-  const logs = facts.remember(
-    "logs",
-    () => facts.rules.flatMap(({ actions = [] }) => actions.flatMap((action) => action.do === "log" ? action.file : []))
-  );
-  const placed = (file) => absolute(
-    places.rootFor(path),
-    file.replace(/^~(?=\/)/, () => facts.world.home)
-  );
-  return path.endsWith("/.claude/settings.local.json") || logs.some((file) => placed(file) === path);
-}
-function changedIn(places, repository) {
-  const rows = statusOf(places, repository, ["--untracked-files=all"]);
-  if (!rows) return void 0;
-  const changed = new Set(rows.map(({ path }) => path).filter((path) => !isGuardsOwn(places, path)));
-  for (const submodule of submodulesOf(places, repository)) {
-    const inside = changedIn(places, submodule);
-    if (!inside) return void 0;
-    if (inside.length > 0) changed.add(submodule.top);
-  }
-  return [...changed];
-}
+// from src/runtime/machine/git.ts
+var loaded17;
+var branchOf = (...args) => (loaded17 ??= require("./checkout.cjs")).branchOf(...args);
+var changedIn = (...args) => (loaded17 ??= require("./checkout.cjs")).changedIn(...args);
 
 // src/runtime/judge/fields/git.ts
 var LOSING_SUBCOMMANDS = "reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo";
@@ -3678,22 +4285,9 @@ var GIT_READERS = {
   strict: ({ places: { facts } }) => facts.remember("strict", () => facts.rules.some(({ name }) => name.startsWith("strict/")))
 };
 
-// src/runtime/judge/groups.ts
-function groupOf(scope, field, read2) {
-  const key = field.slice("match.".length);
-  for (const test of scope.rule?.when ? testsOf(scope.rule.when) : []) {
-    if (test.op !== "regex") continue;
-    const fields = test.field === "command" ? ["command", "args", "stdin"] : [test.field];
-    for (const value of fields.flatMap((name) => read2(name, scope))) {
-      for (const { source, flags } of test.any) {
-        const found2 = new RegExp(source, flags).exec(String(value));
-        const group = /^\d+$/.test(key) ? found2?.[Number(key)] : found2?.groups?.[key];
-        if (group !== void 0) return group;
-      }
-    }
-  }
-  return void 0;
-}
+// from src/runtime/judge/groups.ts
+var loaded18;
+var groupOf = (...args) => (loaded18 ??= require("./templates.cjs")).groupOf(...args);
 
 // src/runtime/judge/fields.ts
 var READERS = {
@@ -3717,163 +4311,18 @@ function readField(field, scope) {
   return Array.isArray(value) ? value : [value];
 }
 
-// src/runtime/values/quote.ts
-var shellQuoted = (word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+// from src/runtime/judge/rule-commands.ts
+var loaded19;
+var runRuleCommand = (...args) => (loaded19 ??= require("./templates.cjs")).runRuleCommand(...args);
+var testCommand = (...args) => (loaded19 ??= require("./templates.cjs")).testCommand(...args);
 
-// from src/runtime/losses/shown.ts
-var lossesShown = (...args) => require("./losses.cjs").lossesShown(...args);
-
-// src/runtime/judge/templates.ts
-var infoOf = (field) => fieldInfo(knownField(field));
-var isList = (field) => infoOf(field).list === true;
-function valuesOf(field, scope) {
-  const values = readField(field, scope).map(String);
-  return isPathField(field) ? values.slice(0, 1) : values;
-}
-var spelledValuesOf = (field, scope) => valuesOf(field, scope).map((value) => infoOf(field).type === "path" ? windowsSpelling(value) : value);
-var fromRoot2 = (path, { places }) => path.startsWith("/") ? relative(places.rootFor(path), path) : path;
-function fill(template, scope, read2 = valuesOf) {
-  const textOf2 = (field) => {
-    if (field === "loses") return lossesShown(valuesOf(field, scope), scope.places);
-    if (isList(field) && infoOf(field).type === "path")
-      return valuesOf(field, scope).map((path) => windowsSpelling(fromRoot2(path, scope))).join(", ");
-    return read2(field, scope).join(field === "args" ? " " : ", ");
-  };
-  return template.map((part) => typeof part === "string" ? part : textOf2(part.field)).join("");
-}
-var unanswered = /* @__PURE__ */ new WeakMap();
-function noteUnanswered(scope, why) {
-  unanswered.set(scope, why);
-}
-function message(template, scope) {
-  const text = shown(fill(template, scope, spelledValuesOf));
-  const why = template === scope.rule?.reason ? unanswered.get(scope) : void 0;
-  return why ? `${text.trimEnd()} (This could not be checked: ${why}.)` : text;
-}
-function workRoot({ item, event, places }) {
-  const place = "path" in item ? item.path : item.cwd;
-  return places.rootFor(!item.remote && places.isInProject(place) ? place : event.cwd);
-}
-function slashScope(name, scope) {
-  const [, typed, rest = ""] = /^\s*\/(\S+)(.*)$/s.exec(scope.event.prompt ?? "") ?? [];
-  if (typed !== name) return void 0;
-  const args = [...rest.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(
-    ([word, a, b]) => literal(a ?? b ?? word)
-  );
-  return { ...scope, values: { args } };
-}
-
-// src/runtime/judge/command-values.ts
-var SHELL_NAME = "hookrules";
-var PIECES = /.{1,30000}/gsu;
-var [MOST_BYTES_IN_ONE, MOST_BYTES_IN_ALL] = [131e3, 9e5];
-var bytesIn = (value) => value.length < 1e3 ? value.length * 3 : new TextEncoder().encode(value).length;
-function flawIn(value, before, isCondition) {
-  if (value.includes("\0")) return "could not start: a value holds a NUL";
-  const isOwn = /^\s*(?:(?:if|then|else|do|!|\{)\s+)*(?:printf\s+\S+\s|(?:test|\[)\s)/.test(before);
-  if (!isOwn && bytesIn(value) > MOST_BYTES_IN_ONE) return "could not start: a value is too long";
-  const isOperand = isOwn && isCondition || /\s--\s|[^\s"']$/.test(before);
-  return value.startsWith("-") && !isOperand ? "was skipped, because a value looks like an option. Write `--` before it in the rule" : void 0;
-}
-var withPrintf = (script) => script.replace(/(?<=^|[\s;&|(])echo\s+$/, () => `printf '%s\\n' `);
-function launchOf(command, scope, isCondition) {
-  const args = [];
-  let [script, text, size, hasUnknown] = ["", "", 0, false];
-  let flaw;
-  for (const [index, part] of command.entries()) {
-    if (typeof part === "string") {
-      script += part;
-      text += part;
-      continue;
-    }
-    const found2 = spelledValuesOf(part.field, scope);
-    const values = found2.length > 0 || isList(part.field) ? found2 : [""];
-    const next = command[index + 1];
-    if (isCondition && values.length === 1 && typeof next === "string" && /^\s*\|/.test(next))
-      script = withPrintf(script);
-    const before = script.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, '""').replace(/^.*[;&|(\n]/s, "");
-    for (const [at, value] of values.entries()) {
-      const pieces = value.match(PIECES) ?? [""];
-      script += `${at > 0 ? " " : ""}"${pieces.map((piece) => `\${${args.push(piece)}}`).join("")}"`;
-      flaw ??= flawIn(value, at > 0 ? `${before}"" ` : before, isCondition);
-      size += bytesIn(value);
-      hasUnknown ||= isUnknown(value);
-    }
-    text += values.map((value) => shellQuoted(shown(value))).join(" ");
-  }
-  if (size > MOST_BYTES_IN_ALL) flaw ??= "could not start: the values are too long";
-  const refusal = hasUnknown ? "was skipped, because a value is unknown" : flaw;
-  return {
-    argv: ["sh", "-c", script, SHELL_NAME, ...args],
-    text,
-    refusal,
-    isRefused: !hasUnknown && flaw !== void 0
-  };
-}
-
-// src/runtime/judge/exits.ts
-function exitWith(code, output, errors) {
-  const complaint = (code === 126 || code === 127) && new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(.*)`, "m").exec(errors ?? output)?.[1];
-  if (complaint) return { code, output, errors, trouble: `could not start: ${complaint.slice(-200)}` };
-  return { code, output, errors, ok: code === 0 };
-}
-var TOO_LONG = -1;
-var tooLong = () => ({ ...unstarted("the values are too long"), code: TOO_LONG });
-var unstarted = (why) => ({ code: 127, output: "", trouble: `could not start: ${why}` });
-var timedOut = (seconds, output = "") => ({
-  code: 124,
-  output,
-  trouble: `timed out after ${seconds} s`
-});
-var withoutShell = () => unstarted("a rule's commands need `sh`. On Windows, install Git for Windows, which brings it");
-
-// src/runtime/judge/rule-commands.ts
-var COMMAND_COST = 2;
-function labelOf(command, rule) {
-  const [first = "", ...rest] = command;
-  const start2 = typeof first === "string" ? first.trim() : "";
-  const program = /^[\w./$"{}~-]+(?=\s|$)/.exec(start2)?.[0] ?? "";
-  if (program === start2 && rest.length === 0) return `\`${program}\``;
-  return `\`${`${program} \u2026`.trimStart()}\`${rule ? ` (${rule.name})` : ""}`;
-}
-function runRuleCommand(given, scope, process2 = {}) {
-  const { command, seconds, op, background } = given;
-  const { argv, text, refusal, isRefused } = launchOf(command, scope, op !== void 0);
-  const label = () => labelOf(command, scope.rule);
-  const [cwd, stdin] = [workRoot(scope), process2.stdin ?? JSON.stringify(scope.event.payload)];
-  const whole = { argv, cwd, stdin, seconds, text, label, background, key: background && "background", ...process2 };
-  const exit = scope.places.facts.run(whole, COMMAND_COST, refusal);
-  return { ...exit, output: exit.output.trimEnd(), text, refusal, isRefused: isRefused || exit.code === TOO_LONG };
-}
-var isBroken = ({ trouble, code, isRefused, refusal }, rule) => trouble !== void 0 && (isRefused || code !== void 0 || refusal !== void 0 && rule?.failure === "deny");
-function failsClosed(ran, { rule, event }) {
-  if (!rule || rule.verb === "allow" || !isBroken(ran, rule)) return false;
-  if (rule.failure) return rule.failure === "deny";
-  return (rule.verb === "deny" || rule.verb === "ask") && (ran.isRefused || /Stop$/.test(event.name));
-}
-function testCommand(test, scope, reach) {
-  try {
-    const ran = runRuleCommand(test, scope);
-    const { ok, output, trouble } = ran;
-    const isClosed = trouble !== void 0 && failsClosed(ran, scope);
-    if (isClosed) noteUnanswered(scope, `${labelOf(test.command)} ${trouble}`);
-    const truth = isClosed ? reach === "broad" : trouble ? void 0 : ok === (test.op === "succeeds");
-    if (truth || scope.output === void 0) scope.output = literal(output);
-    return truth;
-  } catch (thrown) {
-    if (thrown instanceof Pending) scope.output = thrown;
-    throw thrown;
-  }
-}
-function reportRun(rule, { command }, ran, outcome) {
-  const failed = ran.ok === false ? `${labelOf(command)} failed (${rule.name}).
-${ran.output}`.trimEnd() : void 0;
-  if (failed) outcome.notices.push(failed);
-  if (rule.failure !== "deny" || rule.verb === "after" || !(failed || isBroken(ran, rule))) return;
-  const reason = ran.trouble ? `${labelOf(command)} ${ran.trouble}.` : `${labelOf(command)} failed.
-${ran.output}`;
-  outcome.rulings.push({ rule: rule.name, decision: "deny", reason });
-}
+// from src/runtime/judge/templates.ts
+var loaded20;
+var message = (...args) => (loaded20 ??= require("./templates.cjs")).message(...args);
+var slashScope = (...args) => (loaded20 ??= require("./templates.cjs")).slashScope(...args);
+var fill = (...args) => (loaded20 ??= require("./templates.cjs")).fill(...args);
+var workRoot = (...args) => (loaded20 ??= require("./templates.cjs")).workRoot(...args);
+var fromRoot2 = (...args) => (loaded20 ??= require("./templates.cjs")).fromRoot(...args);
 
 // src/runtime/judge/predicates.ts
 var regexes = /* @__PURE__ */ new WeakMap();
@@ -4001,7 +4450,8 @@ function truthOf(test, scope, reach) {
 }
 
 // from src/runtime/memory/turns.ts
-var isDue = (...args) => require("./memory.cjs").isDue(...args);
+var loaded21;
+var isDue = (...args) => (loaded21 ??= require("./memory.cjs")).isDue(...args);
 
 // src/runtime/judge/session.ts
 var DAMAGED = "hookrules: part of this session's memory is lost, so rules that use it assume the worst. A new session starts afresh.";
@@ -4243,7 +4693,8 @@ var EVENTS3 = {
 };
 
 // from src/hosts/claude/hooks-off.ts
-var switchesGuardOff = (...args) => require("./settings.cjs").switchesGuardOff(...args);
+var loaded22;
+var switchesGuardOff = (...args) => (loaded22 ??= require("./settings.cjs")).switchesGuardOff(...args);
 
 // src/hosts/claude/wire.ts
 function linesOnlyIn(text, other) {
@@ -4440,6 +4891,9 @@ ${context}` : DID_RUN;
   }
 };
 
+// src/runtime/values/quote.ts
+var shellQuoted = (word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
 // src/runtime/judge/approval.ts
 var runsUncommitted = (items, places) => [...new Set(items.map(({ via }) => via?.script ?? via))].some(
   (via) => via !== void 0 && isUncommitted(via, places)
@@ -4570,10 +5024,12 @@ function askForMoreTime(facts) {
 }
 
 // from src/runtime/programs/declared.ts
-var declaredEntries = (...args) => require("./shell.cjs").declaredEntries(...args);
+var loaded23;
+var declaredEntries = (...args) => (loaded23 ??= require("./shell.cjs")).declaredEntries(...args);
 
 // from src/runtime/programs/tables.ts
-var search = (...args) => require("./shell.cjs").search(...args);
+var loaded24;
+var search = (...args) => (loaded24 ??= require("./shell.cjs")).search(...args);
 
 // src/runtime/programs/catalog.ts
 function unversioned(name) {
@@ -4599,6 +5055,21 @@ function catalogOf(declarations) {
   return { named: (name) => entries(name)[0], others: (name) => entries(name).slice(1) };
 }
 
+// src/runtime/machine/git-variables.ts
+var REDIRECTING = [
+  "GIT_DIR",
+  "GIT_WORK_TREE",
+  "GIT_INDEX_FILE",
+  "GIT_COMMON_DIR",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_NAMESPACE",
+  "GIT_CEILING_DIRECTORIES",
+  "GIT_LITERAL_PATHSPECS",
+  "GIT_GLOB_PATHSPECS",
+  "GIT_NOGLOB_PATHSPECS",
+  "GIT_ICASE_PATHSPECS"
+];
+
 // src/runtime/values/character-classes.ts
 var CLASSES = {
   alpha: "a-zA-Z",
@@ -4615,13 +5086,16 @@ var CLASSES = {
 };
 
 // from src/hosts/registered.ts
-var registeredFor = (...args) => require("./settings.cjs").registeredFor(...args);
+var loaded25;
+var registeredFor = (...args) => (loaded25 ??= require("./settings.cjs")).registeredFor(...args);
 
 // from src/hosts/copilot/wire.ts
-var copilotWire = (...args) => require("./guests.cjs").copilotWire(...args);
+var loaded26;
+var copilotWire = (...args) => (loaded26 ??= require("./guests.cjs")).copilotWire(...args);
 
 // from src/hosts/cursor/wire.ts
-var cursorWire = (...args) => require("./guests.cjs").cursorWire(...args);
+var loaded27;
+var cursorWire = (...args) => (loaded27 ??= require("./guests.cjs")).cursorWire(...args);
 
 // src/hosts/wires.ts
 var OWN = {
@@ -4661,10 +5135,12 @@ function failureOutcome(error, blocks, result) {
 }
 
 // from src/runtime/actions/react.ts
-var react = (...args) => require("./actions.cjs").react(...args);
+var loaded28;
+var react = (...args) => (loaded28 ??= require("./actions.cjs")).react(...args);
 
 // from src/runtime/shells.ts
-var analyseShell = (...args) => require("./shell.cjs").analyseShell(...args);
+var loaded29;
+var analyseShell = (...args) => (loaded29 ??= require("./shell.cjs")).analyseShell(...args);
 
 // src/runtime/features.ts
 var ALL_FEATURES = { shell: analyseShell, react };
@@ -4732,8 +5208,8 @@ var Places = class {
   get root() {
     return this.facts.remember("root", () => {
       const { root } = this.facts.world;
-      const start2 = this.real(root ?? this.cwd);
-      return root ? start2 : this.repositoryOf(start2)?.top ?? start2;
+      const start = this.real(root ?? this.cwd);
+      return root ? start : this.repositoryOf(start)?.top ?? start;
     });
   }
   isSame(one, other) {
@@ -4766,7 +5242,8 @@ var Places = class {
 };
 
 // from src/runtime/memory/returns.ts
-var countReturn = (...args) => require("./memory.cjs").countReturn(...args);
+var loaded30;
+var countReturn = (...args) => (loaded30 ??= require("./memory.cjs")).countReturn(...args);
 
 // src/runtime/judge/returns.ts
 var USUAL_LIMIT = 3;
@@ -4789,7 +5266,8 @@ async function limitReturns(all, { event, memory }, outcome) {
 }
 
 // from src/runtime/secrets/searches.ts
-var searchedFiles = (...args) => require("./secrets.cjs").searchedFiles(...args);
+var loaded31;
+var searchedFiles = (...args) => (loaded31 ??= require("./secrets.cjs")).searchedFiles(...args);
 
 // src/runtime/judge/searches.ts
 function folderSearchedBy(item, { event }) {
@@ -4860,17 +5338,21 @@ async function judge(input) {
 }
 
 // from src/node/approvals/approvals.ts
-var handleApproval = (...args) => require("./approvals.cjs").handleApproval(...args);
+var loaded32;
+var handleApproval = (...args) => (loaded32 ??= require("./approvals.cjs")).handleApproval(...args);
 
 // from src/node/audit-log.ts
-var appendLogs = (...args) => require("./actions.cjs").appendLogs(...args);
+var loaded33;
+var appendLogs = (...args) => (loaded33 ??= require("./actions.cjs")).appendLogs(...args);
 
 // from src/runtime/actions/redact.ts
-var maskerOf = (...args) => require("./actions.cjs").maskerOf(...args);
+var loaded34;
+var maskerOf = (...args) => (loaded34 ??= require("./actions.cjs")).maskerOf(...args);
 
 // from src/node/memory/denials.ts
-var causesOf = (...args) => require("./memory.cjs").causesOf(...args);
-var recordDenial = (...args) => require("./memory.cjs").recordDenial(...args);
+var loaded35;
+var causesOf = (...args) => (loaded35 ??= require("./memory.cjs")).causesOf(...args);
+var recordDenial = (...args) => (loaded35 ??= require("./memory.cjs")).recordDenial(...args);
 
 // src/node/denial.ts
 var maskFor = (policy, { places }) => policy.rules.some(({ actions }) => actions?.some((it) => it.do === "redact")) ? maskerOf(policy, places) : String;
@@ -4893,16 +5375,20 @@ function keepRefusal(guard, event) {
 }
 
 // from src/node/handlers/trust.ts
-var untrustedNotices = (...args) => require("./handlers.cjs").untrustedNotices(...args);
+var loaded36;
+var untrustedNotices = (...args) => (loaded36 ??= require("./handlers.cjs")).untrustedNotices(...args);
 
 // from src/node/losses/save.ts
-var saveOnDisk = (...args) => require("./losses.cjs").saveOnDisk(...args);
+var loaded37;
+var saveOnDisk = (...args) => (loaded37 ??= require("./losses.cjs")).saveOnDisk(...args);
 
 // from src/node/memory/session-file.ts
-var sessionFile = (...args) => require("./memory.cjs").sessionFile(...args);
+var loaded38;
+var sessionFile = (...args) => (loaded38 ??= require("./memory.cjs")).sessionFile(...args);
 
 // from src/node/process.ts
-var runProcess = (...args) => require("./process.cjs").runProcess(...args);
+var loaded39;
+var runProcess = (...args) => (loaded39 ??= require("./process.cjs")).runProcess(...args);
 
 // from node:vm
 var { Script } = require("node:vm");
@@ -4915,7 +5401,7 @@ function deadline() {
   return (step) => {
     const left = seconds * 1e3 - spent;
     if (left < 1) throw new LimitError("time", seconds);
-    const start2 = Date.now();
+    const start = Date.now();
     caller ??= new Script('globalThis[Symbol.for("hookrules.step")]()');
     Reflect.set(globalThis, STEP, step);
     try {
@@ -4924,13 +5410,14 @@ function deadline() {
       if (error instanceof MoreTime) seconds = LIMITS.time.most + LONG_LIST.seconds;
       throw error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new LimitError("time", seconds) : error;
     } finally {
-      spent += Math.max(Date.now() - start2, 0);
+      spent += Math.max(Date.now() - start, 0);
     }
   };
 }
 
 // from src/node/memory/account.ts
-var accountName = (...args) => require("./memory.cjs").accountName(...args);
+var loaded40;
+var accountName = (...args) => (loaded40 ??= require("./memory.cjs")).accountName(...args);
 
 // src/node/world.ts
 var runtimePath = (path) => normalised(portable(path));
@@ -5029,7 +5516,8 @@ async function runHook(host, guardFor, registration) {
 }
 
 // from src/node/recovery/conflict.ts
-var bothSides = (...args) => require("./recovery.cjs").bothSides(...args);
+var loaded41;
+var bothSides = (...args) => (loaded41 ??= require("./recovery.cjs")).bothSides(...args);
 
 // src/node/policy-file.ts
 function parsePolicy(text) {
@@ -5045,8 +5533,8 @@ function placeOf(rule, all, root) {
   const lines = (read(join(root, file)) ?? "").replace(/^\uFEFF/, "").split(/\r\n?|\n/);
   const holds = (line, wanted) => line?.startsWith(wanted) === true && /^\s*(#|$)/.test(line.slice(wanted.length));
   const starts = [...lines.keys()].filter((at) => source.every((wanted, index) => holds(lines[at + index], wanted)));
-  const start2 = starts[twins.indexOf(rule)];
-  return start2 === void 0 ? file : `${file}:${start2 + 1}`;
+  const start = starts[twins.indexOf(rule)];
+  return start === void 0 ? file : `${file}:${start + 1}`;
 }
 function rulesOf({ rules }, root = ".") {
   const stored = rules.filter((entry2) => typeof entry2 !== "string");
@@ -5063,14 +5551,16 @@ function rulesOf({ rules }, root = ".") {
 }
 
 // from src/node/recovery/copies.ts
-var isNewsTo = (...args) => require("./recovery.cjs").isNewsTo(...args);
-var keepCopy = (...args) => require("./recovery.cjs").keepCopy(...args);
-var rootOfCopy = (...args) => require("./recovery.cjs").rootOfCopy(...args);
+var loaded42;
+var isNewsTo = (...args) => (loaded42 ??= require("./recovery.cjs")).isNewsTo(...args);
+var keepCopy = (...args) => (loaded42 ??= require("./recovery.cjs")).keepCopy(...args);
+var rootOfCopy = (...args) => (loaded42 ??= require("./recovery.cjs")).rootOfCopy(...args);
 
 // from src/node/recovery/entries.ts
-var keepingWorktree = (...args) => require("./recovery.cjs").keepingWorktree(...args);
-var missingEntries = (...args) => require("./recovery.cjs").missingEntries(...args);
-var refusedChange = (...args) => require("./recovery.cjs").refusedChange(...args);
+var loaded43;
+var keepingWorktree = (...args) => (loaded43 ??= require("./recovery.cjs")).keepingWorktree(...args);
+var missingEntries = (...args) => (loaded43 ??= require("./recovery.cjs")).missingEntries(...args);
+var refusedChange = (...args) => (loaded43 ??= require("./recovery.cjs")).refusedChange(...args);
 
 // src/node/start.ts
 var IN_CONFLICT = "hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.";
@@ -5122,17 +5612,17 @@ function startInstalled(host, { folder, version, files }) {
     return;
   }
   const [, script = "", ...flags] = process.argv;
-  const start2 = {
+  const start = {
     host,
     script,
     isCopy: flags.includes("--copy"),
     isFromSubfolder: flags.includes("--subfolders")
   };
-  const copy = start2.isCopy ? join(folder, "../..") : copyFolder(host, script, path, version);
-  run(host, file, start2.isCopy ? rootOfCopy(copy) : resolve(script, "../../.."), (payload, registration) => {
+  const copy = start.isCopy ? join(folder, "../..") : copyFolder(host, script, path, version);
+  run(host, file, start.isCopy ? rootOfCopy(copy) : resolve(script, "../../.."), (payload, registration) => {
     const event = payload.hook_event_name;
-    const refusal = event === "ConfigChange" ? refusedChange(start2, payload, registration()) : void 0;
-    if (start2.isCopy) {
+    const refusal = event === "ConfigChange" ? refusedChange(start, payload, registration()) : void 0;
+    if (start.isCopy) {
       const isNews = event !== "ConfigChange" && isNewsTo(String(payload.session_id), copy);
       return { refusal, notices: [isNews ? FROM_COPY : void 0] };
     }
@@ -5141,7 +5631,7 @@ function startInstalled(host, { folder, version, files }) {
     const trouble = isStart || !existsSync(copy) ? keepCopy(copy, script, names) : void 0;
     if (!isStart) return { refusal, notices: [conflict] };
     const uncopied = trouble && `hookrules: no copy of the guard is kept, so a commit without it would block every call: ${trouble}`;
-    return { notices: [conflict, uncopied, missingEntries(start2, registration())] };
+    return { notices: [conflict, uncopied, missingEntries(start, registration())] };
   });
 }
 function startStandalone(host, file) {
@@ -5187,11 +5677,6 @@ module.exports = {
   native,
   normalised,
   entry,
-  exitWith,
-  timedOut,
-  tooLong,
-  unstarted,
-  withoutShell,
   LIMITS,
   shellQuoted,
   isCounted,
@@ -5207,7 +5692,6 @@ module.exports = {
   HOUR,
   isPathField,
   readField,
-  isList,
   mapTexts,
   shown,
   chainOf,
@@ -5216,21 +5700,13 @@ module.exports = {
   folderOf,
   isInside,
   nameOf,
-  askGit,
   relative,
   MARK,
   COMMAND_COST,
-  isBroken,
-  labelOf,
-  runRuleCommand,
-  workRoot,
   windowsSpelling,
-  reportRun,
-  message,
   STRICTEST_FIRST,
   rulingsOf,
   emptyOutcome,
-  fill,
   valueOfVariable,
   isSecret,
   mayBeSecret,
@@ -5241,9 +5717,11 @@ module.exports = {
   LONG_LIST,
   SCRIPT_STEPS,
   within,
+  fieldInfo,
+  knownField,
   isSecretName,
+  REDIRECTING,
   codexPaths,
-  valuesOf,
   keysOf,
   withValueAt,
   mayLose,
@@ -5258,7 +5736,6 @@ module.exports = {
   isEnvFile,
   segmentsOf,
   matchSegments,
-  statusOf,
   isMark,
   leadingUnknowns,
   patchedFiles,
@@ -5269,16 +5746,13 @@ module.exports = {
   spelledFrom,
   outsideGitBash,
   portable$1: portable,
-  branchOf,
   tagOf,
-  submodulesOf,
   unversioned,
   onText,
   startsUnknown,
-  REDIRECTING,
   hasWildcard
 };
-module.exports.start = (host) => startInstalled(host, { folder: __dirname, version: "0.2.0", files: ["actions.cjs", "approvals.cjs", "core.cjs", "folders.cjs", "guests.cjs", "handlers.cjs", "hazards.cjs", "inline.cjs", "losses.cjs", "memory.cjs", "powershell.cjs", "process.cjs", "recovery.cjs", "scripts.cjs", "secrets.cjs", "settings.cjs", "shell.cjs", "unbash.cjs", "zsh.cjs", "package.json", "programs.json"] });
+module.exports.start = (host) => startInstalled(host, { folder: __dirname, version: "0.2.0", files: ["actions.cjs", "approvals.cjs", "behaviours.cjs", "checkout.cjs", "core.cjs", "folders.cjs", "guests.cjs", "handlers.cjs", "hazards.cjs", "inline.cjs", "losses.cjs", "memory.cjs", "powershell.cjs", "process.cjs", "recovery.cjs", "scripts.cjs", "secrets.cjs", "settings.cjs", "shell.cjs", "syntax.cjs", "templates.cjs", "unbash.cjs", "zsh.cjs", "package.json", "programs.json", "rare-programs.json"] });
 module.exports.startStandalone = startStandalone;
 },
 
@@ -5286,8 +5760,9 @@ module.exports.startStandalone = startStandalone;
 // The hookrules 0.2.0 runtime: folders. Generated from the files that it names. MIT licence.
 "use strict";
 // from src/runtime/commands/arguments.ts
-var flagNamed = (...args) => require("./shell.cjs").flagNamed(...args);
-var valuesWith = (...args) => require("./shell.cjs").valuesWith(...args);
+var loaded;
+var flagNamed = (...args) => (loaded ??= require("./shell.cjs")).flagNamed(...args);
+var valuesWith = (...args) => (loaded ??= require("./shell.cjs")).valuesWith(...args);
 
 // from src/runtime/paths/paths.ts
 var { absolute, childOf, nameOf } = require("./core.cjs");
@@ -5911,7 +6386,8 @@ var { request } = require("node:http");
 var { request: request2 } = require("node:https");
 
 // from src/runtime/judge/exits.ts
-var { timedOut } = require("./core.cjs");
+var loaded;
+var timedOut = (...args) => (loaded ??= require("./templates.cjs")).timedOut(...args);
 
 // from src/runtime/values/limits.ts
 var { LIMITS } = require("./core.cjs");
@@ -5978,10 +6454,19 @@ function throughVariables(argv) {
 var { matcher } = require("./core.cjs");
 
 // from src/runtime/judge/rule-commands.ts
-var { COMMAND_COST, isBroken, labelOf, runRuleCommand, reportRun } = require("./core.cjs");
+var loaded2;
+var runRuleCommand = (...args) => (loaded2 ??= require("./templates.cjs")).runRuleCommand(...args);
+var isBroken = (...args) => (loaded2 ??= require("./templates.cjs")).isBroken(...args);
+var labelOf = (...args) => (loaded2 ??= require("./templates.cjs")).labelOf(...args);
+var reportRun = (...args) => (loaded2 ??= require("./templates.cjs")).reportRun(...args);
 
 // from src/runtime/judge/templates.ts
-var { workRoot, message } = require("./core.cjs");
+var loaded3;
+var message = (...args) => (loaded3 ??= require("./templates.cjs")).message(...args);
+var workRoot = (...args) => (loaded3 ??= require("./templates.cjs")).workRoot(...args);
+
+// from src/runtime/machine/facts.ts
+var { COMMAND_COST } = require("./core.cjs");
 
 // from src/runtime/paths/windows.ts
 var { windowsSpelling } = require("./core.cjs");
@@ -6339,10 +6824,12 @@ module.exports = {
 // The hookrules 0.2.0 runtime: hazards. Generated from the files that it names. MIT licence.
 "use strict";
 // from src/runtime/commands/argument-match.ts
-var valueOfFlag = (...args) => require("./shell.cjs").valueOfFlag(...args);
+var loaded;
+var valueOfFlag = (...args) => (loaded ??= require("./shell.cjs")).valueOfFlag(...args);
 
 // from src/runtime/commands/local-address.ts
-var isLocal = (...args) => require("./shell.cjs").isLocal(...args);
+var loaded2;
+var isLocal = (...args) => (loaded2 ??= require("./shell.cjs")).isLocal(...args);
 
 // from src/runtime/paths/paths.ts
 var { absolute } = require("./core.cjs");
@@ -6385,7 +6872,8 @@ function isDisposable(item, surroundings) {
 }
 
 // from src/runtime/commands/arguments.ts
-var valuesWith = (...args) => require("./shell.cjs").valuesWith(...args);
+var loaded3;
+var valuesWith = (...args) => (loaded3 ??= require("./shell.cjs")).valuesWith(...args);
 
 // src/runtime/hazards/requests.ts
 var DELETING_FIELD = /(?:[{}:]|\\n)\s*(?:(?:delete|destroy|purge|drop)\w*|\w+(?:Delete|Destroy|Purge))\s*[({]/;
@@ -6436,7 +6924,8 @@ function requestHazards(item) {
 }
 
 // from src/runtime/commands/command-pattern.ts
-var matchesAny = (...args) => require("./shell.cjs").matchesAny(...args);
+var loaded4;
+var matchesAny = (...args) => (loaded4 ??= require("./shell.cjs")).matchesAny(...args);
 
 // src/runtime/hazards/stores.ts
 var REDIS = /^[ \t]*flush(all|db)\b|redis\.p?call\(\s*['"]flush(all|db)/im;
@@ -6534,7 +7023,8 @@ var examinedHazards = (item) => item.known.examined ? EXAMINERS[item.known.exami
 var { isJson } = require("./core.cjs");
 
 // from src/runtime/commands/sql.ts
-var statementsOf = (...args) => require("./shell.cjs").statementsOf(...args);
+var loaded5;
+var statementsOf = (...args) => (loaded5 ??= require("./shell.cjs")).statementsOf(...args);
 
 // src/runtime/hazards/tool-sql.ts
 var DATABASE = /sql|postgres|maria|supabase|neon|snowflake|bigquery|clickhouse|duck|redshift|oracle|turso|planetscale|prisma|cockroach|databricks|trino|athena|cassandra|timescale|database|warehouse|dbhub|(^|_)(pg|db|d1)(_|$)/;
@@ -7147,10 +7637,12 @@ function effectsIn(code, backticksRun, args = [], env) {
 }
 
 // from src/runtime/commands/local-address.ts
-var isLocal = (...args) => require("./shell.cjs").isLocal(...args);
+var loaded;
+var isLocal = (...args) => (loaded ??= require("./shell.cjs")).isLocal(...args);
 
 // from src/runtime/commands/sql.ts
-var statementsOf = (...args) => require("./shell.cjs").statementsOf(...args);
+var loaded2;
+var statementsOf = (...args) => (loaded2 ??= require("./shell.cjs")).statementsOf(...args);
 
 // src/runtime/inline/hazards.ts
 function membersText({ items, named }) {
@@ -7531,7 +8023,11 @@ var nodeStorage = () => ({
 var saveOnDisk = (stateFolder, event, places, outcome, mask) => keepCopies(nodeStorage(), normalised(portable(stateFolder)), event, places, outcome, mask);
 
 // from src/runtime/machine/git.ts
-var { askGit, statusOf, branchOf, submodulesOf, REDIRECTING } = require("./core.cjs");
+var loaded;
+var askGit = (...args) => (loaded ??= require("./checkout.cjs")).askGit(...args);
+var branchOf = (...args) => (loaded ??= require("./checkout.cjs")).branchOf(...args);
+var statusOf = (...args) => (loaded ??= require("./checkout.cjs")).statusOf(...args);
+var submodulesOf = (...args) => (loaded ??= require("./checkout.cjs")).submodulesOf(...args);
 
 // src/runtime/losses/call.ts
 var LOOP = /\b(?:while|until|for|select)\b/;
@@ -7610,8 +8106,9 @@ function callOf(places, items) {
 }
 
 // from src/runtime/commands/arguments.ts
-var flagNamed = (...args) => require("./shell.cjs").flagNamed(...args);
-var valuesWith = (...args) => require("./shell.cjs").valuesWith(...args);
+var loaded2;
+var flagNamed = (...args) => (loaded2 ??= require("./shell.cjs")).flagNamed(...args);
+var valuesWith = (...args) => (loaded2 ??= require("./shell.cjs")).valuesWith(...args);
 
 // from src/runtime/values/wildcard.ts
 var { matchWildcard, matchSegments } = require("./core.cjs");
@@ -8364,6 +8861,9 @@ function fileLosses(call, item, toSave = false) {
   const old = found2.length > 0 && item.content && !toSave ? places.facts.read(path, item.content.length * 4 + 4) : void 0;
   return old && item.content?.includes(old) ? [] : withKinds(call, item, path, found2.filter(isSought));
 }
+
+// from src/runtime/machine/git-variables.ts
+var { REDIRECTING } = require("./core.cjs");
 
 // src/runtime/losses/commits.ts
 var MOST_COMMITS = 200;
@@ -9379,7 +9879,8 @@ function expanded(shell, path, withHidden = false) {
 }
 
 // from src/runtime/effects/script-files.ts
-var { runScriptFile } = require("./shell.cjs");
+var loaded;
+var runScriptFile = (...args) => (loaded ??= require("./behaviours.cjs")).runScriptFile(...args);
 
 // src/runtime/powershell/values.ts
 var [TRUE, FALSE] = ["True", "False"];
@@ -11958,7 +12459,12 @@ module.exports = {
 var { spawn, spawnSync } = require("node:child_process");
 
 // from src/runtime/judge/exits.ts
-var { exitWith, timedOut, tooLong, unstarted, withoutShell } = require("./core.cjs");
+var loaded;
+var exitWith = (...args) => (loaded ??= require("./templates.cjs")).exitWith(...args);
+var timedOut = (...args) => (loaded ??= require("./templates.cjs")).timedOut(...args);
+var tooLong = (...args) => (loaded ??= require("./templates.cjs")).tooLong(...args);
+var unstarted = (...args) => (loaded ??= require("./templates.cjs")).unstarted(...args);
+var withoutShell = (...args) => (loaded ??= require("./templates.cjs")).withoutShell(...args);
 
 // from src/runtime/values/limits.ts
 var { LIMITS } = require("./core.cjs");
@@ -11967,11 +12473,13 @@ var { LIMITS } = require("./core.cjs");
 var { native } = require("./core.cjs");
 
 // from src/node/handlers/post.ts
-var postTo = (...args) => require("./handlers.cjs").postTo(...args);
+var loaded2;
+var postTo = (...args) => (loaded2 ??= require("./handlers.cjs")).postTo(...args);
 
 // from src/node/handlers/windows-shell.ts
-var findShell = (...args) => require("./handlers.cjs").findShell(...args);
-var throughVariables = (...args) => require("./handlers.cjs").throughVariables(...args);
+var loaded3;
+var findShell = (...args) => (loaded3 ??= require("./handlers.cjs")).findShell(...args);
+var throughVariables = (...args) => (loaded3 ??= require("./handlers.cjs")).throughVariables(...args);
 
 // src/node/process.ts
 var KEPT_BYTES = 1024 * 1024;
@@ -12592,7 +13100,69 @@ module.exports = { "hookrules": "0.2.0",
       "operands": "source args*", "language": "backticks", "stdin": "code",
       "when": { "-r|-f|-S|--": { "operands": "args*" } } },
     "lua|luajit|Rscript|osascript|julia|elixir": { "options": "-e=code -l=", "operands": "source args*",
-      "language": "general", "stdin": "code", "when": { "-e": { "operands": "args*" } } },
+      "language": "general", "stdin": "code", "when": { "-e": { "operands": "args*" } } }
+  },
+  "rare": ["7z", "7za", "7zz", "PlistBuddy", "VBoxManage", "aa-disable", "aa-teardown", "ace", "age", "aider",
+    "airflow", "alembic", "aliyun", "amber", "amplify", "anaconda", "ansible-vault", "aptitude", "argocd", "aria2c",
+    "arptables", "artisan", "asr", "atlas", "atmos", "auditctl", "auth0", "autossh", "aws", "aws-cdk", "awslocal",
+    "az", "azcopy", "azd", "b2", "badblocks", "bao", "barman", "beeline", "borg", "borgmatic", "bq", "brotli",
+    "bsdtar", "btrfs", "buildah", "bunzip2", "bup", "bw", "bws", "bzip2", "bzr", "cdk", "cdk8s", "cdklocal", "cdktf",
+    "celery", "ceph", "certbot", "cf", "chamber", "civo", "claude", "clickhouse", "clickhouse-client", "clusterctl",
+    "cockroach", "code", "codex", "colima", "compress", "confluent", "console", "consul", "convert", "convex",
+    "copilot", "coscli", "couchbase-cli", "cqlsh", "crane", "crash", "crc", "createdb", "crictl", "cryptsetup",
+    "csrutil", "curl", "curlie", "cypher-shell", "databricks", "db-migrate", "db2", "dbmate", "dconf", "defaults",
+    "delgroup", "deluser", "df", "diesel", "diskutil", "django", "django-admin", "dmsetup", "docker",
+    "docker-compose", "docker-credential-desktop", "docker-credential-osxkeychain", "docker-credential-pass",
+    "docker-credential-secretservice", "docker-machine", "doctl", "dokku", "dolt", "dotnet", "dotnet-ef", "dpkg",
+    "drizzle-kit", "dropdb", "dropuser", "drush", "dscl", "du", "duckdb", "duplicacy", "duplicity", "dvc", "eb",
+    "ebtables", "edgedb", "efibootmgr", "eksctl", "ember", "etcdctl", "exo", "fastboot", "fdesetup", "ffmpeg",
+    "finch", "firebase", "firewall-cmd", "flash_erase", "flask", "flatpak", "flux", "fly", "flyctl", "flyway", "fnm",
+    "forever", "fossil", "fuser", "gcloud", "gcrane", "gel", "gem", "gemini", "git-town", "goose", "gopass", "govc",
+    "gpart", "gpg", "graphile-migrate", "groupdel", "gsettings", "gsql", "gsutil", "gt", "gtar", "gunzip", "gzip",
+    "hadoop", "halt", "hanami", "hcloud", "hdfs", "hdiutil", "hdparm", "helm", "helmfile", "heroku", "hf", "hg",
+    "hive", "http", "https", "hub", "huggingface-cli", "ibmcloud", "iex", "ifconfig", "ifdown", "impala-shell",
+    "incus", "influx", "influxdb3", "init", "ip", "ip6tables", "ip6tables-legacy", "ip6tables-nft", "ipfw",
+    "iptables", "iptables-legacy", "iptables-nft", "ipython", "irb", "isql", "istioctl", "jf", "jfrog", "jj",
+    "journalctl", "juju", "k0s", "k0sctl", "k3d", "k3s", "k3s-agent-uninstall.sh", "k3s-uninstall.sh", "kaf",
+    "kafka-consumer-groups", "kafka-consumer-groups.sh", "kafka-delete-records", "kafka-delete-records.sh",
+    "kafka-storage", "kafka-storage.sh", "kafka-topics", "kafka-topics.sh", "kafkactl", "kamal", "keepassxc-cli",
+    "keydb-cli", "keyring", "kill", "killall", "killall5", "kind", "knex", "kopia", "kops", "kubeadm", "kubecolor",
+    "kubectl", "launchctl", "ldapdelete", "limactl", "linode-cli", "liquibase", "litecli", "localstack", "locate",
+    "loginctl", "lpass", "lvm", "lvreduce", "lvremove", "lvresize", "lxc", "lxc-destroy", "lz4", "lzma", "magick",
+    "mail", "mailx", "manage.py", "mariadb", "mariadb-admin", "mc", "mcli", "mdadm", "mdfind", "memcflush",
+    "memflush", "microk8s", "migrate", "mikro-orm", "mikro-orm-esm", "minikube", "mix", "mkdosfs", "mke2fs", "mkfs",
+    "mkfs.btrfs", "mkfs.exfat", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4", "mkfs.fat", "mkfs.ntfs", "mkfs.vfat",
+    "mkfs.xfs", "mkntfs", "mkswap", "mongo", "mongocli", "mongoimport", "mongorestore", "mongosh", "mosh",
+    "mssql-cli", "multipass", "mutt", "mycli", "mysql", "mysqladmin", "mysqldump", "mysqlsh", "nats", "nc", "ncat",
+    "neo4j-admin", "neon", "neonctl", "nerdctl", "net", "netcat", "netlify", "netsh", "networksetup", "nft",
+    "nix-env", "nix-store", "nmcli", "nodetool", "nomad", "nox", "ntl", "nuget", "nvm", "nvme", "nvram", "nwipe",
+    "oc", "oci", "ollama", "open", "opencode", "openshift-install", "openssl", "openstack", "oras", "orb", "orbctl",
+    "osql", "ossutil", "ovsx", "p4", "pacman", "parted", "pass", "passwd", "patronictl", "payload", "pct", "pfctl",
+    "pg_dropcluster", "pg_dump", "pg_dumpall", "pg_resetwal", "pg_restore", "pgbackrest", "pgcli", "phpunit", "pigz",
+    "pkill", "pm2", "pod", "podman", "podman-compose", "port", "poweroff", "presto", "prisma", "prlctl", "profiles",
+    "pry", "pscale", "psql", "psysh", "pulsar-admin", "pulsarctl", "pulumi", "pvcreate", "pvesm", "pvremove", "qm",
+    "rabbitmqadmin", "rabbitmqctl", "radosgw-admin", "rails", "rbd", "rc-service", "rclone", "rdiff-backup",
+    "reboot", "redis-cli", "regctl", "restic", "rke", "rke2-uninstall.sh", "rosa", "route", "rpk", "rq", "rspec",
+    "rsync", "rustic", "rustup", "s3cmd", "s4cmd", "s5cmd", "sam", "samlocal", "scp", "scw", "sdk", "sea-orm-cli",
+    "secret-tool", "security", "sendmail", "sequelize", "sequelize-cli", "serverless", "service", "setenforce",
+    "sfdisk", "sg_format", "sg_sanitize", "sgdisk", "shutdown", "skopeo", "sl", "sls", "snap", "snapper", "snow",
+    "snowflake", "snowsql", "socat", "socketfilterfw", "solr", "solrctl", "spark-sql", "spctl", "sqlcmd", "sqlite3",
+    "sqlline", "sqlplus", "sqlx", "ssh", "ssh-add", "sshpass", "sst", "stat", "supabase", "svn", "sysadminctl",
+    "sysctl", "systemctl", "tailscale", "talosctl", "tar", "tarsnap", "tart", "taskkill", "tccutil", "tea",
+    "telinit", "telnet", "temporal", "terraform", "terragrunt", "terramate", "terraspace", "tflocal", "timeshift",
+    "tiup", "tmutil", "tofu", "tox", "tree", "trino", "tsc", "tsql", "turso", "typeorm", "typeorm-ts-node-commonjs",
+    "typeorm-ts-node-esm", "ufw", "uncompress", "unlzma", "unpigz", "unxz", "unzip", "unzstd", "upctl", "userdel",
+    "usermod", "usql", "utmctl", "vagrant", "valkey-cli", "vault", "vboxmanage", "vc", "velero", "venv", "vercel",
+    "vgremove", "virsh", "vmrun", "vsce", "vsql", "vssadmin", "vultr-cli", "wal-g", "wbadmin", "wg", "wg-quick",
+    "wget", "wp", "wrangler", "wsl", "xattr", "xcrun", "xdg-open", "xdotool", "xe", "xh", "xhs", "xz", "yc",
+    "ycqlsh", "ykman", "ysqlsh", "zellij", "zfs", "zip", "zkCli.sh", "zkcli", "zookeeper-shell",
+    "zookeeper-shell.sh", "zpool", "zstd", "zypper"]
+}
+},
+
+'./rare-programs.json'(module, require) {
+module.exports = { "hookrules": "0.2.0",
+  "programs": {
     "curl": { "examined": "request",
       "options": "-o|--output=write -O|--remote-name --remote-name-all>--remote-name --output-dir= -D|--dump-header=write -c|--cookie-jar=write -d|--data=upload --data-ascii=upload --data-binary=upload --data-urlencode=upload --json=upload --data-raw=data -F|--form=upload --form-string=data -T|--upload-file=read -K|--config=read -H|--header=upload --proxy-header=data --url=url -X|--request= -u|--user= -U|--proxy-user= -A|--user-agent=data -e|--referer=data -b|--cookie= -x|--proxy= -w|--write-out=data -m|--max-time= --connect-timeout= --retry= --retry-delay= --retry-max-time= --max-redirs= --limit-rate= -r|--range= -C|--continue-at= -E|--cert= --key= --cacert= --capath= --resolve= --connect-to= --proto= --proto-redir= --noproxy= --interface= --unix-socket= --oauth2-bearer= --aws-sigv4= --netrc-file= -z|--time-cond= -P|--ftp-port= -Q|--quote= -Y|--speed-limit= -y|--speed-time= -t|--telnet-option= --url-query=upload --variable=upload --trace=write --trace-ascii=write --stderr=write --libcurl=write --etag-save=write -n|--netrc -f|--fail -s|--silent -S|--show-error -L|--location -k|--insecure -I|--head -i|--include -G|--get -v|--verbose",
       "operands": "url*", "style": "gnu", "stdin": "data", "when": { "--remote-name": { "does": "download" } } },
@@ -13409,7 +13979,8 @@ function isNewsTo(session, copy) {
 }
 
 // from src/hosts/registered.ts
-var lostEvents = (...args) => require("./settings.cjs").lostEvents(...args);
+var loaded;
+var lostEvents = (...args) => (loaded ??= require("./settings.cjs")).lostEvents(...args);
 
 // from src/node/disk.ts
 var { read } = require("./core.cjs");
@@ -13485,7 +14056,8 @@ module.exports = {
 // The hookrules 0.2.0 runtime: scripts. Generated from the files that it names. MIT licence.
 "use strict";
 // from src/runtime/machine/git.ts
-var { askGit } = require("./core.cjs");
+var loaded;
+var askGit = (...args) => (loaded ??= require("./checkout.cjs")).askGit(...args);
 
 // from src/runtime/paths/paths.ts
 var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = require("./core.cjs");
@@ -14413,28 +14985,33 @@ module.exports = {
 // The hookrules 0.2.0 runtime: secrets. Generated from the files that it names. MIT licence.
 "use strict";
 // from src/runtime/commands/arguments.ts
-var flagNamed = (...args) => require("./shell.cjs").flagNamed(...args);
-var valuesWith = (...args) => require("./shell.cjs").valuesWith(...args);
+var loaded;
+var flagNamed = (...args) => (loaded ??= require("./shell.cjs")).flagNamed(...args);
+var valuesWith = (...args) => (loaded ??= require("./shell.cjs")).valuesWith(...args);
 
 // from src/runtime/folders/listed.ts
-var isListed = (...args) => require("./folders.cjs").isListed(...args);
+var loaded2;
+var isListed = (...args) => (loaded2 ??= require("./folders.cjs")).isListed(...args);
 
 // from src/runtime/folders/patterns.ts
-var isNamedBy = (...args) => require("./folders.cjs").isNamedBy(...args);
-var isSearcher = (...args) => require("./folders.cjs").isSearcher(...args);
-var lineTest = (...args) => require("./folders.cjs").lineTest(...args);
-var posixSource = (...args) => require("./folders.cjs").posixSource(...args);
-var regexOf = (...args) => require("./folders.cjs").regexOf(...args);
-var exactly = (...args) => require("./folders.cjs").exactly(...args);
-var searchPattern = (...args) => require("./folders.cjs").searchPattern(...args);
+var loaded3;
+var isNamedBy = (...args) => (loaded3 ??= require("./folders.cjs")).isNamedBy(...args);
+var isSearcher = (...args) => (loaded3 ??= require("./folders.cjs")).isSearcher(...args);
+var lineTest = (...args) => (loaded3 ??= require("./folders.cjs")).lineTest(...args);
+var posixSource = (...args) => (loaded3 ??= require("./folders.cjs")).posixSource(...args);
+var regexOf = (...args) => (loaded3 ??= require("./folders.cjs")).regexOf(...args);
+var exactly = (...args) => (loaded3 ??= require("./folders.cjs")).exactly(...args);
+var searchPattern = (...args) => (loaded3 ??= require("./folders.cjs")).searchPattern(...args);
 
 // from src/runtime/folders/walk.ts
-var isFolderAt = (...args) => require("./folders.cjs").isFolderAt(...args);
-var isInstalled = (...args) => require("./folders.cjs").isInstalled(...args);
-var walk = (...args) => require("./folders.cjs").walk(...args);
+var loaded4;
+var isFolderAt = (...args) => (loaded4 ??= require("./folders.cjs")).isFolderAt(...args);
+var isInstalled = (...args) => (loaded4 ??= require("./folders.cjs")).isInstalled(...args);
+var walk = (...args) => (loaded4 ??= require("./folders.cjs")).walk(...args);
 
 // from src/runtime/machine/git.ts
-var { askGit } = require("./core.cjs");
+var loaded5;
+var askGit = (...args) => (loaded5 ??= require("./checkout.cjs")).askGit(...args);
 
 // from src/runtime/paths/paths.ts
 var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = require("./core.cjs");
@@ -16210,7 +16787,7 @@ function valuesWith({ flags, operands }, ...roles) {
 var flagNamed = ({ flags }, name) => flags.findLast((flag) => flag.name === name);
 
 // from src/runtime/paths/paths.ts
-var { absolute, normalised, childOf, folderOf, isInside, nameOf, isPseudoFile, spelledFrom } = require("./core.cjs");
+var { absolute, normalised, childOf, folderOf, isInside, nameOf, isPseudoFile } = require("./core.cjs");
 
 // from src/runtime/programs/catalog.ts
 var { BUILT_IN, unversioned } = require("./core.cjs");
@@ -16633,269 +17210,9 @@ var Invocation = class {
   }
 };
 
-// from src/runtime/items/patch.ts
-var { patchedFiles } = require("./core.cjs");
-
-// from src/runtime/folders/listed.ts
-var listedPaths = (...args) => require("./folders.cjs").listedPaths(...args);
-
-// from src/runtime/items/items.ts
-var { fileItem } = require("./core.cjs");
-
-// src/runtime/effects/trace.ts
-var traces = /* @__PURE__ */ new WeakMap();
-function traceOf({ collector }) {
-  const trace = traces.get(collector) ?? { steps: [], captured: [], redirected: [], listings: /* @__PURE__ */ new Map() };
-  traces.set(collector, trace);
-  return trace;
-}
-function stepOf(shell, command) {
-  if (command?.step) return command.step;
-  const trace = traceOf(shell);
-  const step = { trace, number: trace.steps.length, command, reads: [], contents: [], writes: [] };
-  trace.steps.push(step);
-  if (command) command.step = step;
-  return step;
-}
-function captured(shell, output) {
-  traceOf(shell).captured.push(output);
-  return output;
-}
-
-// src/runtime/effects/files.ts
-var Files = class _Files {
-  constructor(shell, site) {
-    this.shell = shell;
-    this.site = site;
-  }
-  shell;
-  site;
-  /** The command whose files these are. The shell's own redirects have none. */
-  step;
-  /** Its edits put back what git has staged or last committed. */
-  reverts = false;
-  keyOf(path) {
-    const full = absolute(this.site.cwd, path);
-    return isPseudoFile(full) ? full : `${this.site.remote ?? ""}${full}`;
-  }
-  add(path, details) {
-    const whole = path.endsWith("/**") ? `${path.slice(0, -"**".length)}.` : path;
-    const recursive = details.recursive || path.includes("/**");
-    const item = fileItem(this.site, whole, {
-      ...details,
-      recursive,
-      content: details.content && untagged(details.content)
-    });
-    const mount = this.shell.mounts.findLast(({ there }) => isInside(item.path, there));
-    if (mount) {
-      const here = normalised(`${mount.here}/${item.path.slice(mount.there.length)}`);
-      Object.assign(item, { remote: void 0, cwd: mount.here, path: here, spelled: here });
-    }
-    if (path === "") return;
-    this.shell.collector.add(item);
-    if (details.kind === "read") {
-      item.step = this.step;
-      this.step?.reads.push(item);
-    }
-    const { listings } = traceOf(this.shell);
-    if (listings.size === 0 || details.found || details.listed !== void 0 || this.site.remote) return;
-    const [, folder = "", pattern = ""] = /^(.*\/(?=\.\/\uFFFE))?(.*)$/s.exec(unmarked(path)) ?? [];
-    item.listing = listings.get(pattern);
-    if (details.kind === "write") this.addListed(item, details, folder);
-  }
-  /** Adds the files on disk that a change to all that a `find` or `ls` lists would reach. */
-  addListed(item, details, folder) {
-    const { listing: listing2 } = item;
-    const isMetadata = details.change === "put" && details.content === void 0;
-    const isWhole = item.path === absolute(this.site.cwd, listing2?.root ?? "");
-    if (!listing2 || listing2.byName || isWhole || isMetadata || isUnknown(absolute(listing2.command.cwd, listing2.root)))
-      return;
-    const isOwnDelete = this.step?.command === listing2.command;
-    const takesFolders = details.change === "move" || details.recursive === true && !isOwnDelete;
-    const { paths, rest, isComplete } = listedPaths(listing2, takesFolders, this.shell.collector.places);
-    item.listed = isComplete;
-    for (const path of paths.map((name) => folder + name))
-      this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
-    for (const path of rest) this.add(path, { ...details, found: true, recursive: true });
-  }
-  /** Where a path really leads, if this call made it, or a folder above it, as a link or by a move. */
-  originOf(path) {
-    const { origins } = this.shell.collector;
-    if (origins.size === 0) return void 0;
-    const key = this.keyOf(path);
-    for (let above = key; above.length > 1; above = folderOf(above)) {
-      const origin = origins.get(above);
-      if (origin) return origin + key.slice(above.length);
-    }
-    return void 0;
-  }
-  /** What this call wrote there, if anything. */
-  contentOf(path) {
-    if (["-", "/dev/stdin", "/dev/fd/0"].includes(path)) return this.shell.stdin ?? HOLE;
-    return path === "/dev/null" ? "" : this.shell.collector.contents.get(this.keyOf(path));
-  }
-  read(path, recursive = false) {
-    if (path === "-") return;
-    const content = this.shell.collector.contents.size > 0 && this.shell.collector.contents.get(this.keyOf(path));
-    if (content) this.step?.contents.push(content);
-    for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: "read", recursive });
-  }
-  /** Reads a file for the shell itself, as `< file` does, and returns its text. */
-  input(path) {
-    const opened2 = new _Files(this.shell, this.site);
-    opened2.step = stepOf(this.shell);
-    opened2.read(path);
-    return marked(this.contentOf(path) ?? HOLE, opened2.step.number);
-  }
-  write(path, content, append = false) {
-    if (path === "-") return;
-    const place = { path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 };
-    const { steps, redirected } = traceOf(this.shell);
-    if (this.step) this.step.writes.push(place);
-    else redirected.push({ ...place, text: content, after: steps.length });
-    this.put(path, content, append);
-  }
-  /** Writes a whole file. With `keeps`, only if none is there. */
-  create(path, content, keeps) {
-    this.step?.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 });
-    this.put(path, content, false, keeps);
-  }
-  put(path, content, append, keeps = append) {
-    const { contents, sinks, budget } = this.shell.collector;
-    const key = this.keyOf(path);
-    const whole = append ? (contents.get(key) ?? `${HOLE}
-`) + content : content;
-    budget.spend("expansion", content.length);
-    sinks.get(key)?.(content);
-    contents.set(key, whole);
-    for (const name of [path, this.originOf(path)])
-      if (name) this.add(name, { kind: "write", change: "put", content, ...keeps && { appends: true } });
-  }
-  edit(path, recursive = false) {
-    if (this.step && path !== "") {
-      this.step.edits = true;
-      this.step.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 });
-    }
-    this.add(path, {
-      kind: "write",
-      change: "modify",
-      content: HOLE,
-      recursive,
-      ...this.reverts && { reverts: true }
-    });
-  }
-  touch(path, recursive = false) {
-    this.add(path, { kind: "write", change: "put", recursive });
-  }
-  delete(path, recursive = false) {
-    this.add(path, { kind: "write", change: "delete", recursive });
-  }
-  exists(path) {
-    return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) !== void 0;
-  }
-  isLink(path) {
-    const { places } = this.shell.collector;
-    const full = absolute(this.site.cwd, path);
-    if (this.site.remote || path.endsWith("/") || isUnknown(full)) return false;
-    return places.facts.entry(childOf(places.real(folderOf(full)), nameOf(full)))?.kind === "link";
-  }
-  isFolder(path) {
-    if (["", ".", ".."].includes(nameOf(path))) return true;
-    return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) === "folder";
-  }
-  /** Copies, moves or links `source` to `target`. Either is left out when it is on another machine. */
-  transfer(how, source, target, recursive, keeps = false) {
-    if (source !== void 0 && how === "copy") this.read(source, recursive);
-    if (source !== void 0 && how === "move") {
-      const change = target === "/dev/null" ? "delete" : "move";
-      this.add(source, { kind: "write", change, recursive: this.isFolder(source) });
-    }
-    if (target === void 0) return;
-    if (target !== "-")
-      this.put(target, (source === void 0 ? void 0 : this.contentOf(source)) ?? HOLE, false, keeps);
-    const path = target === "-" ? "/dev/stdout" : absolute(this.site.cwd, target);
-    const remote = this.site.remote !== void 0;
-    if (source !== void 0) this.step?.writes.push({ path, remote, how, from: absolute(this.site.cwd, source) });
-    if (source === void 0 || how === "copy") return;
-    const from = how === "link" ? folderOf(absolute(this.site.cwd, target)) : this.site.cwd;
-    this.shell.collector.origins.set(this.keyOf(target), absolute(from, source));
-  }
-  /** The path that `source` gets when it is put into `folder`. */
-  static inside(folder, source) {
-    const name = nameOf(source.replace(/\/+$/, ""));
-    return childOf(folder, name === "**" ? HOLE : name);
-  }
-};
-
-// src/runtime/effects/archives.ts
-function extract({ files }, members, folder, how) {
-  for (const member2 of members.length > 0 || !folder ? members : [HOLE]) {
-    if (how === "show") files.read(member2);
-    else files.create(`${folder ?? "."}/${member2}`, HOLE, how === "keep");
-  }
-}
-function tar(running) {
-  const { item, shell, inside, files: members } = running;
-  const { args, program } = item;
-  const has = (name) => flagNamed(args, name) !== void 0;
-  const preset = item.env?.("TAR_OPTIONS") && shell.value("TAR_OPTIONS");
-  if (preset && !isUnknown(preset)) {
-    const plain = Object.assign(inside.subshell(), { cwd: shell.cwd });
-    plain.set("TAR_OPTIONS", [], true);
-    const words = [...item.words];
-    words.splice(1, 0, ...preset.split(/\s+/).flatMap((text) => text ? { text } : []));
-    running.run(plain, words).item.derived = true;
-  }
-  if (has("--remove-files")) for (const path of valuesWith(args, "read")) members.delete(path, true);
-  const archive = flagNamed(args, "--file")?.value;
-  const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
-  if (archive && (args.program.recursive || has("--delete")))
-    files.write(archive, outputOf([program]), !has("--create"));
-  else if (archive) files.read(archive);
-  if (!has("--extract")) return;
-  const how = has("--to-stdout") ? "show" : has("--keep-old-files") ? "keep" : "replace";
-  const named = has("--strip-components") && how !== "show" ? [] : args.operands.map(({ text }) => text);
-  extract(running, named, has("--directory") && how !== "show" ? "." : void 0, how);
-}
-function zip({ item: { args }, files }) {
-  const exclude = flagNamed(args, "--exclude");
-  for (const operand of args.operands) if (exclude && operand.at > exclude.at) operand.role = "data";
-  if (flagNamed(args, "--move"))
-    for (const path of valuesWith(args, "read")) files.transfer("move", path, void 0, false);
-}
-function unzip(running) {
-  const { args } = running.item;
-  const has = (...names) => names.some((name) => flagNamed(args, name));
-  if (has("-l", "-t", "-v", "-Z")) return;
-  const end = flagNamed(args, "-x")?.at ?? Infinity;
-  const members = args.operands.slice(1).flatMap(({ text, at }) => at < end ? text : []);
-  extract(running, members, flagNamed(args, "-d")?.value, has("-p", "-c") ? "show" : has("-o") ? "replace" : "keep");
-}
-var SUFFIXES = { bz: "bz2", xz: "xz", lz: "lzma", zs: "zst", br: "br", co: "Z" };
-function compress({ item: { args, program }, files }) {
-  const has = (...names) => names.some((name) => flagNamed(args, name));
-  if (has("--stdout", "--test", "--list")) return;
-  const unpacks = has("--decompress") || /^[gb]?un/.test(program);
-  const stays = has("--keep") || /zstd|lz4|brotli/.test(program) && !has("--rm");
-  const suffix = flagNamed(args, "--suffix")?.value ?? `.${program === "lz4" ? program : SUFFIXES[program.slice(0, 2)] ?? "gz"}`;
-  for (const path of valuesWith(args, "read").filter((it) => it !== "-")) {
-    if (files.isFolder(path)) {
-      if (has("--recursive")) files.edit(path, true);
-      continue;
-    }
-    if (!stays) files.transfer("move", path, void 0, false);
-    if (!has("-o")) files.create(unpacks ? path.replace(/\.\w+$/, "") : path + suffix, HOLE, !has("--force"));
-  }
-}
-
-// from src/runtime/inline/effects.ts
-var effectsIn = (...args) => require("./inline.cjs").effectsIn(...args);
-
-// from src/runtime/scripts/files.ts
-var interpreterOf = (...args) => require("./scripts.cjs").interpreterOf(...args);
-var sqlIncludes = (...args) => require("./scripts.cjs").sqlIncludes(...args);
-var diskOf = (...args) => require("./scripts.cjs").diskOf(...args);
-var taskOfFile = (...args) => require("./scripts.cjs").taskOfFile(...args);
+// from src/runtime/effects/behaviours.ts
+var loaded;
+var behave = (...args) => (loaded ??= require("./behaviours.cjs")).behave(...args);
 
 // src/runtime/effects/supposition.ts
 function orEmpty(shell, name, words) {
@@ -16946,29 +17263,9 @@ function noteMove(shell, written, target) {
 // from src/runtime/values/secret-variables.ts
 var { mayBeSecret } = require("./core.cjs");
 
-// src/runtime/effects/accumulations.ts
-var FEWEST_GATHERED = 10;
-var membersOf = (binding) => binding?.words.flatMap((word) => word.split(/(?:[\s,]|\\n)+/)).filter(Boolean) ?? [];
-var sizeOf = (binding) => binding?.words.join(" ").length ?? 0;
-function fullestAndEmptiest(choices) {
-  const sorted = [...choices].sort((a, b) => sizeOf(a) - sizeOf(b));
-  const [emptiest, fullest] = [sorted[0], sorted.at(-1)];
-  const members = membersOf(fullest);
-  if (members.length - membersOf(emptiest).length < FEWEST_GATHERED) return choices;
-  const all = new Set(members);
-  const isPart = (binding) => binding?.level === fullest?.level && membersOf(binding).every((member2) => all.has(member2));
-  return choices.filter((binding) => binding === emptiest || binding === fullest || !isPart(binding));
-}
-function withoutPartialLists(choices) {
-  if (choices.length < 3) return choices;
-  const groups = /* @__PURE__ */ new Map();
-  for (const binding of choices) {
-    const options = String(binding?.words.join(" ").match(/(?<!\S)-\S+/g));
-    groups.get(options)?.push(binding) ?? groups.set(options, [binding]);
-  }
-  const kept = new Set([...groups.values()].flatMap(fullestAndEmptiest));
-  return choices.filter((binding) => kept.has(binding));
-}
+// from src/runtime/effects/accumulations.ts
+var loaded2;
+var withoutPartialLists = (...args) => (loaded2 ??= require("./behaviours.cjs")).withoutPartialLists(...args);
 
 // src/runtime/effects/variables.ts
 var BUCKETS = 64;
@@ -17352,51 +17649,21 @@ function applyBuiltin(shell, { program: name, args, words }) {
   }
 }
 
-// src/runtime/effects/script-files.ts
-var MOST_REPEATS = 2;
-function runThrough({ shell, item }, step, text, args, body) {
-  const { collector } = shell;
-  let repeats = 0;
-  for (let { via } = collector; via; via = via.outer) repeats += Number(via.label === step.label);
-  if (repeats >= MOST_REPEATS) return HOLE;
-  const given = args.filter((word) => word !== "" && !text.includes(word));
-  const paths = given.map((word) => absolute(item.cwd, word));
-  const [start2, callerFile] = [collector.items.length, collector.via?.file];
-  return collector.through(step, () => {
-    const own = collector.via;
-    const output = body();
-    const asCallers = { ...own, file: callerFile, script: own };
-    for (const found of given.length > 0 ? collector.items.slice(start2) : []) {
-      const isGiven = found.kind === "command" ? given.includes(found.program) : "path" in found && paths.includes(found.path);
-      if (isGiven && found.via === own) found.via = asCallers;
-    }
-    return output;
-  });
-}
-function originalOf({ shell }, path) {
-  if (!shell.collector.contents.has(path)) return path;
-  const last = traceOf(shell).steps.flatMap(({ writes }) => writes).findLast((write) => write.path === path);
-  return last?.from ?? path;
-}
-function runScriptFile(running, path, run2, args = [], isHere = !running.item.remote) {
-  const { item, shell } = running;
-  const file = isHere ? diskOf(shell.collector).read(originalOf(running, absolute(item.cwd, path))) : void 0;
-  if (!file) return void 0;
-  const { text, name } = file;
-  const kept = { path: file.path, isSameIn: (version) => version === text };
-  return runThrough(running, { label: name, task: taskOfFile(file), file: kept }, text, args, () => run2(text) ?? HOLE);
-}
-var PASSES_ON = ["cat", "envsubst", "tee", "pv"];
-function filesBehind({ shell }, code) {
-  if (!untagged(code).includes(HOLE)) return [];
-  const origins = originsOf(code);
-  if (origins.some((origin) => !isMark(origin) && !PASSES_ON.includes(origin))) return [];
-  const { steps } = traceOf(shell);
-  return origins.flatMap((origin) => {
-    const reads = origin.startsWith("+") ? steps[Number(origin)]?.reads ?? [] : [];
-    return reads.flatMap(({ path, remote }) => remote || shell.collector.contents.has(path) ? [] : path);
-  });
-}
+// from src/runtime/inline/effects.ts
+var loaded3;
+var effectsIn = (...args) => (loaded3 ??= require("./inline.cjs")).effectsIn(...args);
+
+// from src/runtime/scripts/files.ts
+var loaded4;
+var interpreterOf = (...args) => (loaded4 ??= require("./scripts.cjs")).interpreterOf(...args);
+var sqlIncludes = (...args) => (loaded4 ??= require("./scripts.cjs")).sqlIncludes(...args);
+var diskOf = (...args) => (loaded4 ??= require("./scripts.cjs")).diskOf(...args);
+
+// from src/runtime/effects/script-files.ts
+var loaded5;
+var runScriptFile = (...args) => (loaded5 ??= require("./behaviours.cjs")).runScriptFile(...args);
+var filesBehind = (...args) => (loaded5 ??= require("./behaviours.cjs")).filesBehind(...args);
+var runThrough = (...args) => (loaded5 ??= require("./behaviours.cjs")).runThrough(...args);
 
 // src/runtime/effects/code.ts
 function runNested({ shell, item, inside }, text, args, path) {
@@ -17575,185 +17842,433 @@ function runInner(running) {
   return outputs.some((output) => output !== void 0) ? outputs.join("") : void 0;
 }
 
-// src/runtime/effects/diffs.ts
-var NONE = "/dev/null";
-function diffedFiles(diff2, strip) {
-  const pathIn = (header) => {
-    const written = header.slice("+++ ".length).replace(/\t.*|\r$/s, "").replace(/^"(.*)"$/, "$1");
-    return written === NONE ? NONE : written.split("/").slice(strip ?? -1).join("/");
-  };
-  const files = [];
-  const lines = diff2.split("\n");
-  lines.forEach((line, at) => {
-    const [current, before = ""] = [files.at(-1), lines[at - 1]];
-    if (line.startsWith("+++ ") && before.startsWith("--- ") && lines[at + 1]?.startsWith("@@")) {
-      const [from, to] = [pathIn(before), pathIn(line)];
-      if (to === NONE) files.push({ path: from, change: "delete" });
-      else files.push({ path: to, change: from === NONE ? "put" : "modify", content: "" });
-    } else if (line.startsWith("+") && current?.content !== void 0) current.content += `${line.slice(1)}
-`;
-  });
-  return files;
+// src/runtime/effects/trace.ts
+var traces = /* @__PURE__ */ new WeakMap();
+function traceOf({ collector }) {
+  const trace = traces.get(collector) ?? { steps: [], captured: [], redirected: [], listings: /* @__PURE__ */ new Map() };
+  traces.set(collector, trace);
+  return trace;
+}
+function stepOf(shell, command) {
+  if (command?.step) return command.step;
+  const trace = traceOf(shell);
+  const step = { trace, number: trace.steps.length, command, reads: [], contents: [], writes: [] };
+  trace.steps.push(step);
+  if (command) command.step = step;
+  return step;
+}
+function captured(shell, output) {
+  traceOf(shell).captured.push(output);
+  return output;
 }
 
-// src/runtime/effects/find.ts
-var UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
-var selects = ({ name, value }) => !UNSELECTIVE.test(name) && !(name === "-type" && value !== "l") && value !== "*";
-function actOn(running, found, appends, list) {
-  const { item, inside, shell, run: run2 } = running;
-  const actions = item.args.flags.filter(({ role }) => role === "exec");
-  let output = "";
-  for (const { at, end } of actions) {
-    list(at);
-    shell.collector.plain = false;
-    const words = item.words.slice(at + 2, end);
-    if (appends && !words.some(({ text }) => text.includes("{}"))) words.push({ text: "{}" });
-    for (const path of words.length > 0 ? found : []) {
-      const filled = words.map(
-        (word) => word.text.includes("{}") ? { text: word.text.split("{}").join(path) } : word
-      );
-      output += run2(Object.assign(inside.subshell(), { stdin: void 0 }), filled).output;
-    }
+// from src/runtime/folders/copies.ts
+var loaded6;
+var copiedPaths = (...args) => (loaded6 ??= require("./folders.cjs")).copiedPaths(...args);
+var extraPaths = (...args) => (loaded6 ??= require("./folders.cjs")).extraPaths(...args);
+
+// from src/runtime/folders/listed.ts
+var loaded7;
+var listedPaths = (...args) => (loaded7 ??= require("./folders.cjs")).listedPaths(...args);
+
+// from src/runtime/items/items.ts
+var { fileItem } = require("./core.cjs");
+
+// src/runtime/effects/files.ts
+var Files = class _Files {
+  constructor(shell, site) {
+    this.shell = shell;
+    this.site = site;
   }
-  list();
-  return actions.length > 0 ? output + HOLE : found.map((path) => `${path}
-`).join("");
-}
-var under = (roots, names) => (roots.length > 0 ? roots : ["."]).flatMap((root) => names.map((name) => `${root.replace(/\/$/, "")}/${name}`));
-function find(running) {
-  const { item, files } = running;
-  const { flags, operands } = item.args;
-  const words = item.words.slice(1).map(({ text }) => text);
-  const start2 = flags.find(({ name }) => !/^-(?:[HLPEXdsxf]+$|[OD]|-$)/.test(name))?.at ?? Infinity;
-  const named = operands.flatMap(({ text, at }) => at < start2 && text !== "(" && text !== "!" ? [text] : []);
-  const roots = named.length > 0 ? named : ["."];
-  const isNegated = (at) => {
-    let depth = 0;
-    for (let before = at - 1; before >= 0; before--) {
-      const word = words[before];
-      if (word === ")") depth++;
-      else if (word === "(" && depth > 0) depth--;
-      else if ((word === "!" || word === "-not") && depth === 0 && (before === at - 1 || words[before + 1] === "("))
-        return true;
-    }
-    return false;
-  };
-  const prune = flags.find(({ name, end }) => name === "-prune" && (words[end] === "-o" || words[end] === "-or"));
-  const tests = flags.filter(({ at }) => at > (prune?.end ?? -1) && !isNegated(at));
-  const valuesOf = (...names2) => tests.flatMap(({ name, value }) => value && names2.includes(name) ? [value] : []);
-  const byName = valuesOf("-name", "-iname").filter((name) => name !== "*");
-  const names = byName.length > 0 ? byName : valuesOf("-path", "-ipath").map(nameOf);
-  const isSelective = flags.some(selects);
-  const found = under(roots, names.length > 0 ? names.map((name) => `**/${name}`) : [isSelective ? "**/*" : "**"]);
-  const branches = words.slice(prune ? prune.end + 1 : 0).join(" ").split(/ -or? /);
-  const isByName = byName.length > 0 && branches.every((branch) => /(?<!(?:!|-not) )-i?name /.test(branch));
-  const list = (action) => {
-    found.forEach((path, index) => {
-      const root = roots[Math.floor(index * roots.length / found.length)];
-      const listing2 = { command: item, root, action, filters: [], byName: isByName };
-      traceOf(running.shell).listings.set(unmarked(path), listing2);
+  shell;
+  site;
+  /** The command whose files these are. The shell's own redirects have none. */
+  step;
+  /** Its edits put back what git has staged or last committed. */
+  reverts = false;
+  keyOf(path) {
+    const full = absolute(this.site.cwd, path);
+    return isPseudoFile(full) ? full : `${this.site.remote ?? ""}${full}`;
+  }
+  add(path, details) {
+    const whole = path.endsWith("/**") ? `${path.slice(0, -"**".length)}.` : path;
+    const recursive = details.recursive || path.includes("/**");
+    const item = fileItem(this.site, whole, {
+      ...details,
+      recursive,
+      content: details.content && untagged(details.content)
     });
-  };
-  for (const { at } of flags.filter(({ name }) => name === "-delete")) {
-    list(at);
-    const isChosen = flags.some((flag) => flag.at < at && selects(flag));
-    for (const path of isChosen ? found : under(roots, ["**"])) files.delete(path, true);
+    const mount = this.shell.mounts.findLast(({ there }) => isInside(item.path, there));
+    if (mount) {
+      const here = normalised(`${mount.here}/${item.path.slice(mount.there.length)}`);
+      Object.assign(item, { remote: void 0, cwd: mount.here, path: here, spelled: here });
+    }
+    if (path === "") return;
+    this.shell.collector.add(item);
+    if (details.kind === "read") {
+      item.step = this.step;
+      this.step?.reads.push(item);
+    }
+    const { listings } = traceOf(this.shell);
+    if (listings.size === 0 || details.found || details.listed !== void 0 || this.site.remote) return;
+    const [, folder = "", pattern = ""] = /^(.*\/(?=\.\/\uFFFE))?(.*)$/s.exec(unmarked(path)) ?? [];
+    item.listing = listings.get(pattern);
+    if (details.kind === "write") this.addListed(item, details, folder);
   }
-  return actOn(running, found, false, list);
+  /** Adds the files on disk that a change to all that a `find` or `ls` lists would reach. */
+  addListed(item, details, folder) {
+    const { listing: listing2 } = item;
+    const isMetadata = details.change === "put" && details.content === void 0;
+    const isWhole = item.path === absolute(this.site.cwd, listing2?.root ?? "");
+    if (!listing2 || listing2.byName || isWhole || isMetadata || isUnknown(absolute(listing2.command.cwd, listing2.root)))
+      return;
+    const isOwnDelete = this.step?.command === listing2.command;
+    const takesFolders = details.change === "move" || details.recursive === true && !isOwnDelete;
+    const { paths, rest, isComplete } = listedPaths(listing2, takesFolders, this.shell.collector.places);
+    item.listed = isComplete;
+    for (const path of paths.map((name) => folder + name))
+      this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
+    for (const path of rest) this.add(path, { ...details, found: true, recursive: true });
+  }
+  /** Where a path really leads, if this call made it, or a folder above it, as a link or by a move. */
+  originOf(path) {
+    const { origins } = this.shell.collector;
+    if (origins.size === 0) return void 0;
+    const key = this.keyOf(path);
+    for (let above = key; above.length > 1; above = folderOf(above)) {
+      const origin = origins.get(above);
+      if (origin) return origin + key.slice(above.length);
+    }
+    return void 0;
+  }
+  /** What this call wrote there, if anything. */
+  contentOf(path) {
+    if (["-", "/dev/stdin", "/dev/fd/0"].includes(path)) return this.shell.stdin ?? HOLE;
+    return path === "/dev/null" ? "" : this.shell.collector.contents.get(this.keyOf(path));
+  }
+  read(path, recursive = false) {
+    if (path === "-") return;
+    const content = this.shell.collector.contents.size > 0 && this.shell.collector.contents.get(this.keyOf(path));
+    if (content) this.step?.contents.push(content);
+    for (const name of [path, this.originOf(path)]) if (name) this.add(name, { kind: "read", recursive });
+  }
+  /** Reads a file for the shell itself, as `< file` does, and returns its text. */
+  input(path) {
+    const opened2 = new _Files(this.shell, this.site);
+    opened2.step = stepOf(this.shell);
+    opened2.read(path);
+    return marked(this.contentOf(path) ?? HOLE, opened2.step.number);
+  }
+  write(path, content, append = false) {
+    if (path === "-") return;
+    const place = { path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 };
+    const { steps, redirected } = traceOf(this.shell);
+    if (this.step) this.step.writes.push(place);
+    else redirected.push({ ...place, text: content, after: steps.length });
+    this.put(path, content, append);
+  }
+  /** Writes a whole file. With `keeps`, only if none is there. */
+  create(path, content, keeps) {
+    this.step?.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 });
+    this.put(path, content, false, keeps);
+  }
+  put(path, content, append, keeps = append) {
+    const { contents, sinks, budget } = this.shell.collector;
+    const key = this.keyOf(path);
+    const whole = append ? (contents.get(key) ?? `${HOLE}
+`) + content : content;
+    budget.spend("expansion", content.length);
+    sinks.get(key)?.(content);
+    contents.set(key, whole);
+    for (const name of [path, this.originOf(path)])
+      if (name) this.add(name, { kind: "write", change: "put", content, ...keeps && { appends: true } });
+  }
+  edit(path, recursive = false) {
+    if (this.step && path !== "") {
+      this.step.edits = true;
+      this.step.writes.push({ path: absolute(this.site.cwd, path), remote: this.site.remote !== void 0 });
+    }
+    this.add(path, {
+      kind: "write",
+      change: "modify",
+      content: HOLE,
+      recursive,
+      ...this.reverts && { reverts: true }
+    });
+  }
+  touch(path, recursive = false) {
+    this.add(path, { kind: "write", change: "put", recursive });
+  }
+  delete(path, recursive = false) {
+    this.add(path, { kind: "write", change: "delete", recursive });
+  }
+  exists(path) {
+    return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) !== void 0;
+  }
+  isLink(path) {
+    const { places } = this.shell.collector;
+    const full = absolute(this.site.cwd, path);
+    if (this.site.remote || path.endsWith("/") || isUnknown(full)) return false;
+    return places.facts.entry(childOf(places.real(folderOf(full)), nameOf(full)))?.kind === "link";
+  }
+  isFolder(path) {
+    if (["", ".", ".."].includes(nameOf(path))) return true;
+    return !this.site.remote && this.shell.collector.places.kindOf(absolute(this.site.cwd, path)) === "folder";
+  }
+  /** Copies, moves or links `source` to `target`. Either is left out when it is on another machine. */
+  transfer(how, source, target, recursive, keeps = false) {
+    if (source !== void 0 && how === "copy") this.read(source, recursive);
+    if (source !== void 0 && how === "move") {
+      const change = target === "/dev/null" ? "delete" : "move";
+      this.add(source, { kind: "write", change, recursive: this.isFolder(source) });
+    }
+    if (target === void 0) return;
+    if (target !== "-")
+      this.put(target, (source === void 0 ? void 0 : this.contentOf(source)) ?? HOLE, false, keeps);
+    const path = target === "-" ? "/dev/stdout" : absolute(this.site.cwd, target);
+    const remote = this.site.remote !== void 0;
+    if (source !== void 0) this.step?.writes.push({ path, remote, how, from: absolute(this.site.cwd, source) });
+    if (source === void 0 || how === "copy") return;
+    const from = how === "link" ? folderOf(absolute(this.site.cwd, target)) : this.site.cwd;
+    this.shell.collector.origins.set(this.keyOf(target), absolute(from, source));
+  }
+  /** The path that `source` gets when it is put into `folder`. */
+  static inside(folder, source) {
+    const name = nameOf(source.replace(/\/+$/, ""));
+    return childOf(folder, name === "**" ? HOLE : name);
+  }
+};
+
+// src/runtime/effects/transfers.ts
+var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^[^/]+:/.test(path);
+function routesOf(args, how) {
+  const sources = valuesWith(args, how);
+  if (sources.length === 0) return [];
+  const plain = { sources, target: valuesWith(args, "target").at(-1) ?? (how === "link" ? "." : void 0) };
+  if (!args.program.endpoints || sources.length < 2) return [plain];
+  const paths = args.operands.filter(({ role }) => role === how || role === "target");
+  const doubtful = paths.filter(({ after }) => after).reverse();
+  const values = new Set(doubtful.slice(0, paths.length - 2));
+  if (values.size === 0) return [plain];
+  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
+  const withValues = { sources: others.slice(0, -1), target: others.at(-1) };
+  return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
 }
-function fd(running) {
-  const { args } = running.item;
-  const [pattern = ".", ...roots] = args.operands.map(({ text }) => text);
-  const extension = flagNamed(args, "--extension")?.value;
-  const exact = flagNamed(args, "--glob") ? pattern : /^\^?((?:[\w-]|\\?\.)+)\$?$/.exec(pattern)?.[1]?.replaceAll("\\", "");
-  let name = `**/${exact ?? "*"}`;
-  if (pattern === "." || pattern === "") name = extension ? `**/*.${extension}` : "**";
-  const found = under(roots, [name]);
-  return actOn(running, found, true, () => {
-    for (const path of found) traceOf(running.shell).listings.delete(unmarked(path));
-  });
+function givesContents({ item, shell }, source) {
+  const isBsdCopy = item.program === "cp" && shell.collector.places.facts.world.home.startsWith("/Users/");
+  const heedsSlash = item.program === "rsync" || isBsdCopy;
+  return Boolean(item.args.program.contentsOnly) || /(^|\/)\.$/.test(source) || heedsSlash && source.endsWith("/");
 }
-
-// from src/runtime/items/via.ts
-var { chainOf } = require("./core.cjs");
-
-// from src/runtime/losses/config.ts
-var gitSetting = (...args) => require("./losses.cjs").gitSetting(...args);
-var repositoryFor = (...args) => require("./losses.cjs").repositoryFor(...args);
-
-// from src/runtime/losses/push.ts
-var impliedByPushSettings = (...args) => require("./losses.cjs").impliedByPushSettings(...args);
-var namesBranch = (...args) => require("./losses.cjs").namesBranch(...args);
-
-// from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
-
-// src/runtime/effects/git.ts
-var imply = ({ flags }, name) => void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
-var isCommand = (item) => item.kind === "command";
-function gitAlias(running) {
-  const { item, shell } = running;
-  const { collector } = shell;
-  const [subcommand] = item.args.operands;
-  if (!subcommand || !/^[\w-]+$/.test(subcommand.text)) return;
-  const label = `git ${subcommand.text}`;
-  const meaning = gitSetting(collector.places, item, collector.items.filter(isCommand), `alias.${subcommand.text}`);
-  if (!meaning || chainOf(item).includes(label)) return;
-  const quoted2 = (words) => words.map(({ text }) => shellQuoted(text)).join(" ");
-  const rest = quoted2(item.words.slice(subcommand.at + 2));
-  const options = item.args.flags.flatMap(
-    ({ name, at, end }) => at < subcommand.at && name !== "-C" ? item.words.slice(at + 1, end + 1) : []
-  );
-  const inside = running.inside.subshell();
-  if (meaning.startsWith("!")) inside.cwd = repositoryFor(collector.places, item)?.top ?? inside.cwd;
-  const script = meaning.startsWith("!") ? meaning.slice(1) : `git ${quoted2(options)} ${meaning}`;
-  const args = item.words.slice(subcommand.at + 2).map(({ text }) => text);
-  collector.plain = false;
-  collector.through({ label }, () => runNested({ ...running, inside }, `${script} ${rest}`, args));
+function keepsExisting({ item: { args, program } }) {
+  const isForced = flagNamed(args, "--force") !== void 0;
+  const keeps = ({ name, value }) => ["--no-clobber", "--ignore-existing", "--backup", "-b"].includes(name) || name === "--interactive" && !isForced || name === "--update" && value?.startsWith("none") === true;
+  return args.flags.some(keeps) || /^g?(ln|link)$/.test(program) && !isForced;
 }
-function spellOutNegation({ flags }) {
-  for (const flag of flags)
-    if (flag.name.length > 5 && "--no-dry-run".startsWith(flag.name)) flag.name = "--no-dry-run";
+function addContents(running, source, target) {
+  const { item, files, shell } = running;
+  const { places } = shell.collector;
+  const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
+  if (item.remote || isUnknown(to) || to === "/dev/null" || places.kindOf(from) !== "folder") return;
+  const isSettings = to.startsWith(`${places.facts.world.home}/.`);
+  if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
+  const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
+  const keeps = keepsExisting(running);
+  for (const path of paths) {
+    if (keeps && files.exists(`${to}/${path}`)) continue;
+    files.add(`${target}/${path}`, { kind: "write", change: "put", content: HOLE, found: true });
+  }
+  for (const path of rest)
+    files.add(`${target}/${path}`, { kind: "write", change: "modify", content: HOLE, recursive: true, found: true });
 }
-function gitConfig({ item, shell: { collector } }) {
+function transfer(running, how) {
+  const { item, files } = running;
   const { args } = item;
-  const { places, items } = collector;
-  spellOutNegation(args);
-  if (args.operands[0]?.text === "push")
-    for (const name of impliedByPushSettings(places, items, item)) imply(args, name);
-  else if (!flagNamed(args, "--force") && /^(?:false|no|off|0|)$/i.test(gitSetting(places, item, items.filter(isCommand), "clean.requireForce") ?? "true"))
-    imply(args, "--force");
+  const recursive = args.program.recursive ?? false;
+  const local = (path) => path && isElsewhere(args, path) ? void 0 : path;
+  for (const { sources, target: written } of routesOf(args, how)) {
+    const target = local(written);
+    const intoFolder = target !== void 0 && !flagNamed(args, "--no-target-directory") && !(how === "link" && flagNamed(args, "--no-dereference") && files.isLink(target)) && (sources.length > 1 || args.flags.some(({ role }) => role === "target") || files.isFolder(target));
+    for (const source of sources) {
+      const name = isElsewhere(args, source) ? source.slice(source.indexOf(":") + 1) : source;
+      const isTree = (how === "move" || how === "copy" && recursive) && name === source && files.isFolder(source);
+      const isInside2 = isTree ? !givesContents(running, source) && (intoFolder || item.program === "rsync") : intoFolder;
+      const keepsPath = flagNamed(args, "--parents") ?? (item.program === "rsync" && flagNamed(args, "--relative"));
+      let to = isInside2 && target ? Files.inside(target, name) : target;
+      if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, "")}`;
+      files.transfer(how, local(source), to, recursive, isTree || keepsExisting(running));
+      if (isTree && to) addContents(running, source, to);
+      if (flagNamed(args, "--remove-source-files")) files.transfer("move", local(source), void 0, false);
+    }
+  }
 }
-function gitShow({ item: { args }, files }) {
-  for (const { role, text, key } of args.operands)
-    if (role === "text" && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? "");
+var WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
+function isEmpty({ item, files, shell }, path) {
+  const { places } = shell.collector;
+  const earlier = (files.step?.trace.steps ?? []).flatMap(
+    ({ command }) => command && command !== item ? command.program : []
+  );
+  if (isElsewhere(item.args, path) || !earlier.every((it) => /^(cd|mkdir|mktemp|ls|export|set|sudo)$/.test(it)))
+    return false;
+  if (!files.exists(path)) return !isUnknown(path) && earlier.some((it) => it.startsWith("mk"));
+  return files.isFolder(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
 }
-var isCurrent = ({ shell }, revision = "HEAD") => (revision === "HEAD" || revision === "@") && !shell.collector.items.filter(isCommand).some(
-  ({ program, args }) => program.startsWith("git") && flagNamed(args, "--staged") && flagNamed(args, "--source")
-);
-function gitRestore(running) {
-  const { args } = running.item;
-  running.files.reverts = isCurrent(running, flagNamed(args, "--source")?.value);
-  if (!flagNamed(args, "--staged")) imply(args, "--worktree");
-}
-function gitCheckout(running) {
+function mirror(running) {
   const { item, files, shell } = running;
   const { args } = item;
-  if (["-b", "-B", "--orphan", "--detach", "--track"].some((name) => flagNamed(args, name))) return;
-  const [first, ...others] = args.operands.filter(({ key }) => !key);
-  const separator = flagNamed(args, "--");
   const { places } = shell.collector;
-  const isOnDisk = (text) => {
-    const kind = places.kindOf(absolute(item.cwd, text));
-    return kind === "file" || kind === "folder" && !namesBranch(places, item, text);
+  const onDisk = (path) => !isElsewhere(args, path) && files.exists(path) && files.isFolder(path);
+  for (const { sources, target } of routesOf(args, "copy")) {
+    if (!target) continue;
+    const merged = sources.filter((source) => givesContents(running, source));
+    if (isElsewhere(args, target)) {
+      if (merged.length > 0 && (WHOLE.test(target) || merged.every((source) => isEmpty(running, source))))
+        item.wipes = shown(target);
+      continue;
+    }
+    for (const source of sources) {
+      const folder = (merged.includes(source) ? target : Files.inside(target, source)).replace(/\/$/, "");
+      const listed = onDisk(`${folder}/`);
+      files.add(`${folder}/**/*`, { kind: "write", change: "delete", listed });
+      if (!listed) continue;
+      const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
+      const { paths, rest } = extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places);
+      for (const path of [...paths, ...rest]) {
+        const recursive = files.isFolder(`${folder}/${path}`);
+        files.add(`${folder}/${path}`, { kind: "write", change: "delete", recursive, found: true });
+      }
+    }
+  }
+}
+function sendAway({ item: { args }, files }) {
+  for (const source of routesOf(args, "copy").flatMap(({ sources }) => sources)) {
+    if (!isElsewhere(args, source)) files.transfer("move", source, void 0, false);
+  }
+}
+
+// src/runtime/effects/file-roles.ts
+var EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
+function fileNamedBy(filter, folder) {
+  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
+  return name && `${folder}/${name}`;
+}
+function uploadedBy(value) {
+  const list = /^(?:[^=@<]*=?@|[^=]*=<)(.+)/s.exec(value)?.[1] ?? "";
+  const names = list.match(/(?:"[^"]*"|[^,])+/g) ?? [];
+  return [...new Set([list, ...names].map((name) => /^"([^"]*)"/.exec(name)?.[1] ?? name.replace(/;.*/s, "")))];
+}
+function fetch({ shell, files }, url) {
+  if (/^file:\/\//i.test(url)) files.read(url.replace(/^file:\/\/[^/]*/i, ""));
+  else shell.collector.add({ ...files.site, kind: "fetch", url: untagged(url) });
+}
+function applyFileRoles(running) {
+  const { item, files, shell } = running;
+  const { args } = item;
+  files.step = stepOf(shell, item);
+  const { recursive, searchesHere, prints } = args.program;
+  const written = prints === "input" ? shell.stdin ?? HOLE : outputOf([item.program]);
+  const apply = (role, path, deep) => {
+    if (role === "read") files.read(path, deep);
+    else if (role === "write" || role === "append") files.write(path, written, role === "append");
+    else if (role === "edit") files.edit(path, deep);
+    else if (role === "touch") files.touch(path, deep);
+    else if (role === "delete") files.delete(path, deep);
+    else if (role === "url") fetch(running, path);
+    else if (role === "revision") files.read(EXCLUDED.test(path) ? "" : path.slice(path.lastIndexOf(":") + 1));
+    else if (role === "upload") for (const name of uploadedBy(path)) files.read(name);
   };
-  const looksLikePath = (text) => text.startsWith(".") || text.startsWith(":") || text.endsWith("/") || text.includes("*") || !item.remote && isOnDisk(text);
-  const all = first ? [first, ...others] : [];
-  const paths = separator ? all.filter(({ at }) => at > separator.at) : first && looksLikePath(first.text) ? all : others.filter(({ after, text }) => !after && (!first?.after || looksLikePath(text)));
-  files.reverts = isCurrent(running, all.find((operand) => !paths.includes(operand))?.text);
-  for (const { text } of paths) files.edit(text, files.isFolder(text));
-  if (separator && paths.length === 0) args.flags.splice(args.flags.indexOf(separator), 1);
-  if (!separator && paths.length > 0) imply(args, "--");
+  for (const { role, value } of args.flags) if (value !== void 0) apply(role, value);
+  for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);
+  const roots = args.operands.flatMap(({ role, text }) => role === "read" ? [text] : []);
+  if (searchesHere && shell.stdin === void 0 && roots.length === 0) {
+    files.read(".", true);
+    roots.push(".");
+  }
+  for (const filter of valuesWith(args, "filter"))
+    for (const root of roots) files.read(fileNamedBy(filter, root) ?? "");
+  for (const how of ["copy", "move", "link"]) transfer(running, how);
+}
+
+// src/runtime/effects/unknown-wrapper.ts
+var RUNS = /^(exec|execute|run|proxy|shell|ssh|enter|with|wrap|x|do)$/;
+var NAMES = /^(help|man|docs?|explain|search|find|grep|which|info|show|list|ls|get|set|add|install|uninstall|remove|use|update|upgrade|new|create|init|generate|g|echo|print|say|ask|log|note|completions?|check|test|build|status|start|stop|restart|logs)$/;
+var ALSO_A_VERB = /^(rm|rmdir|cp|mv|ln|cat|head|tail|find|touch|unlink|truncate|shred|trash|kill|shutdown|reboot|halt|zip|unzip|tee)$/;
+var ONLY_A_VERB = /^(install|patch|sort|diff|watch|script|source|\.|exec|eval|at|batch|trap|https?|view|less|more|cut|init|migrate|console|service|route|pass|env|export|set|read|command|time|test|open|code|file|node|go|make)$/;
+var TAKES_SCRIPT = /^(-c|--(command|cmd|run|exec))$/;
+var MOST_OWN_WORDS = 3;
+function looksLikeCommand(item, operand, isFirst, catalog) {
+  const name = nameOf(operand.text);
+  const known = catalog.named(name);
+  const rest = item.words.slice(operand.at + 2).map(({ text }) => text);
+  if (!known || rest.length === 0) return false;
+  const isInline = /^-[a-z]*[cer]$/.test(rest[0] ?? "") || /^(artisan|manage\.py)$/.test(rest[0] ?? "");
+  if (known.language && known.operands?.startsWith("source")) return isInline || isFirst && !operand.after;
+  if (ALSO_A_VERB.test(name))
+    return rest.some((text) => /^(-[a-zA-Z]*[rR][a-zA-Z]*$|[/~.])/.test(text)) && (isFirst || name === "rm");
+  return !ONLY_A_VERB.test(name);
+}
+function mayWrap({ args: { operands, program }, known }) {
+  const isDescribed = program.operands || program.language || program.prints || program.does || program.tasks;
+  if (isDescribed || program.sameAs || program.like || operands.some(({ key }) => key)) return false;
+  return known.subcommands !== void 0 || known.options === void 0;
+}
+function guessWrapped(item, catalog) {
+  if (!mayWrap(item)) return [];
+  const { operands, flags } = item.args;
+  const isStranger = Object.keys(item.known).length === 0;
+  const dashes = flags.find(({ name }) => name === "--")?.at ?? Infinity;
+  const isScript = (text = "") => /\s/.test(text) && catalog.named(nameOf(text.trim().split(/\s/)[0] ?? "")) !== void 0;
+  const script = flags.find(({ name, value }) => TAKES_SCRIPT.test(name) && isScript(value))?.value;
+  if (script && isStranger) return [script];
+  let [own, runs] = [0, false];
+  for (const [index, operand] of operands.entries()) {
+    const { text, at, after } = operand;
+    const isOpen = isStranger || runs;
+    const isTold = at === dashes + 1 ? isOpen : !after && RUNS.test(operands[index - 1]?.text ?? "");
+    if ((isTold || isOpen && TAKES_SCRIPT.test(after?.name ?? "")) && isScript(text)) return [text];
+    const isCommand = isTold ? catalog.named(nameOf(text)) && (at > dashes || !ONLY_A_VERB.test(text) || at + 2 < item.words.length) : isOpen && looksLikeCommand(item, operand, own === 0 || runs, catalog);
+    if (isCommand && !(RUNS.test(text) && at < dashes)) {
+      const next = operands[index + 1];
+      const isProfile = next?.at === at + 1 && catalog.named(text)?.subcommands && looksLikeCommand(item, next, false, catalog);
+      return [item.words.slice(at + 1), ...isProfile ? [item.words.slice(at + 2)] : []];
+    }
+    if (at > dashes || !runs && !after && NAMES.test(text)) break;
+    runs ||= RUNS.test(text);
+    if (!after && ++own > MOST_OWN_WORDS && dashes === Infinity) break;
+  }
+  return [];
+}
+
+// src/runtime/effects/other-readings.ts
+var MOST_SOURCES = 24;
+function sourcesOf(item, { collector }) {
+  const origins = new Set(item.words.flatMap(({ text }) => originsOf(text)));
+  const recent = origins.size > 0 ? collector.items.slice(-MOST_SOURCES) : [];
+  return recent.filter((it) => it.kind === "command" && it !== item && origins.has(it.program));
+}
+function addOtherReadings({ item, shell, inside }, catalog, invoke2) {
+  const { collector } = shell;
+  if (item.known.examined) item.sources = sourcesOf(item, shell);
+  const { like } = item.args.program;
+  if (like) {
+    const own = new Set(item.args.operands.flatMap(({ key, at }) => key ? [at] : []));
+    const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
+    const takenFor = `${item.program}, another name for it`;
+    Object.assign(invoke2(inside.subshell(), words, true).item, { derived: true, takenFor });
+  }
+  const others = catalog.others(item.program);
+  for (const program of others) {
+    const declared = invoke2(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item;
+    Object.assign(declared, { derived: true, takenFor: `a declaration of ${item.program}` });
+  }
+  for (const guessed of others.length === 0 ? guessWrapped(item, collector.catalog) : []) {
+    const [{ plain }, start2] = [collector, collector.items.length];
+    if (typeof guessed === "string") shell.runScript(inside.child(), guessed, "bash");
+    else invoke2(inside.subshell(), guessed, true);
+    const takenFor = `${item.program}, which seems to be a wrapper`;
+    for (const found of collector.items.slice(start2))
+      if (found.kind === "command") Object.assign(found, { derived: true, takenFor });
+    collector.plain = plain;
+  }
 }
 
 // src/runtime/effects/output.ts
@@ -17912,430 +18427,9 @@ function printed(running) {
   return ownOutput(running, outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ""))]));
 }
 
-// from src/runtime/folders/copies.ts
-var copiedPaths = (...args) => require("./folders.cjs").copiedPaths(...args);
-var extraPaths = (...args) => require("./folders.cjs").extraPaths(...args);
-
-// src/runtime/effects/transfers.ts
-var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^[^/]+:/.test(path);
-function routesOf(args, how) {
-  const sources = valuesWith(args, how);
-  if (sources.length === 0) return [];
-  const plain = { sources, target: valuesWith(args, "target").at(-1) ?? (how === "link" ? "." : void 0) };
-  if (!args.program.endpoints || sources.length < 2) return [plain];
-  const paths = args.operands.filter(({ role }) => role === how || role === "target");
-  const doubtful = paths.filter(({ after }) => after).reverse();
-  const values = new Set(doubtful.slice(0, paths.length - 2));
-  if (values.size === 0) return [plain];
-  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
-  const withValues = { sources: others.slice(0, -1), target: others.at(-1) };
-  return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
-}
-function givesContents({ item, shell }, source) {
-  const isBsdCopy = item.program === "cp" && shell.collector.places.facts.world.home.startsWith("/Users/");
-  const heedsSlash = item.program === "rsync" || isBsdCopy;
-  return Boolean(item.args.program.contentsOnly) || /(^|\/)\.$/.test(source) || heedsSlash && source.endsWith("/");
-}
-function keepsExisting({ item: { args, program } }) {
-  const isForced = flagNamed(args, "--force") !== void 0;
-  const keeps = ({ name, value }) => ["--no-clobber", "--ignore-existing", "--backup", "-b"].includes(name) || name === "--interactive" && !isForced || name === "--update" && value?.startsWith("none") === true;
-  return args.flags.some(keeps) || /^g?(ln|link)$/.test(program) && !isForced;
-}
-function addContents(running, source, target) {
-  const { item, files, shell } = running;
-  const { places } = shell.collector;
-  const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
-  if (item.remote || isUnknown(to) || to === "/dev/null" || places.kindOf(from) !== "folder") return;
-  const isSettings = to.startsWith(`${places.facts.world.home}/.`);
-  if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
-  const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
-  const keeps = keepsExisting(running);
-  for (const path of paths) {
-    if (keeps && files.exists(`${to}/${path}`)) continue;
-    files.add(`${target}/${path}`, { kind: "write", change: "put", content: HOLE, found: true });
-  }
-  for (const path of rest)
-    files.add(`${target}/${path}`, { kind: "write", change: "modify", content: HOLE, recursive: true, found: true });
-}
-function transfer(running, how) {
-  const { item, files } = running;
-  const { args } = item;
-  const recursive = args.program.recursive ?? false;
-  const local = (path) => path && isElsewhere(args, path) ? void 0 : path;
-  for (const { sources, target: written } of routesOf(args, how)) {
-    const target = local(written);
-    const intoFolder = target !== void 0 && !flagNamed(args, "--no-target-directory") && !(how === "link" && flagNamed(args, "--no-dereference") && files.isLink(target)) && (sources.length > 1 || args.flags.some(({ role }) => role === "target") || files.isFolder(target));
-    for (const source of sources) {
-      const name = isElsewhere(args, source) ? source.slice(source.indexOf(":") + 1) : source;
-      const isTree = (how === "move" || how === "copy" && recursive) && name === source && files.isFolder(source);
-      const isInside2 = isTree ? !givesContents(running, source) && (intoFolder || item.program === "rsync") : intoFolder;
-      const keepsPath = flagNamed(args, "--parents") ?? (item.program === "rsync" && flagNamed(args, "--relative"));
-      let to = isInside2 && target ? Files.inside(target, name) : target;
-      if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, "")}`;
-      files.transfer(how, local(source), to, recursive, isTree || keepsExisting(running));
-      if (isTree && to) addContents(running, source, to);
-      if (flagNamed(args, "--remove-source-files")) files.transfer("move", local(source), void 0, false);
-    }
-  }
-}
-var WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
-function isEmpty({ item, files, shell }, path) {
-  const { places } = shell.collector;
-  const earlier = (files.step?.trace.steps ?? []).flatMap(
-    ({ command }) => command && command !== item ? command.program : []
-  );
-  if (isElsewhere(item.args, path) || !earlier.every((it) => /^(cd|mkdir|mktemp|ls|export|set|sudo)$/.test(it)))
-    return false;
-  if (!files.exists(path)) return !isUnknown(path) && earlier.some((it) => it.startsWith("mk"));
-  return files.isFolder(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
-}
-function mirror(running) {
-  const { item, files, shell } = running;
-  const { args } = item;
-  const { places } = shell.collector;
-  const onDisk = (path) => !isElsewhere(args, path) && files.exists(path) && files.isFolder(path);
-  for (const { sources, target } of routesOf(args, "copy")) {
-    if (!target) continue;
-    const merged = sources.filter((source) => givesContents(running, source));
-    if (isElsewhere(args, target)) {
-      if (merged.length > 0 && (WHOLE.test(target) || merged.every((source) => isEmpty(running, source))))
-        item.wipes = shown(target);
-      continue;
-    }
-    for (const source of sources) {
-      const folder = (merged.includes(source) ? target : Files.inside(target, source)).replace(/\/$/, "");
-      const listed = onDisk(`${folder}/`);
-      files.add(`${folder}/**/*`, { kind: "write", change: "delete", listed });
-      if (!listed) continue;
-      const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
-      const { paths, rest } = extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places);
-      for (const path of [...paths, ...rest]) {
-        const recursive = files.isFolder(`${folder}/${path}`);
-        files.add(`${folder}/${path}`, { kind: "write", change: "delete", recursive, found: true });
-      }
-    }
-  }
-}
-function sendAway({ item: { args }, files }) {
-  for (const source of routesOf(args, "copy").flatMap(({ sources }) => sources)) {
-    if (!isElsewhere(args, source)) files.transfer("move", source, void 0, false);
-  }
-}
-
-// from src/runtime/values/limits.ts
-var { LimitError, Budget, LONG_LIST, SCRIPT_STEPS, within } = require("./core.cjs");
-
-// src/runtime/effects/xargs.ts
-function inputOf2({ item, shell, files }) {
-  const file = flagNamed(item.args, "--arg-file")?.value;
-  return (file === void 0 ? shell.stdin : files.contentOf(file)) ?? HOLE;
-}
-var linesOf = (text) => text.split(/[\0\n]/).filter(Boolean);
-function templateOf({ item }) {
-  const start2 = item.args.operands.find(({ role }) => role === "args")?.at;
-  return start2 === void 0 ? [] : item.words.slice(start2 + 1);
-}
-function xargs(running) {
-  const { item, inside, shell } = running;
-  const { args } = item;
-  const template = templateOf(running);
-  const input2 = inputOf2(running);
-  const replace = flagNamed(args, "-I") ?? flagNamed(args, "-J") ?? flagNamed(args, "--replace");
-  const marker = replace && (replace.value ?? "{}");
-  const values = marker || flagNamed(args, "--null") || flagNamed(args, "--delimiter") ? linesOf(input2) : (input2.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
-  if (template.length === 0) return `${values.join(" ")}
-`;
-  shell.collector.plain = false;
-  item.handsOnInput = true;
-  const size = marker ? 1 : Math.max(Number(flagNamed(args, "--max-args")?.value) || values.length, 1);
-  let output = "";
-  for (let at = 0; at === 0 || at < values.length; at += size) {
-    const batch = values.slice(at, at + size);
-    const words = marker ? template.map(
-      (word) => word.text.includes(marker) ? { text: word.text.split(marker).join(batch[0] ?? HOLE) } : word
-    ) : [...template, ...batch.map((text) => ({ text }))];
-    const started = running.run(Object.assign(inside.subshell(), { stdin: void 0 }), words);
-    item.inner ??= started.item;
-    output += started.output;
-  }
-  if (!marker && template.at(-1)?.text === "-c" && item.inner?.args.program.language === "shell") {
-    for (const text of linesOf(input2))
-      running.run(Object.assign(inside.subshell(), { stdin: void 0 }), [...template, { text }]);
-  }
-  return output;
-}
-function parallel(running) {
-  const groups = [[]];
-  for (const { text } of templateOf(running)) {
-    if (/^:::+\+?$/.test(text)) groups.push(text.startsWith("::::") ? [HOLE] : []);
-    else groups.at(-1)?.push(text);
-  }
-  const [template = [], ...sources] = groups;
-  const command = template.join(" ");
-  const keepsWords = template.length > 1 && template.some((word) => /\s/.test(word));
-  let jobs = [[]];
-  for (const source of sources.length > 0 ? sources : [linesOf(inputOf2(running))]) {
-    within("items", jobs.length * source.length, jobs.length === 1 ? LONG_LIST.mostItems : 0);
-    jobs = jobs.flatMap((job) => source.map((value) => [...job, value]));
-  }
-  const inside = Object.assign(running.inside.subshell(), { stdin: void 0 });
-  for (const job of jobs) {
-    const quoted2 = command ? job.map(shellQuoted) : job;
-    const filled = command.replace(
-      /\{(\d*)\}/g,
-      (_, number) => number ? quoted2[number - 1] ?? "" : quoted2.join(" ")
-    );
-    const script = filled === command ? `${command} ${quoted2.join(" ")}` : filled;
-    running.item.addCode(script);
-    runNested({ ...running, inside }, script);
-    if (!keepsWords) continue;
-    const words = template.map(
-      (word) => word.replace(/\{(\d*)\}/g, (_, number) => number ? job[number - 1] ?? "" : job.join(" "))
-    );
-    running.run(
-      inside.subshell(),
-      [...words, ...filled === command ? job : []].map((text) => ({ text }))
-    );
-  }
-  return HOLE;
-}
-
-// src/runtime/effects/behaviours.ts
-function dd({ item, files, shell }) {
-  const named = (key) => item.args.operands.findLast(({ text }) => text.startsWith(key))?.text.slice(key.length);
-  const [from, to] = [named("if="), named("of=")];
-  if (from) files.read(from);
-  const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ""}${HOLE}`;
-  if (to) files.write(to, content, named("oflag=")?.includes("append"));
-  return to ? "" : content;
-}
-var SED_COMMAND = /s([^\w\s\\])(?:\\.|(?!\1).)*\1(?:\\.|(?!\1).)*\1[gpiImM\d]*|\/(?:\\.|[^/])*\/|[aicy#:bt].*|([wWrRe])[ \t]*(.+)/g;
-function sed(running) {
-  const { item, files } = running;
-  const { args } = item;
-  if (flagNamed(args, "--in-place")) {
-    for (const operand of args.operands) if (operand.role === "read") operand.role = "edit";
-    const [first, second] = args.operands;
-    if (first?.role === "data" && /^(\.\w+)?$/.test(first.text) && second) second.role = "data";
-  }
-  for (const script of valuesWith(args, "data").filter((text) => text.length < 2e3 && !isUnknown(text))) {
-    for (const [, , letter = "", rest = ""] of /^\.\w+$/.test(script) ? [] : script.matchAll(SED_COMMAND)) {
-      if (letter === "e") runNested(running, rest);
-      else if (/w/i.test(letter)) files.write(rest, outputOf([item.program]));
-      else if (letter) files.read(rest);
-    }
-  }
-}
-function socat(running) {
-  const { item, files } = running;
-  const from = flagNamed(item.args, "-u") ? 0 : flagNamed(item.args, "-U") ? 1 : void 0;
-  item.args.operands.slice(-2).forEach(({ text }, side) => {
-    for (const address of text.split("!!")) {
-      const [, kind = "", target = ""] = /^(?:([\w-]+):)?([^,]*)/.exec(address) ?? [];
-      const isFile = kind ? /^(g?open|file|create?)$/i.test(kind) : target.includes("/");
-      const isWritten = from === void 0 ? /^creat|,(creat|trunc|append|wronly)/i.test(address) : side !== from;
-      if (/^(exec|system|shell)$/i.test(kind)) runNested(running, target);
-      else if (isFile && isWritten) files.write(target, HOLE, /,append/i.test(address));
-      else if (isFile) files.read(target);
-    }
-  });
-}
-function redis({ item }) {
-  if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(" "));
-}
-function patch({ item, files, shell }) {
-  const text = item.args.operands[0]?.text ?? shell.stdin ?? HOLE;
-  const patched = patchedFiles(text);
-  if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
-  for (const { path, change, content } of patched) files.add(path, { kind: "write", change, content });
-}
-function diff({ item: { args, program }, files, shell }) {
-  if (valuesWith(args, "edit").length > 0) return;
-  const sources = valuesWith(args, "read");
-  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? "").join("") : shell.stdin ?? "";
-  const strip = flagNamed(args, "--strip")?.value ?? (program === "git" ? "1" : void 0);
-  for (const { path, change, content } of diffedFiles(text, strip === void 0 ? void 0 : Number(strip)))
-    files.add(path, { kind: "write", change, content });
-}
-function download({ item, files }) {
-  const folder = flagNamed(item.args, "--directory-prefix")?.value ?? flagNamed(item.args, "--output-dir")?.value ?? ".";
-  for (const url of valuesWith(item.args, "url")) {
-    const path = url.replace(/^[\w+.-]+:\/\/|[?#].*$/g, "");
-    const name = (path.includes("/") || isUnknown(path) ? nameOf(path) : "") || "index.html";
-    const keeps = item.program === "wget" && !flagNamed(item.args, "--timestamping");
-    files.create(childOf(folder, name), outputOf([item.program]), keeps);
-  }
-}
-function image(running) {
-  const { item } = running;
-  const named = item.args.operands.find(({ key }) => !key);
-  const tool = nameOf(named?.text ?? "").replace(/(-cli)?([:@].*)?$/, "");
-  if (!named || !running.shell.collector.catalog.named(tool)?.subcommands) return;
-  alsoKnownAs(running, [tool, ...item.words.slice(named.at + 2).map(({ text }) => text)]);
-}
-var BEHAVIOURS = {
-  ...{
-    find,
-    fd,
-    xargs,
-    parallel,
-    dd,
-    sed,
-    tar,
-    zip,
-    unzip,
-    compress,
-    socat,
-    mirror,
-    redis,
-    patch,
-    diff,
-    download,
-    image
-  },
-  "send away": sendAway,
-  "git alias": gitAlias,
-  "git config": gitConfig,
-  "git show": gitShow,
-  "git restore": gitRestore,
-  "git checkout": gitCheckout
-};
-function behave(behaviour, running) {
-  const { item, shell, files } = running;
-  files.step = stepOf(shell, item);
-  const output = BEHAVIOURS[behaviour](running);
-  const isOwn = behaviour === "dd" || behaviour === "xargs" && !item.inner;
-  return output && isOwn ? ownOutput(running, output) : output;
-}
-
-// src/runtime/effects/file-roles.ts
-var EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
-function fileNamedBy(filter, folder) {
-  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
-  return name && `${folder}/${name}`;
-}
-function uploadedBy(value) {
-  const list = /^(?:[^=@<]*=?@|[^=]*=<)(.+)/s.exec(value)?.[1] ?? "";
-  const names = list.match(/(?:"[^"]*"|[^,])+/g) ?? [];
-  return [...new Set([list, ...names].map((name) => /^"([^"]*)"/.exec(name)?.[1] ?? name.replace(/;.*/s, "")))];
-}
-function fetch({ shell, files }, url) {
-  if (/^file:\/\//i.test(url)) files.read(url.replace(/^file:\/\/[^/]*/i, ""));
-  else shell.collector.add({ ...files.site, kind: "fetch", url: untagged(url) });
-}
-function applyFileRoles(running) {
-  const { item, files, shell } = running;
-  const { args } = item;
-  files.step = stepOf(shell, item);
-  const { recursive, searchesHere, prints } = args.program;
-  const written = prints === "input" ? shell.stdin ?? HOLE : outputOf([item.program]);
-  const apply = (role, path, deep) => {
-    if (role === "read") files.read(path, deep);
-    else if (role === "write" || role === "append") files.write(path, written, role === "append");
-    else if (role === "edit") files.edit(path, deep);
-    else if (role === "touch") files.touch(path, deep);
-    else if (role === "delete") files.delete(path, deep);
-    else if (role === "url") fetch(running, path);
-    else if (role === "revision") files.read(EXCLUDED.test(path) ? "" : path.slice(path.lastIndexOf(":") + 1));
-    else if (role === "upload") for (const name of uploadedBy(path)) files.read(name);
-  };
-  for (const { role, value } of args.flags) if (value !== void 0) apply(role, value);
-  for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);
-  const roots = args.operands.flatMap(({ role, text }) => role === "read" ? [text] : []);
-  if (searchesHere && shell.stdin === void 0 && roots.length === 0) {
-    files.read(".", true);
-    roots.push(".");
-  }
-  for (const filter of valuesWith(args, "filter"))
-    for (const root of roots) files.read(fileNamedBy(filter, root) ?? "");
-  for (const how of ["copy", "move", "link"]) transfer(running, how);
-}
-
-// src/runtime/effects/unknown-wrapper.ts
-var RUNS = /^(exec|execute|run|proxy|shell|ssh|enter|with|wrap|x|do)$/;
-var NAMES = /^(help|man|docs?|explain|search|find|grep|which|info|show|list|ls|get|set|add|install|uninstall|remove|use|update|upgrade|new|create|init|generate|g|echo|print|say|ask|log|note|completions?|check|test|build|status|start|stop|restart|logs)$/;
-var ALSO_A_VERB = /^(rm|rmdir|cp|mv|ln|cat|head|tail|find|touch|unlink|truncate|shred|trash|kill|shutdown|reboot|halt|zip|unzip|tee)$/;
-var ONLY_A_VERB = /^(install|patch|sort|diff|watch|script|source|\.|exec|eval|at|batch|trap|https?|view|less|more|cut|init|migrate|console|service|route|pass|env|export|set|read|command|time|test|open|code|file|node|go|make)$/;
-var TAKES_SCRIPT = /^(-c|--(command|cmd|run|exec))$/;
-var MOST_OWN_WORDS = 3;
-function looksLikeCommand(item, operand, isFirst, catalog) {
-  const name = nameOf(operand.text);
-  const known = catalog.named(name);
-  const rest = item.words.slice(operand.at + 2).map(({ text }) => text);
-  if (!known || rest.length === 0) return false;
-  const isInline = /^-[a-z]*[cer]$/.test(rest[0] ?? "") || /^(artisan|manage\.py)$/.test(rest[0] ?? "");
-  if (known.language && known.operands?.startsWith("source")) return isInline || isFirst && !operand.after;
-  if (ALSO_A_VERB.test(name))
-    return rest.some((text) => /^(-[a-zA-Z]*[rR][a-zA-Z]*$|[/~.])/.test(text)) && (isFirst || name === "rm");
-  return !ONLY_A_VERB.test(name);
-}
-function mayWrap({ args: { operands, program }, known }) {
-  const isDescribed = program.operands || program.language || program.prints || program.does || program.tasks;
-  if (isDescribed || program.sameAs || program.like || operands.some(({ key }) => key)) return false;
-  return known.subcommands !== void 0 || known.options === void 0;
-}
-function guessWrapped(item, catalog) {
-  if (!mayWrap(item)) return [];
-  const { operands, flags } = item.args;
-  const isStranger = Object.keys(item.known).length === 0;
-  const dashes = flags.find(({ name }) => name === "--")?.at ?? Infinity;
-  const isScript = (text = "") => /\s/.test(text) && catalog.named(nameOf(text.trim().split(/\s/)[0] ?? "")) !== void 0;
-  const script = flags.find(({ name, value }) => TAKES_SCRIPT.test(name) && isScript(value))?.value;
-  if (script && isStranger) return [script];
-  let [own, runs] = [0, false];
-  for (const [index, operand] of operands.entries()) {
-    const { text, at, after } = operand;
-    const isOpen = isStranger || runs;
-    const isTold = at === dashes + 1 ? isOpen : !after && RUNS.test(operands[index - 1]?.text ?? "");
-    if ((isTold || isOpen && TAKES_SCRIPT.test(after?.name ?? "")) && isScript(text)) return [text];
-    const isCommand2 = isTold ? catalog.named(nameOf(text)) && (at > dashes || !ONLY_A_VERB.test(text) || at + 2 < item.words.length) : isOpen && looksLikeCommand(item, operand, own === 0 || runs, catalog);
-    if (isCommand2 && !(RUNS.test(text) && at < dashes)) {
-      const next = operands[index + 1];
-      const isProfile = next?.at === at + 1 && catalog.named(text)?.subcommands && looksLikeCommand(item, next, false, catalog);
-      return [item.words.slice(at + 1), ...isProfile ? [item.words.slice(at + 2)] : []];
-    }
-    if (at > dashes || !runs && !after && NAMES.test(text)) break;
-    runs ||= RUNS.test(text);
-    if (!after && ++own > MOST_OWN_WORDS && dashes === Infinity) break;
-  }
-  return [];
-}
-
-// src/runtime/effects/other-readings.ts
-var MOST_SOURCES = 24;
-function sourcesOf(item, { collector }) {
-  const origins = new Set(item.words.flatMap(({ text }) => originsOf(text)));
-  const recent = origins.size > 0 ? collector.items.slice(-MOST_SOURCES) : [];
-  return recent.filter((it) => it.kind === "command" && it !== item && origins.has(it.program));
-}
-function addOtherReadings({ item, shell, inside }, catalog, invoke2) {
-  const { collector } = shell;
-  if (item.known.examined) item.sources = sourcesOf(item, shell);
-  const { like } = item.args.program;
-  if (like) {
-    const own = new Set(item.args.operands.flatMap(({ key, at }) => key ? [at] : []));
-    const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
-    const takenFor = `${item.program}, another name for it`;
-    Object.assign(invoke2(inside.subshell(), words, true).item, { derived: true, takenFor });
-  }
-  const others = catalog.others(item.program);
-  for (const program of others) {
-    const declared = invoke2(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item;
-    Object.assign(declared, { derived: true, takenFor: `a declaration of ${item.program}` });
-  }
-  for (const guessed of others.length === 0 ? guessWrapped(item, collector.catalog) : []) {
-    const [{ plain }, start2] = [collector, collector.items.length];
-    if (typeof guessed === "string") shell.runScript(inside.child(), guessed, "bash");
-    else invoke2(inside.subshell(), guessed, true);
-    const takenFor = `${item.program}, which seems to be a wrapper`;
-    for (const found of collector.items.slice(start2))
-      if (found.kind === "command") Object.assign(found, { derived: true, takenFor });
-    collector.plain = plain;
-  }
-}
-
 // from src/runtime/scripts/tasks.ts
-var stepsOf = (...args) => require("./scripts.cjs").stepsOf(...args);
+var loaded8;
+var stepsOf = (...args) => (loaded8 ??= require("./scripts.cjs")).stepsOf(...args);
 
 // src/runtime/effects/tasks.ts
 var RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
@@ -18403,6 +18497,9 @@ function invoke(shell, words, follow = true, catalog = shell.collector.catalog) 
   });
 }
 
+// from src/runtime/values/quote.ts
+var { shellQuoted } = require("./core.cjs");
+
 // from src/runtime/values/secret-names.ts
 var { isSecret } = require("./core.cjs");
 
@@ -18425,239 +18522,31 @@ function definitionsOf({ collector }) {
 }
 
 // from unbash
-var forEachChild = (...args) => require("./unbash.cjs").forEachChild(...args);
-var parse = (...args) => require("./unbash.cjs").parse(...args);
+var loaded9;
+var forEachChild = (...args) => (loaded9 ??= require("./unbash.cjs")).forEachChild(...args);
+var parse = (...args) => (loaded9 ??= require("./unbash.cjs")).parse(...args);
 
-// src/runtime/bash/braces.ts
-function range(body) {
-  const match = /^(?:([+-]?\d+)\.\.([+-]?\d+)|([a-zA-Z])\.\.([a-zA-Z]))(?:\.\.([+-]?\d+))?$/.exec(body);
-  if (!match) return void 0;
-  const [, from = "", to = "", firstLetter, lastLetter = "", by = "1"] = match;
-  const [first, last] = firstLetter ? [firstLetter.charCodeAt(0), lastLetter.charCodeAt(0)] : [Number(from), Number(to)];
-  const step = (Math.abs(Number(by)) || 1) * (last < first ? -1 : 1);
-  const length = Math.floor((last - first) / step) + 1;
-  within("braces", length);
-  const width = [from, to].some((end) => /^-?0\d/.test(end)) ? Math.max(from.length, to.length) : 0;
-  return Array.from({ length }, (_, index) => {
-    const value = first + index * step;
-    if (firstLetter) return `\\${String.fromCharCode(value)}`;
-    return value < 0 ? `-${String(-value).padStart(width - 1, "0")}` : String(value).padStart(width, "0");
-  });
-}
-function firstGroup(text, ranges) {
-  const open = [];
-  let best;
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === "\\") at++;
-    else if (char === "{") open.push({ start: at, commas: [] });
-    else if (char === ",") open.at(-1)?.commas.push(at);
-    else if (char === "}" && open.length > 0) {
-      const { start: start2, commas } = open.pop();
-      if (best && best.start < start2) continue;
-      const cuts = [start2, ...commas];
-      const listed = cuts.map((cut, index) => text.slice(cut + 1, cuts[index + 1] ?? at));
-      const members = commas.length > 0 ? listed : ranges ? range(text.slice(start2 + 1, at)) : void 0;
-      if (members) best = { start: start2, end: at + 1, members };
-      if (best && open.length === 0) break;
-    }
-  }
-  return best;
-}
-function expandBraces(text, ranges, depth = 0) {
-  const group = text.includes("{") ? firstGroup(text, ranges) : void 0;
-  if (!group) return [text];
-  within("nesting", depth);
-  const middles = [];
-  for (const member2 of group.members) {
-    for (const middle of expandBraces(member2, ranges, depth + 1)) middles.push(middle);
-    within("braces", middles.length);
-  }
-  const tails = expandBraces(text.slice(group.end), ranges, depth + 1);
-  within("braces", middles.length * tails.length);
-  within("expansion", middles.length * tails.length * (text.length - group.end + group.start));
-  const head = text.slice(0, group.start);
-  return middles.flatMap((middle) => tails.map((tail) => head + middle + tail));
-}
+// from src/runtime/bash/braces.ts
+var loaded10;
+var expandBraces = (...args) => (loaded10 ??= require("./syntax.cjs")).expandBraces(...args);
 
-// from src/runtime/values/character-classes.ts
-var { CLASSES } = require("./core.cjs");
+// from src/runtime/bash/globs.ts
+var loaded11;
+var escapeGlob = (...args) => (loaded11 ??= require("./syntax.cjs")).escapeGlob(...args);
+var expandGlob = (...args) => (loaded11 ??= require("./syntax.cjs")).expandGlob(...args);
+var globSource = (...args) => (loaded11 ??= require("./syntax.cjs")).globSource(...args);
 
-// src/runtime/bash/globs.ts
-var escapeGlob = (text) => text.replace(/[\\*?[\]!^(]/g, "\\$&");
-var unescaped2 = (pattern) => pattern.replace(/\\(.)/gs, "$1");
-var exactly = (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`;
-var TOKEN2 = /\\(.)|(\*+)|(\?)|\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]|(.)/gsu;
-var EXTENDED = /^(.*?)(?<!\\)([@!?*+])\(([^()]*)\)(.*)$/s;
-function bracket(body) {
-  return body.replace(/\[:(\w+):\]|(\\?.)-(\\?.)|\\?(.)/gsu, (_, name, from, to, char) => {
-    if (name) return CLASSES[name] ?? "";
-    if (char) return exactly(char);
-    const [first, last] = [unescaped2(from), unescaped2(to)];
-    return first <= last ? `${exactly(first)}-${exactly(last)}` : "";
-  });
-}
-function globSource(pattern) {
-  const [, before = "", operator, members = "", after = ""] = EXTENDED.exec(pattern) ?? [];
-  if (operator) {
-    const [head, tail] = [globSource(before).source, globSource(after).source];
-    const any = `(?:${members.split("|").map((member2) => globSource(member2).source).join("|")})`;
-    const middle = operator === "!" ? `(?!${any}${tail}$).*` : any + operator.replace("@", "");
-    return { source: head + middle + tail, special: true };
-  }
-  let special = false;
-  const source = pattern.replace(TOKEN2, (whole, escaped, stars, one, negated, body, char) => {
-    if (escaped ?? char) return exactly(escaped ?? char);
-    if (body === "") return [...whole].map(exactly).join("");
-    special = true;
-    if (stars || one) return stars ? ".*" : ".";
-    return `[${negated ? "^" : ""}${bracket(body)}]`;
-  });
-  return { source, special };
-}
-function expandGlob(shell, pattern) {
-  const { places, budget, listed } = shell.collector;
-  if (shell.remote || isUnknown(pattern) || !pattern.startsWith("/") && isUnknown(shell.cwd)) return [];
-  const onDisk = (path) => places.real(spelledFrom(shell.cwd, path || "."));
-  const segments = pattern.split("/");
-  let found = [""];
-  let searched = false;
-  segments.forEach((segment, index) => {
-    const slash = index < segments.length - 1 ? "/" : "";
-    const { source, special } = /[*?[(]/.test(segment) ? globSource(segment) : { source: "", special: false };
-    if (!special) {
-      const name = unescaped2(segment);
-      const exists = (folder) => places.facts.entry(onDisk(folder))?.kind === "folder" && (["", ".", ".."].includes(name) || places.facts.entry(childOf(onDisk(folder), name)) !== void 0);
-      found = found.filter((folder) => !searched || exists(folder)).map((folder) => folder + name + slash);
-      return;
-    }
-    searched = true;
-    const regex = new RegExp(`^${source}$`, shell.hasOption("nocaseglob") ? "siu" : "su");
-    const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped2(segment)) || shell.hasOption("dotglob");
-    found = found.flatMap((folder) => {
-      const names = places.facts.list(onDisk(folder));
-      const spelled = spelledFrom(shell.cwd, folder);
-      if (!listed.has(spelled)) budget.spend("glob", names.length + 1);
-      listed.add(spelled);
-      const matching = names.filter((name) => (showsHidden || !name.startsWith(".")) && regex.test(name));
-      return matching.map((name) => folder + name + slash);
-    });
-  });
-  return searched ? found.sort() : [];
-}
+// from src/runtime/bash/parameters.ts
+var loaded12;
+var expandParameter = (...args) => (loaded12 ??= require("./syntax.cjs")).expandParameter(...args);
+var readPlainly = (...args) => (loaded12 ??= require("./syntax.cjs")).readPlainly(...args);
 
-// src/runtime/bash/parameters.ts
-var LONGEST_EDITED = 4096;
-function readParameter(shell, name) {
-  if (name === "@" || name === "*") return { words: shell.words("@"), spread: name === "@" };
-  if (name === "#") return { words: [shell.words("@").some(isUnknown) ? HOLE : String(shell.words("@").length)] };
-  if (/^[1-9]\d*$/.test(name)) return { words: member(shell.words("@"), Number(name) - 1) };
-  return { words: shell.words(name).slice(0, 1) };
-}
-function readPlainly(shell, name) {
-  const found = readParameter(shell, name);
-  if (found.spread) return found;
-  const words = /^[A-Za-z_]/.test(name) && shell.hasOption("zsh") ? shell.words(name) : found.words;
-  return { words: orEmpty(shell, name, words) };
-}
-function member(words, index) {
-  const word = words.at(index);
-  if (word !== void 0) return [word];
-  return words.some(isUnknown) ? [outputOf(words.flatMap(originsOf))] : [];
-}
-function trimmed(value, operator, pattern) {
-  const regex = new RegExp(`^${globSource(pattern).source}$`, "su");
-  for (let step = 0; step <= value.length; step++) {
-    const length = operator.length === 2 ? value.length - step : step;
-    const cut = operator.startsWith("#") ? length : value.length - length;
-    const [head, tail] = [value.slice(0, cut), value.slice(cut)];
-    if (regex.test(operator.startsWith("#") ? head : tail)) return operator.startsWith("#") ? tail : head;
-  }
-  return value;
-}
-function editor(shell, operation) {
-  switch (operation.type) {
-    case "Remove": {
-      const pattern = expandPattern(shell, operation.operand);
-      return isUnknown(pattern) ? void 0 : (value) => trimmed(value, operation.operator, pattern);
-    }
-    case "Replace": {
-      const [pattern, replacement] = [
-        expandPattern(shell, operation.pattern),
-        expandText(shell, operation.replacement)
-      ];
-      if (isUnknown(pattern) || replacement.includes("&")) return void 0;
-      const { operator } = operation;
-      const source = `${operator === "/#" ? "^" : ""}${globSource(pattern).source}${operator === "/%" ? "$" : ""}`;
-      const regex = new RegExp(source, operator === "//" ? "gsu" : "su");
-      return (value) => value.replace(regex, (match) => match || !value || /[#%]/.test(operator) ? replacement : "");
-    }
-    case "Slice": {
-      const start2 = Number(expandText(shell, operation.offset));
-      const length = operation.length ? Number(expandText(shell, operation.length)) : Infinity;
-      if (Number.isNaN(start2 + length)) return void 0;
-      return (value) => start2 < -value.length ? "" : value.slice(start2).slice(0, length);
-    }
-    case "CaseModification": {
-      const { operator, operand } = operation;
-      if (operand?.text) break;
-      const change = (text) => operator[0] === "^" ? text.toUpperCase() : text.toLowerCase();
-      return (value) => operator.length === 2 ? change(value) : change(value.slice(0, 1)) + value.slice(1);
-    }
-  }
-  runSubstitutions(shell, operation);
-  return void 0;
-}
-function withDefault(shell, name, found, operator, operand) {
-  const value = found.words.join(" ");
-  const demands = operator.endsWith("?");
-  if (demands || operator.endsWith("=")) shell.collector.supposition?.checked.add(name);
-  if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell.knows(name)) {
-    throw new Fork(name, [{ words: [valueOfVariable(name)] }, { words: [] }]);
-  }
-  const isMissing = operator.startsWith(":") ? value === "" : found.words.length === 0;
-  if (operator.endsWith("+") ? !isMissing : isMissing && !demands) {
-    if (!operator.endsWith("=")) return { words: [], instead: operand };
-    shell.set(name, [expandText(shell, operand)]);
-    return { words: shell.words(name) };
-  }
-  if (demands || isUnknown(value)) runSubstitutions(shell, operand);
-  return demands && isMissing ? { words: [HOLE] } : operator.endsWith("+") ? { words: [] } : found;
-}
-function lookUp(shell, { parameter, index, prefix }) {
-  const position = index && expandText(shell, index);
-  let found = readParameter(shell, parameter);
-  const isAll = position === "@" || position === "*";
-  if (isAll) found = { words: shell.words(parameter), spread: position === "@" };
-  else if (position !== void 0 && shell.knows(`${parameter}[${position}]`))
-    found = { words: shell.words(`${parameter}[${position}]`) };
-  else if (position !== void 0) {
-    const shift = Number(Number(position) > 0 && shell.hasOption("zsh"));
-    found = {
-      words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position) - shift) : [outputOf(shell.words(parameter).flatMap(originsOf))]
-    };
-  }
-  if (!prefix) return found;
-  const [first = ""] = found.words;
-  if (found.words.some(isUnknown) || prefix === "!" && isAll) return { words: [HOLE] };
-  if (prefix === "!") return readParameter(shell, first);
-  return { words: [String(isAll || found.spread ? found.words.length : [...first].length)] };
-}
-function expandParameter(shell, part) {
-  const { operation } = part;
-  const isPlain = !part.index && !part.prefix && operation?.type !== "Default";
-  const found = isPlain ? readPlainly(shell, part.parameter) : lookUp(shell, part);
-  if (!operation) return found;
-  if (operation.type === "Default")
-    return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
-  const edit = editor(shell, operation);
-  if (operation.type === "Slice" && (part.index || part.parameter === "@" || part.parameter === "*"))
-    return { words: [outputOf(found.words.flatMap(originsOf))] };
-  const words = (found.words.length > 0 || found.spread ? found.words : [""]).map(
-    (word) => edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word))
-  );
-  return { ...found, words };
-}
+// from src/runtime/values/limits.ts
+var { LimitError, Budget, LONG_LIST, SCRIPT_STEPS, within } = require("./core.cjs");
+
+// from src/runtime/bash/compound.ts
+var loaded13;
+var runCompound = (...args) => (loaded13 ??= require("./syntax.cjs")).runCompound(...args);
 
 // src/runtime/bash/conditions.ts
 var matches = (pattern, text) => pattern === "*" || (isUnknown(pattern + text) ? void 0 : new RegExp(`^${globSource(pattern).source}$`, "su").test(text));
@@ -18749,194 +18638,8 @@ var armsOf = (shell, { word, items }) => unlessForked(shell, (copy) => {
   return [...arms, void 0];
 });
 
-// src/runtime/bash/words.ts
-var isQuotedText = (part) => part.type === "SingleQuoted" || part.type === "DoubleQuoted" && part.parts.every(({ type }) => type === "Literal");
-var isLiteral = ({ parts, text }) => parts ? parts.every(isQuotedText) : !text.includes("~") && !text.includes("{");
-function expandWord(shell, word) {
-  const origin = { source: shell.source, start: word.pos, end: word.end };
-  const texts = isLiteral(word) ? [word.value] : expandFields(shell, word);
-  shell.collector.makeRoomFor(texts.length);
-  const first = texts[0] ?? "";
-  if (texts.length === 1 && (first === word.value || isUnknown(first))) return [{ text: first, origin }];
-  return texts.map((text, index) => ({ text, written: index === 0 ? word.value : "" }));
-}
-
-// src/runtime/bash/redirects.ts
-var descriptorOf = ({ descriptor }) => descriptor && (descriptor.type === "FileDescriptor" ? descriptor.value : -1);
-function opened(shell, redirect) {
-  if (redirect.descriptor?.type !== "FileDescriptorVariable") return descriptorOf(redirect) ?? 0;
-  let free = 10;
-  while (shell.collector.contents.has(`/dev/fd/${free}`)) free++;
-  shell.set(redirect.descriptor.name, [String(free)]);
-  return free;
-}
-var isDuplication = ({ operator }, target) => (operator === ">&" || operator === "<&") && /^(\d+-?|-)$/.test(target);
-function withRedirects(shell, redirects, body) {
-  if (redirects.length === 0) return body();
-  const files = new Files(shell, shell.site());
-  const { stdin, piped } = shell;
-  let input2;
-  const writes = [];
-  let isDiverted = false;
-  const connect = (redirect, text) => {
-    const descriptor = opened(shell, redirect);
-    if (descriptor === 0) input2 = text;
-    else shell.collector.contents.set(`/dev/fd/${descriptor}`, text);
-  };
-  for (const redirect of redirects) {
-    if (redirect.type === "HereDoc") connect(redirect, expandDocument(shell, redirect));
-    else if (!redirect.target) continue;
-    else if (redirect.type === "HereString") connect(redirect, `${expandText(shell, redirect.target)}
-`);
-    else {
-      const { operator } = redirect;
-      const isOutput = operator !== "<>" && operator.includes(">") && (descriptorOf(redirect) ?? 1) === 1;
-      for (const { text: path } of expandWord(shell, redirect.target)) {
-        isDiverted ||= isOutput && path !== "/dev/stdout";
-        const copied = operator === "<&" ? shell.collector.contents.get(`/dev/fd/${path}`) : void 0;
-        if (copied !== void 0) connect(redirect, copied);
-        if (isDuplication(redirect, path)) continue;
-        if (operator.includes(">"))
-          writes.push({ path, append: operator.endsWith(">>") || operator === "<>", isOutput });
-        if (!operator.startsWith("<")) continue;
-        connect(redirect, files.input(path));
-      }
-    }
-  }
-  if (input2 !== void 0) Object.assign(shell, { stdin: input2, piped: false });
-  try {
-    const output = body();
-    for (const { path, append, isOutput } of writes) files.write(path, isOutput ? output : HOLE, append);
-    return isDiverted ? "" : output;
-  } finally {
-    Object.assign(shell, { stdin, piped });
-  }
-}
-
-// src/runtime/bash/compound.ts
-var LONGEST_COUNT = 64;
-function runBranches(shell, bodies) {
-  const branches = bodies.map(() => Object.assign(shell.subshell(), { exited: false }));
-  const outputs = bodies.map((body, index) => body ? run(branches[index], body) : "");
-  shell.join(branches);
-  return perhaps(outputs);
-}
-function runConditions(shell, clauses) {
-  const { supposition } = shell.collector;
-  if (!supposition) return runList(shell, clauses);
-  const { isCondition } = supposition;
-  supposition.isCondition = true;
-  try {
-    return runList(shell, clauses);
-  } finally {
-    supposition.isCondition = isCondition;
-  }
-}
-function runIf(shell, node) {
-  const all = [node, ...node.elif];
-  const outcomes = all.map(({ clause }) => outcomeOf(shell, clause));
-  const last = outcomes.indexOf(true);
-  const tested = last < 0 ? all : all.slice(0, last + 1);
-  const arms = tested.filter((_, at) => outcomes[at] !== false);
-  const before = shell.subshell();
-  const tests = runConditions(
-    shell,
-    tested.map(({ clause }) => clause)
-  );
-  if (arms.length === 0) return tests + (node.else ? run(shell, node.else) : "");
-  if (last >= 0)
-    return tests + runBranches(
-      shell,
-      arms.map(({ then }) => then)
-    );
-  before.join([before, shell]);
-  const taken = runBranches(
-    shell,
-    arms.map(({ then }) => then)
-  );
-  const otherwise = runBranches(before, [node.else]);
-  shell.join([shell, before]);
-  return tests + taken + otherwise;
-}
-function runRepeatedly(shell, body) {
-  const before = shell.variables;
-  const output = runBranches(shell, [void 0, body]);
-  if (shell.variables !== before && !shell.collector.takesOneWay) runBranches(shell, [void 0, body]);
-  return output;
-}
-function runWhile(shell, { kind, clause, body }) {
-  const goesOn = () => {
-    const outcome = outcomeOf(shell, clause);
-    return kind === "until" && outcome !== void 0 ? !outcome : outcome;
-  };
-  let output = "";
-  for (let turn = 0; turn < LONGEST_COUNT && goesOn() && !shell.exited; turn++) {
-    const before = shell.variables.get("@");
-    output += runLeavable(shell, body);
-    if (shell.variables.get("@") === before) break;
-  }
-  const isOver = goesOn() === false;
-  return output + runConditions(shell, [clause]) + (isOver ? "" : runRepeatedly(shell, body));
-}
-function runFor(shell, { name, wordlist, body }) {
-  let words = wordlist?.flatMap((word) => expandWord(shell, word)).map(({ text }) => text) ?? shell.words("@");
-  if (words.length > LONGEST_COUNT && words.every((word) => /^-?\d+$/.test(word))) words = [HOLE];
-  const rounds = words.map((word) => {
-    shell.collector.budget.spend("items", 1);
-    shell.set(name.value, [word]);
-    return runLeavable(shell, body);
-  });
-  return words.length > 0 || shell.collector.via ? rounds.join("") : runBranches(shell, [void 0, body]);
-}
-function runCase(shell, node) {
-  const { word, items } = node;
-  const { supposition } = shell.collector;
-  if (supposition) noteChecks(supposition, `[[ ${word.text} ]]`);
-  for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell, part);
-  return runBranches(
-    shell,
-    (armsOf(shell, node) ?? [void 0, ...items]).map((item) => item?.body)
-  );
-}
-function runCompound(shell, node) {
-  switch (node.type) {
-    case "Redirected":
-      return withRedirects(shell, node.redirects, () => run(shell, node.command));
-    case "Subshell":
-    case "Coproc":
-      return runApart(shell.subshell(), node.body);
-    case "BraceGroup":
-      return run(shell, node.body);
-    case "If":
-      return runIf(shell, node);
-    case "For":
-    case "Select":
-      return runFor(shell, node);
-    case "While":
-      return runWhile(shell, node);
-    case "ArithmeticFor":
-      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell, part);
-      return runRepeatedly(shell, node.body);
-    case "Case":
-      return runCase(shell, node);
-    case "Function":
-      definitionsOf(shell).define(node.name.value, {
-        body: node.body,
-        source: shell.source,
-        via: shell.collector.via,
-        state: "unused"
-      });
-      return "";
-    case "TestCommand":
-    case "ArithmeticCommand":
-      if (shell.collector.supposition) noteChecks(shell.collector.supposition, shell.source.slice(node.pos, node.end));
-      runSubstitutions(shell, node);
-      return "";
-  }
-}
-
 // src/runtime/bash/parse.ts
-var TOKEN3 = /([ \t]*)(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?((?:[\w@%+=:,./~^*?-]|'[^']*'|"[^"$`\\]*")+)|$)/y;
+var TOKEN2 = /([ \t]*)(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?((?:[\w@%+=:,./~^*?-]|'[^']*'|"[^"$`\\]*")+)|$)/y;
 var PART = /'[^']*'|"[^"]*"|\*+|\?|[^'"*?]+/g;
 var SPECIAL = "if then elif else fi for select while until do done case esac in function coproc time alias declare export local readonly typeset eval let".split(
   " "
@@ -18981,12 +18684,12 @@ function parsePlain(text) {
     []
   ];
   for (let at = 0, isLast = false; !isLast; ) {
-    TOKEN3.lastIndex = at;
-    const found = TOKEN3.exec(text);
+    TOKEN2.lastIndex = at;
+    const found = TOKEN2.exec(text);
     if (!found) return void 0;
     const { 1: blank = "", 2: joint, 3: number, 4: redirect, 6: written } = found;
     const pos = at + blank.length;
-    at = TOKEN3.lastIndex;
+    at = TOKEN2.lastIndex;
     if (written !== void 0) {
       if (/\d/.test(written.at(-1)) && "<>".includes(text[at] ?? " ") || redirect && written[0] === "-")
         return void 0;
@@ -19032,7 +18735,8 @@ function addUnreadable(shell, text) {
 }
 
 // from src/runtime/zsh/translate.ts
-var translateZsh = (...args) => require("./zsh.cjs").translateZsh(...args);
+var loaded14;
+var translateZsh = (...args) => (loaded14 ??= require("./zsh.cjs")).translateZsh(...args);
 
 // src/runtime/bash/recovery.ts
 var ZSH_SPELLING = />>?&?!|&!|\$\{?[=~^]|\$\{\(|\$\w+\[\d|\$\{?\w+:[htaAP]\b|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
@@ -19382,6 +19086,70 @@ function expandDocument(shell, { body, delimiter, operator }) {
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
 }
 
+// src/runtime/bash/words.ts
+var isQuotedText = (part) => part.type === "SingleQuoted" || part.type === "DoubleQuoted" && part.parts.every(({ type }) => type === "Literal");
+var isLiteral = ({ parts, text }) => parts ? parts.every(isQuotedText) : !text.includes("~") && !text.includes("{");
+function expandWord(shell, word) {
+  const origin = { source: shell.source, start: word.pos, end: word.end };
+  const texts = isLiteral(word) ? [word.value] : expandFields(shell, word);
+  shell.collector.makeRoomFor(texts.length);
+  const first = texts[0] ?? "";
+  if (texts.length === 1 && (first === word.value || isUnknown(first))) return [{ text: first, origin }];
+  return texts.map((text, index) => ({ text, written: index === 0 ? word.value : "" }));
+}
+
+// src/runtime/bash/redirects.ts
+var descriptorOf = ({ descriptor }) => descriptor && (descriptor.type === "FileDescriptor" ? descriptor.value : -1);
+function opened(shell, redirect) {
+  if (redirect.descriptor?.type !== "FileDescriptorVariable") return descriptorOf(redirect) ?? 0;
+  let free = 10;
+  while (shell.collector.contents.has(`/dev/fd/${free}`)) free++;
+  shell.set(redirect.descriptor.name, [String(free)]);
+  return free;
+}
+var isDuplication = ({ operator }, target) => (operator === ">&" || operator === "<&") && /^(\d+-?|-)$/.test(target);
+function withRedirects(shell, redirects, body) {
+  if (redirects.length === 0) return body();
+  const files = new Files(shell, shell.site());
+  const { stdin, piped } = shell;
+  let input2;
+  const writes = [];
+  let isDiverted = false;
+  const connect = (redirect, text) => {
+    const descriptor = opened(shell, redirect);
+    if (descriptor === 0) input2 = text;
+    else shell.collector.contents.set(`/dev/fd/${descriptor}`, text);
+  };
+  for (const redirect of redirects) {
+    if (redirect.type === "HereDoc") connect(redirect, expandDocument(shell, redirect));
+    else if (!redirect.target) continue;
+    else if (redirect.type === "HereString") connect(redirect, `${expandText(shell, redirect.target)}
+`);
+    else {
+      const { operator } = redirect;
+      const isOutput = operator !== "<>" && operator.includes(">") && (descriptorOf(redirect) ?? 1) === 1;
+      for (const { text: path } of expandWord(shell, redirect.target)) {
+        isDiverted ||= isOutput && path !== "/dev/stdout";
+        const copied = operator === "<&" ? shell.collector.contents.get(`/dev/fd/${path}`) : void 0;
+        if (copied !== void 0) connect(redirect, copied);
+        if (isDuplication(redirect, path)) continue;
+        if (operator.includes(">"))
+          writes.push({ path, append: operator.endsWith(">>") || operator === "<>", isOutput });
+        if (!operator.startsWith("<")) continue;
+        connect(redirect, files.input(path));
+      }
+    }
+  }
+  if (input2 !== void 0) Object.assign(shell, { stdin: input2, piped: false });
+  try {
+    const output = body();
+    for (const { path, append, isOutput } of writes) files.write(path, isOutput ? output : HOLE, append);
+    return isDiverted ? "" : output;
+  } finally {
+    Object.assign(shell, { stdin, piped });
+  }
+}
+
 // src/runtime/bash/command.ts
 function setMember(shell, array, key, value) {
   if (isUnknown(key)) forgetMembers(shell, array);
@@ -19510,7 +19278,7 @@ var ItemCollector = class {
   contents = /* @__PURE__ */ new Map();
   /** Where the call's own links and moved files came from. */
   origins = /* @__PURE__ */ new Map();
-  /** The `>(…)` commands, by the path that feeds them. */
+  /** The `>(command)` commands, by the path that feeds them. */
   sinks = /* @__PURE__ */ new Map();
   /** The folders that globs have listed, as they were spelled. */
   listed = /* @__PURE__ */ new Set();
@@ -19600,11 +19368,13 @@ var ItemCollector = class {
 };
 
 // from src/runtime/powershell/index.ts
-var runPowerShell = (...args) => require("./powershell.cjs").runPowerShell(...args);
-var runWindowsProgram = (...args) => require("./powershell.cjs").runWindowsProgram(...args);
+var loaded15;
+var runPowerShell = (...args) => (loaded15 ??= require("./powershell.cjs")).runPowerShell(...args);
+var runWindowsProgram = (...args) => (loaded15 ??= require("./powershell.cjs")).runWindowsProgram(...args);
 
 // from src/runtime/scripts/overreach.ts
-var markOverreach = (...args) => require("./scripts.cjs").markOverreach(...args);
+var loaded16;
+var markOverreach = (...args) => (loaded16 ??= require("./scripts.cjs")).markOverreach(...args);
 
 // src/runtime/shells.ts
 var runScript2 = (shell, text, dialect) => dialect === "powershell" ? runPowerShell(shell, text) : runScript(shell, text);
@@ -19675,8 +19445,9 @@ function declaredEntries(declarations) {
 }
 
 // src/runtime/programs/tables.ts
-var { programs } = require("./programs.json");
-var search = (name) => entryFor(programs, name)?.[1];
+var { programs, rare } = require("./programs.json");
+var tableOf = (name) => rare.includes(name) ? require("./rare-programs.json").programs : programs;
+var search = (name) => entryFor(tableOf(name), name)?.[1];
 
 // src/runtime/commands/respawn.ts
 var OPEN_FUNCTION = /(?:function\s+([^\s(){};]+)(?:\s*\(\s*\))?|([^\s(){};]+)\s*\(\s*\))\s*[{(]([^{}()]*)$/;
@@ -19705,18 +19476,668 @@ module.exports = {
   addUnreadable,
   flagNamed,
   valuesWith,
+  perhaps,
+  noteChecks,
+  armsOf,
+  outcomeOf,
+  definitionsOf,
+  runSubstitutions,
+  withRedirects,
+  run,
+  runApart,
+  runLeavable,
+  runList,
+  expandWord,
   Files,
   forking,
   invoke,
   captured,
-  runScriptFile,
-  readArguments,
+  alsoKnownAs,
+  runNested,
+  ownOutput,
+  stepOf,
+  mirror,
+  sendAway,
+  Fork,
   orEmpty,
+  expandPattern,
+  expandText,
+  readArguments,
+  traceOf,
   respawns,
   valueOfFlag,
   isLocal,
   statementsOf,
   matchesAny
+};
+},
+
+'./syntax.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: syntax. Generated from the files that it names. MIT licence.
+"use strict";
+// from src/runtime/effects/forking.ts
+var { perhaps } = require("./shell.cjs");
+
+// from src/runtime/effects/supposition.ts
+var { noteChecks, orEmpty } = require("./shell.cjs");
+
+// from src/runtime/values/unknown.ts
+var { HOLE, isUnknown, originsOf, outputOf } = require("./core.cjs");
+
+// from src/runtime/bash/conditions.ts
+var { armsOf, outcomeOf } = require("./shell.cjs");
+
+// from src/runtime/bash/definitions.ts
+var { definitionsOf } = require("./shell.cjs");
+
+// from src/runtime/bash/expansion.ts
+var { runSubstitutions, expandPattern, expandText } = require("./shell.cjs");
+
+// from src/runtime/bash/redirects.ts
+var { withRedirects } = require("./shell.cjs");
+
+// from src/runtime/bash/walk.ts
+var { run, runApart, runLeavable, runList } = require("./shell.cjs");
+
+// from src/runtime/bash/words.ts
+var { expandWord } = require("./shell.cjs");
+
+// src/runtime/bash/compound.ts
+var LONGEST_COUNT = 64;
+function runBranches(shell, bodies) {
+  const branches = bodies.map(() => Object.assign(shell.subshell(), { exited: false }));
+  const outputs = bodies.map((body, index) => body ? run(branches[index], body) : "");
+  shell.join(branches);
+  return perhaps(outputs);
+}
+function runConditions(shell, clauses) {
+  const { supposition } = shell.collector;
+  if (!supposition) return runList(shell, clauses);
+  const { isCondition } = supposition;
+  supposition.isCondition = true;
+  try {
+    return runList(shell, clauses);
+  } finally {
+    supposition.isCondition = isCondition;
+  }
+}
+function runIf(shell, node) {
+  const all = [node, ...node.elif];
+  const outcomes = all.map(({ clause }) => outcomeOf(shell, clause));
+  const last = outcomes.indexOf(true);
+  const tested = last < 0 ? all : all.slice(0, last + 1);
+  const arms = tested.filter((_, at) => outcomes[at] !== false);
+  const before = shell.subshell();
+  const tests = runConditions(
+    shell,
+    tested.map(({ clause }) => clause)
+  );
+  if (arms.length === 0) return tests + (node.else ? run(shell, node.else) : "");
+  if (last >= 0)
+    return tests + runBranches(
+      shell,
+      arms.map(({ then }) => then)
+    );
+  before.join([before, shell]);
+  const taken = runBranches(
+    shell,
+    arms.map(({ then }) => then)
+  );
+  const otherwise = runBranches(before, [node.else]);
+  shell.join([shell, before]);
+  return tests + taken + otherwise;
+}
+function runRepeatedly(shell, body) {
+  const before = shell.variables;
+  const output = runBranches(shell, [void 0, body]);
+  if (shell.variables !== before && !shell.collector.takesOneWay) runBranches(shell, [void 0, body]);
+  return output;
+}
+function runWhile(shell, { kind, clause, body }) {
+  const goesOn = () => {
+    const outcome = outcomeOf(shell, clause);
+    return kind === "until" && outcome !== void 0 ? !outcome : outcome;
+  };
+  let output = "";
+  for (let turn = 0; turn < LONGEST_COUNT && goesOn() && !shell.exited; turn++) {
+    const before = shell.variables.get("@");
+    output += runLeavable(shell, body);
+    if (shell.variables.get("@") === before) break;
+  }
+  const isOver = goesOn() === false;
+  return output + runConditions(shell, [clause]) + (isOver ? "" : runRepeatedly(shell, body));
+}
+function runFor(shell, { name, wordlist, body }) {
+  let words = wordlist?.flatMap((word) => expandWord(shell, word)).map(({ text }) => text) ?? shell.words("@");
+  if (words.length > LONGEST_COUNT && words.every((word) => /^-?\d+$/.test(word))) words = [HOLE];
+  const rounds = words.map((word) => {
+    shell.collector.budget.spend("items", 1);
+    shell.set(name.value, [word]);
+    return runLeavable(shell, body);
+  });
+  return words.length > 0 || shell.collector.via ? rounds.join("") : runBranches(shell, [void 0, body]);
+}
+function runCase(shell, node) {
+  const { word, items } = node;
+  const { supposition } = shell.collector;
+  if (supposition) noteChecks(supposition, `[[ ${word.text} ]]`);
+  for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell, part);
+  return runBranches(
+    shell,
+    (armsOf(shell, node) ?? [void 0, ...items]).map((item) => item?.body)
+  );
+}
+function runCompound(shell, node) {
+  switch (node.type) {
+    case "Redirected":
+      return withRedirects(shell, node.redirects, () => run(shell, node.command));
+    case "Subshell":
+    case "Coproc":
+      return runApart(shell.subshell(), node.body);
+    case "BraceGroup":
+      return run(shell, node.body);
+    case "If":
+      return runIf(shell, node);
+    case "For":
+    case "Select":
+      return runFor(shell, node);
+    case "While":
+      return runWhile(shell, node);
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell, part);
+      return runRepeatedly(shell, node.body);
+    case "Case":
+      return runCase(shell, node);
+    case "Function":
+      definitionsOf(shell).define(node.name.value, {
+        body: node.body,
+        source: shell.source,
+        via: shell.collector.via,
+        state: "unused"
+      });
+      return "";
+    case "TestCommand":
+    case "ArithmeticCommand":
+      if (shell.collector.supposition) noteChecks(shell.collector.supposition, shell.source.slice(node.pos, node.end));
+      runSubstitutions(shell, node);
+      return "";
+  }
+}
+
+// from src/runtime/values/limits.ts
+var { within } = require("./core.cjs");
+
+// src/runtime/bash/braces.ts
+function range(body) {
+  const match = /^(?:([+-]?\d+)\.\.([+-]?\d+)|([a-zA-Z])\.\.([a-zA-Z]))(?:\.\.([+-]?\d+))?$/.exec(body);
+  if (!match) return void 0;
+  const [, from = "", to = "", firstLetter, lastLetter = "", by = "1"] = match;
+  const [first, last] = firstLetter ? [firstLetter.charCodeAt(0), lastLetter.charCodeAt(0)] : [Number(from), Number(to)];
+  const step = (Math.abs(Number(by)) || 1) * (last < first ? -1 : 1);
+  const length = Math.floor((last - first) / step) + 1;
+  within("braces", length);
+  const width = [from, to].some((end) => /^-?0\d/.test(end)) ? Math.max(from.length, to.length) : 0;
+  return Array.from({ length }, (_, index) => {
+    const value = first + index * step;
+    if (firstLetter) return `\\${String.fromCharCode(value)}`;
+    return value < 0 ? `-${String(-value).padStart(width - 1, "0")}` : String(value).padStart(width, "0");
+  });
+}
+function firstGroup(text, ranges) {
+  const open = [];
+  let best;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === "\\") at++;
+    else if (char === "{") open.push({ start: at, commas: [] });
+    else if (char === ",") open.at(-1)?.commas.push(at);
+    else if (char === "}" && open.length > 0) {
+      const { start, commas } = open.pop();
+      if (best && best.start < start) continue;
+      const cuts = [start, ...commas];
+      const listed = cuts.map((cut, index) => text.slice(cut + 1, cuts[index + 1] ?? at));
+      const members = commas.length > 0 ? listed : ranges ? range(text.slice(start + 1, at)) : void 0;
+      if (members) best = { start, end: at + 1, members };
+      if (best && open.length === 0) break;
+    }
+  }
+  return best;
+}
+function expandBraces(text, ranges, depth = 0) {
+  const group = text.includes("{") ? firstGroup(text, ranges) : void 0;
+  if (!group) return [text];
+  within("nesting", depth);
+  const middles = [];
+  for (const member2 of group.members) {
+    for (const middle of expandBraces(member2, ranges, depth + 1)) middles.push(middle);
+    within("braces", middles.length);
+  }
+  const tails = expandBraces(text.slice(group.end), ranges, depth + 1);
+  within("braces", middles.length * tails.length);
+  within("expansion", middles.length * tails.length * (text.length - group.end + group.start));
+  const head = text.slice(0, group.start);
+  return middles.flatMap((middle) => tails.map((tail) => head + middle + tail));
+}
+
+// from src/runtime/paths/paths.ts
+var { childOf, spelledFrom } = require("./core.cjs");
+
+// from src/runtime/values/character-classes.ts
+var { CLASSES } = require("./core.cjs");
+
+// src/runtime/bash/globs.ts
+var escapeGlob = (text) => text.replace(/[\\*?[\]!^(]/g, "\\$&");
+var unescaped = (pattern) => pattern.replace(/\\(.)/gs, "$1");
+var exactly = (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`;
+var TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]|(.)/gsu;
+var EXTENDED = /^(.*?)(?<!\\)([@!?*+])\(([^()]*)\)(.*)$/s;
+function bracket(body) {
+  return body.replace(/\[:(\w+):\]|(\\?.)-(\\?.)|\\?(.)/gsu, (_, name, from, to, char) => {
+    if (name) return CLASSES[name] ?? "";
+    if (char) return exactly(char);
+    const [first, last] = [unescaped(from), unescaped(to)];
+    return first <= last ? `${exactly(first)}-${exactly(last)}` : "";
+  });
+}
+function globSource(pattern) {
+  const [, before = "", operator, members = "", after = ""] = EXTENDED.exec(pattern) ?? [];
+  if (operator) {
+    const [head, tail] = [globSource(before).source, globSource(after).source];
+    const any = `(?:${members.split("|").map((member2) => globSource(member2).source).join("|")})`;
+    const middle = operator === "!" ? `(?!${any}${tail}$).*` : any + operator.replace("@", "");
+    return { source: head + middle + tail, special: true };
+  }
+  let special = false;
+  const source = pattern.replace(TOKEN, (whole, escaped, stars, one, negated, body, char) => {
+    if (escaped ?? char) return exactly(escaped ?? char);
+    if (body === "") return [...whole].map(exactly).join("");
+    special = true;
+    if (stars || one) return stars ? ".*" : ".";
+    return `[${negated ? "^" : ""}${bracket(body)}]`;
+  });
+  return { source, special };
+}
+function expandGlob(shell, pattern) {
+  const { places, budget, listed } = shell.collector;
+  if (shell.remote || isUnknown(pattern) || !pattern.startsWith("/") && isUnknown(shell.cwd)) return [];
+  const onDisk = (path) => places.real(spelledFrom(shell.cwd, path || "."));
+  const segments = pattern.split("/");
+  let found = [""];
+  let searched = false;
+  segments.forEach((segment, index) => {
+    const slash = index < segments.length - 1 ? "/" : "";
+    const { source, special } = /[*?[(]/.test(segment) ? globSource(segment) : { source: "", special: false };
+    if (!special) {
+      const name = unescaped(segment);
+      const exists = (folder) => places.facts.entry(onDisk(folder))?.kind === "folder" && (["", ".", ".."].includes(name) || places.facts.entry(childOf(onDisk(folder), name)) !== void 0);
+      found = found.filter((folder) => !searched || exists(folder)).map((folder) => folder + name + slash);
+      return;
+    }
+    searched = true;
+    const regex = new RegExp(`^${source}$`, shell.hasOption("nocaseglob") ? "siu" : "su");
+    const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped(segment)) || shell.hasOption("dotglob");
+    found = found.flatMap((folder) => {
+      const names = places.facts.list(onDisk(folder));
+      const spelled = spelledFrom(shell.cwd, folder);
+      if (!listed.has(spelled)) budget.spend("glob", names.length + 1);
+      listed.add(spelled);
+      const matching = names.filter((name) => (showsHidden || !name.startsWith(".")) && regex.test(name));
+      return matching.map((name) => folder + name + slash);
+    });
+  });
+  return searched ? found.sort() : [];
+}
+
+// from src/runtime/effects/shell.ts
+var { Fork } = require("./shell.cjs");
+
+// from src/runtime/values/marks.ts
+var { valueOfVariable } = require("./core.cjs");
+
+// src/runtime/bash/parameters.ts
+var LONGEST_EDITED = 4096;
+function readParameter(shell, name) {
+  if (name === "@" || name === "*") return { words: shell.words("@"), spread: name === "@" };
+  if (name === "#") return { words: [shell.words("@").some(isUnknown) ? HOLE : String(shell.words("@").length)] };
+  if (/^[1-9]\d*$/.test(name)) return { words: member(shell.words("@"), Number(name) - 1) };
+  return { words: shell.words(name).slice(0, 1) };
+}
+function readPlainly(shell, name) {
+  const found = readParameter(shell, name);
+  if (found.spread) return found;
+  const words = /^[A-Za-z_]/.test(name) && shell.hasOption("zsh") ? shell.words(name) : found.words;
+  return { words: orEmpty(shell, name, words) };
+}
+function member(words, index) {
+  const word = words.at(index);
+  if (word !== void 0) return [word];
+  return words.some(isUnknown) ? [outputOf(words.flatMap(originsOf))] : [];
+}
+function trimmed(value, operator, pattern) {
+  const regex = new RegExp(`^${globSource(pattern).source}$`, "su");
+  for (let step = 0; step <= value.length; step++) {
+    const length = operator.length === 2 ? value.length - step : step;
+    const cut = operator.startsWith("#") ? length : value.length - length;
+    const [head, tail] = [value.slice(0, cut), value.slice(cut)];
+    if (regex.test(operator.startsWith("#") ? head : tail)) return operator.startsWith("#") ? tail : head;
+  }
+  return value;
+}
+function editor(shell, operation) {
+  switch (operation.type) {
+    case "Remove": {
+      const pattern = expandPattern(shell, operation.operand);
+      return isUnknown(pattern) ? void 0 : (value) => trimmed(value, operation.operator, pattern);
+    }
+    case "Replace": {
+      const [pattern, replacement] = [
+        expandPattern(shell, operation.pattern),
+        expandText(shell, operation.replacement)
+      ];
+      if (isUnknown(pattern) || replacement.includes("&")) return void 0;
+      const { operator } = operation;
+      const source = `${operator === "/#" ? "^" : ""}${globSource(pattern).source}${operator === "/%" ? "$" : ""}`;
+      const regex = new RegExp(source, operator === "//" ? "gsu" : "su");
+      return (value) => value.replace(regex, (match) => match || !value || /[#%]/.test(operator) ? replacement : "");
+    }
+    case "Slice": {
+      const start = Number(expandText(shell, operation.offset));
+      const length = operation.length ? Number(expandText(shell, operation.length)) : Infinity;
+      if (Number.isNaN(start + length)) return void 0;
+      return (value) => start < -value.length ? "" : value.slice(start).slice(0, length);
+    }
+    case "CaseModification": {
+      const { operator, operand } = operation;
+      if (operand?.text) break;
+      const change = (text) => operator[0] === "^" ? text.toUpperCase() : text.toLowerCase();
+      return (value) => operator.length === 2 ? change(value) : change(value.slice(0, 1)) + value.slice(1);
+    }
+  }
+  runSubstitutions(shell, operation);
+  return void 0;
+}
+function withDefault(shell, name, found, operator, operand) {
+  const value = found.words.join(" ");
+  const demands = operator.endsWith("?");
+  if (demands || operator.endsWith("=")) shell.collector.supposition?.checked.add(name);
+  if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell.knows(name)) {
+    throw new Fork(name, [{ words: [valueOfVariable(name)] }, { words: [] }]);
+  }
+  const isMissing = operator.startsWith(":") ? value === "" : found.words.length === 0;
+  if (operator.endsWith("+") ? !isMissing : isMissing && !demands) {
+    if (!operator.endsWith("=")) return { words: [], instead: operand };
+    shell.set(name, [expandText(shell, operand)]);
+    return { words: shell.words(name) };
+  }
+  if (demands || isUnknown(value)) runSubstitutions(shell, operand);
+  return demands && isMissing ? { words: [HOLE] } : operator.endsWith("+") ? { words: [] } : found;
+}
+function lookUp(shell, { parameter, index, prefix }) {
+  const position = index && expandText(shell, index);
+  let found = readParameter(shell, parameter);
+  const isAll = position === "@" || position === "*";
+  if (isAll) found = { words: shell.words(parameter), spread: position === "@" };
+  else if (position !== void 0 && shell.knows(`${parameter}[${position}]`))
+    found = { words: shell.words(`${parameter}[${position}]`) };
+  else if (position !== void 0) {
+    const shift = Number(Number(position) > 0 && shell.hasOption("zsh"));
+    found = {
+      words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position) - shift) : [outputOf(shell.words(parameter).flatMap(originsOf))]
+    };
+  }
+  if (!prefix) return found;
+  const [first = ""] = found.words;
+  if (found.words.some(isUnknown) || prefix === "!" && isAll) return { words: [HOLE] };
+  if (prefix === "!") return readParameter(shell, first);
+  return { words: [String(isAll || found.spread ? found.words.length : [...first].length)] };
+}
+function expandParameter(shell, part) {
+  const { operation } = part;
+  const isPlain = !part.index && !part.prefix && operation?.type !== "Default";
+  const found = isPlain ? readPlainly(shell, part.parameter) : lookUp(shell, part);
+  if (!operation) return found;
+  if (operation.type === "Default")
+    return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
+  const edit = editor(shell, operation);
+  if (operation.type === "Slice" && (part.index || part.parameter === "@" || part.parameter === "*"))
+    return { words: [outputOf(found.words.flatMap(originsOf))] };
+  const words = (found.words.length > 0 || found.spread ? found.words : [""]).map(
+    (word) => edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word))
+  );
+  return { ...found, words };
+}
+
+// src/exports
+module.exports = {
+  runCompound,
+  expandBraces,
+  escapeGlob,
+  expandGlob,
+  expandParameter,
+  readPlainly,
+  globSource
+};
+},
+
+'./templates.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: templates. Generated from the files that it names. MIT licence.
+"use strict";
+// from src/runtime/values/quote.ts
+var { shellQuoted } = require("./core.cjs");
+
+// from src/runtime/values/unknown.ts
+var { literal, shown, isUnknown } = require("./core.cjs");
+
+// from src/model/subjects.ts
+var { fieldInfo, knownField } = require("./core.cjs");
+
+// from src/runtime/losses/shown.ts
+var loaded;
+var lossesShown = (...args) => (loaded ??= require("./losses.cjs")).lossesShown(...args);
+
+// from src/runtime/paths/paths.ts
+var { relative } = require("./core.cjs");
+
+// from src/runtime/paths/windows.ts
+var { windowsSpelling } = require("./core.cjs");
+
+// from src/runtime/judge/fields.ts
+var { isPathField, readField } = require("./core.cjs");
+
+// src/runtime/judge/templates.ts
+var infoOf = (field) => fieldInfo(knownField(field));
+var isList = (field) => infoOf(field).list === true;
+function valuesOf(field, scope) {
+  const values = readField(field, scope).map(String);
+  return isPathField(field) ? values.slice(0, 1) : values;
+}
+var spelledValuesOf = (field, scope) => valuesOf(field, scope).map((value) => infoOf(field).type === "path" ? windowsSpelling(value) : value);
+var fromRoot = (path, { places }) => path.startsWith("/") ? relative(places.rootFor(path), path) : path;
+function fill(template, scope, read = valuesOf) {
+  const textOf = (field) => {
+    if (field === "loses") return lossesShown(valuesOf(field, scope), scope.places);
+    if (isList(field) && infoOf(field).type === "path")
+      return valuesOf(field, scope).map((path) => windowsSpelling(fromRoot(path, scope))).join(", ");
+    return read(field, scope).join(field === "args" ? " " : ", ");
+  };
+  return template.map((part) => typeof part === "string" ? part : textOf(part.field)).join("");
+}
+var unanswered = /* @__PURE__ */ new WeakMap();
+function noteUnanswered(scope, why) {
+  unanswered.set(scope, why);
+}
+function message(template, scope) {
+  const text = shown(fill(template, scope, spelledValuesOf));
+  const why = template === scope.rule?.reason ? unanswered.get(scope) : void 0;
+  return why ? `${text.trimEnd()} (This could not be checked: ${why}.)` : text;
+}
+function workRoot({ item, event, places }) {
+  const place = "path" in item ? item.path : item.cwd;
+  return places.rootFor(!item.remote && places.isInProject(place) ? place : event.cwd);
+}
+function slashScope(name, scope) {
+  const [, typed, rest = ""] = /^\s*\/(\S+)(.*)$/s.exec(scope.event.prompt ?? "") ?? [];
+  if (typed !== name) return void 0;
+  const args = [...rest.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(
+    ([word, a, b]) => literal(a ?? b ?? word)
+  );
+  return { ...scope, values: { args } };
+}
+
+// src/runtime/judge/command-values.ts
+var SHELL_NAME = "hookrules";
+var PIECES = /.{1,30000}/gsu;
+var [MOST_BYTES_IN_ONE, MOST_BYTES_IN_ALL] = [131e3, 9e5];
+var bytesIn = (value) => value.length < 1e3 ? value.length * 3 : new TextEncoder().encode(value).length;
+function flawIn(value, before, isCondition) {
+  if (value.includes("\0")) return "could not start: a value holds a NUL";
+  const isOwn = /^\s*(?:(?:if|then|else|do|!|\{)\s+)*(?:printf\s+\S+\s|(?:test|\[)\s)/.test(before);
+  if (!isOwn && bytesIn(value) > MOST_BYTES_IN_ONE) return "could not start: a value is too long";
+  const isOperand = isOwn && isCondition || /\s--\s|[^\s"']$/.test(before);
+  return value.startsWith("-") && !isOperand ? "was skipped, because a value looks like an option. Write `--` before it in the rule" : void 0;
+}
+var withPrintf = (script) => script.replace(/(?<=^|[\s;&|(])echo\s+$/, () => `printf '%s\\n' `);
+function launchOf(command, scope, isCondition) {
+  const args = [];
+  let [script, text, size, hasUnknown] = ["", "", 0, false];
+  let flaw;
+  for (const [index, part] of command.entries()) {
+    if (typeof part === "string") {
+      script += part;
+      text += part;
+      continue;
+    }
+    const found = spelledValuesOf(part.field, scope);
+    const values = found.length > 0 || isList(part.field) ? found : [""];
+    const next = command[index + 1];
+    if (isCondition && values.length === 1 && typeof next === "string" && /^\s*\|/.test(next))
+      script = withPrintf(script);
+    const before = script.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, '""').replace(/^.*[;&|(\n]/s, "");
+    for (const [at, value] of values.entries()) {
+      const pieces = value.match(PIECES) ?? [""];
+      script += `${at > 0 ? " " : ""}"${pieces.map((piece) => `\${${args.push(piece)}}`).join("")}"`;
+      flaw ??= flawIn(value, at > 0 ? `${before}"" ` : before, isCondition);
+      size += bytesIn(value);
+      hasUnknown ||= isUnknown(value);
+    }
+    text += values.map((value) => shellQuoted(shown(value))).join(" ");
+  }
+  if (size > MOST_BYTES_IN_ALL) flaw ??= "could not start: the values are too long";
+  const refusal = hasUnknown ? "was skipped, because a value is unknown" : flaw;
+  return {
+    argv: ["sh", "-c", script, SHELL_NAME, ...args],
+    text,
+    refusal,
+    isRefused: !hasUnknown && flaw !== void 0
+  };
+}
+
+// src/runtime/judge/exits.ts
+function exitWith(code, output, errors) {
+  const complaint = (code === 126 || code === 127) && new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(.*)`, "m").exec(errors ?? output)?.[1];
+  if (complaint) return { code, output, errors, trouble: `could not start: ${complaint.slice(-200)}` };
+  return { code, output, errors, ok: code === 0 };
+}
+var TOO_LONG = -1;
+var tooLong = () => ({ ...unstarted("the values are too long"), code: TOO_LONG });
+var unstarted = (why) => ({ code: 127, output: "", trouble: `could not start: ${why}` });
+var timedOut = (seconds, output = "") => ({
+  code: 124,
+  output,
+  trouble: `timed out after ${seconds} s`
+});
+var withoutShell = () => unstarted("a rule's commands need `sh`. On Windows, install Git for Windows, which brings it");
+
+// from src/runtime/machine/facts.ts
+var { Pending, COMMAND_COST } = require("./core.cjs");
+
+// src/runtime/judge/rule-commands.ts
+function labelOf(command, rule) {
+  const [first = "", ...rest] = command;
+  const start = typeof first === "string" ? first.trim() : "";
+  const program = /^[\w./$"{}~-]+(?=\s|$)/.exec(start)?.[0] ?? "";
+  if (program === start && rest.length === 0) return `\`${program}\``;
+  return `\`${`${program} \u2026`.trimStart()}\`${rule ? ` (${rule.name})` : ""}`;
+}
+function runRuleCommand(given, scope, process = {}) {
+  const { command, seconds, op, background } = given;
+  const { argv, text, refusal, isRefused } = launchOf(command, scope, op !== void 0);
+  const label = () => labelOf(command, scope.rule);
+  const [cwd, stdin] = [workRoot(scope), process.stdin ?? JSON.stringify(scope.event.payload)];
+  const whole = { argv, cwd, stdin, seconds, text, label, background, key: background && "background", ...process };
+  const exit = scope.places.facts.run(whole, COMMAND_COST, refusal);
+  return { ...exit, output: exit.output.trimEnd(), text, refusal, isRefused: isRefused || exit.code === TOO_LONG };
+}
+var isBroken = ({ trouble, code, isRefused, refusal }, rule) => trouble !== void 0 && (isRefused || code !== void 0 || refusal !== void 0 && rule?.failure === "deny");
+function failsClosed(ran, { rule, event }) {
+  if (!rule || rule.verb === "allow" || !isBroken(ran, rule)) return false;
+  if (rule.failure) return rule.failure === "deny";
+  return (rule.verb === "deny" || rule.verb === "ask") && (ran.isRefused || /Stop$/.test(event.name));
+}
+function testCommand(test, scope, reach) {
+  try {
+    const ran = runRuleCommand(test, scope);
+    const { ok, output, trouble } = ran;
+    const isClosed = trouble !== void 0 && failsClosed(ran, scope);
+    if (isClosed) noteUnanswered(scope, `${labelOf(test.command)} ${trouble}`);
+    const truth = isClosed ? reach === "broad" : trouble ? void 0 : ok === (test.op === "succeeds");
+    if (truth || scope.output === void 0) scope.output = literal(output);
+    return truth;
+  } catch (thrown) {
+    if (thrown instanceof Pending) scope.output = thrown;
+    throw thrown;
+  }
+}
+function reportRun(rule, { command }, ran, outcome) {
+  const failed = ran.ok === false ? `${labelOf(command)} failed (${rule.name}).
+${ran.output}`.trimEnd() : void 0;
+  if (failed) outcome.notices.push(failed);
+  if (rule.failure !== "deny" || rule.verb === "after" || !(failed || isBroken(ran, rule))) return;
+  const reason = ran.trouble ? `${labelOf(command)} ${ran.trouble}.` : `${labelOf(command)} failed.
+${ran.output}`;
+  outcome.rulings.push({ rule: rule.name, decision: "deny", reason });
+}
+
+// from src/model/walk.ts
+var { testsOf } = require("./core.cjs");
+
+// src/runtime/judge/groups.ts
+function groupOf(scope, field, read) {
+  const key = field.slice("match.".length);
+  for (const test of scope.rule?.when ? testsOf(scope.rule.when) : []) {
+    if (test.op !== "regex") continue;
+    const fields = test.field === "command" ? ["command", "args", "stdin"] : [test.field];
+    for (const value of fields.flatMap((name) => read(name, scope))) {
+      for (const { source, flags } of test.any) {
+        const found = new RegExp(source, flags).exec(String(value));
+        const group = /^\d+$/.test(key) ? found?.[Number(key)] : found?.groups?.[key];
+        if (group !== void 0) return group;
+      }
+    }
+  }
+  return void 0;
+}
+
+// src/exports
+module.exports = {
+  exitWith,
+  timedOut,
+  tooLong,
+  unstarted,
+  withoutShell,
+  runRuleCommand,
+  message,
+  slashScope,
+  fill,
+  isList,
+  isBroken,
+  labelOf,
+  workRoot,
+  reportRun,
+  testCommand,
+  fromRoot,
+  groupOf,
+  valuesOf
 };
 },
 

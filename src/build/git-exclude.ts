@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { gitTopOf } from '../project/checkout.ts';
 import { shownPath } from '../project/paths.ts';
 import { rawText } from '../project/text.ts';
-import { REDIRECTING } from '../runtime/machine/git.ts';
+import { REDIRECTING } from '../runtime/machine/git-variables.ts';
 import type { Output } from './write.ts';
 
 /** The environment without what would point git at another repository. */

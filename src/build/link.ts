@@ -1,25 +1,18 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'esbuild';
-import { PROGRAMS } from '../runtime/programs/tables.ts';
 import { bundled, headerOf, UNBASH_NOTICE } from './bundle.ts';
-import { spread } from './json-layout.ts';
-import {
-  fileNamed,
-  type Import,
-  importsOf,
-  isFunction,
-  moduleOf,
-  PROGRAM_SEARCH,
-  PROGRAM_TABLES,
-} from './module-graph.ts';
+import { fileNamed, type Import, importsOf, isFunction, moduleOf } from './module-graph.ts';
 import { VERSION } from './package.ts';
+import { PROGRAM_SEARCH, PROGRAM_TABLES, programFiles } from './program-files.ts';
 import { RUNTIME_FOLDER } from './runtime.ts';
 
 const START = 'src/node/start.ts';
 
 /** Node stops at this when it looks for the package around a module. */
 const SCOPE = `{ "description": "The hookrules ${VERSION} runtime", "private": true }\n`;
+
+const DATA_FILES = { 'package.json': SCOPE, ...programFiles() };
 
 const distinct = (imports: Import[]): Import[] => [
   ...new Map(imports.map((it) => [`${it.file} ${it.name}`, it])).values(),
@@ -51,8 +44,12 @@ class Links {
     const keys = this.exportsOf(target).filter((it) => it.file === file && names.includes(it.name));
     const load = `require('./${target}.cjs')`;
     const value = taken.find((it) => target !== 'core' && it.giver === target && !isFunction(it));
-    if (target !== 'core' && !value)
-      return keys.map(({ name, key }) => `export const ${name} = (...args) => ${load}.${key}(...args);`).join('\n');
+    if (target !== 'core' && !value) {
+      const calls = keys.map(
+        ({ name, key }) => `export const ${name} = (...args) => (loaded ??= ${load}).${key}(...args);`,
+      );
+      return ['let loaded;', ...calls].join('\n');
+    }
     // Any other binding at load could close a cycle, or make every call load a rare module.
     if (target !== 'core' && (target !== 'shell' || module === 'core'))
       throw new Error(`${value?.from} takes ${value?.name} from the module ${target}, and that is not a function`);
@@ -79,7 +76,7 @@ const linking = (module: string, links: Links): Plugin => ({
 
 async function moduleText(module: string, links: Links): Promise<string> {
   const given = links.exportsOf(module);
-  const files = [...links.modules.map((name) => `${name}.cjs`), 'package.json', 'programs.json'];
+  const files = [...links.modules.map((name) => `${name}.cjs`), ...Object.keys(DATA_FILES)];
   const entry = [
     ...given.map(({ file, name, key }) => `import { ${name} as ${key} } from '${file.replace(/^src/, '.')}';`),
     `module.exports = { ${given.map(({ key }) => key).join(',\n')} };`,
@@ -98,8 +95,7 @@ async function moduleText(module: string, links: Links): Promise<string> {
 async function makeRuntime(): Promise<Record<string, string>> {
   const links = new Links();
   const modules = await Promise.all(links.modules.map(async (name) => [`${name}.cjs`, await moduleText(name, links)]));
-  const programs = `{ "hookrules": "${VERSION}",\n${spread('  ', 'programs', PROGRAMS)}\n}\n`;
-  return { ...Object.fromEntries(modules), 'package.json': SCOPE, 'programs.json': programs };
+  return { ...Object.fromEntries(modules), ...DATA_FILES };
 }
 
 // `npm run compile` runs this file, so the package holds the very runtime that each project gets.

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shownPath } from '../project/paths.ts';
 import { PACKAGE_ROOT } from './package.ts';
+import { PROGRAM_SEARCH, PROGRAM_TABLES } from './program-files.ts';
 
 /** Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. */
 const MODULES: [files: RegExp, module: string][] = [
@@ -12,18 +13,15 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/node\/audit-log\./, 'actions'],
   [/^src\/node\/process\./, 'process'],
   [/^src\/project\//, 'recovery'],
+  [/^src\/runtime\/judge\/(templates|groups|rule-commands|command-values|exits)\./, 'templates'],
+  [/^src\/runtime\/(machine\/git|judge\/fields\/(package|removed))\./, 'checkout'],
+  [/^src\/runtime\/bash\/(braces|globs|parameters|compound)\./, 'syntax'],
+  [/^src\/runtime\/effects\/(behaviours|archives|find|git|xargs|diffs|accumulations|script-files)\./, 'behaviours'],
   [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/(?!catalog)|shells\.|items\/collector\.)/, 'shell'],
   [/^src\/hosts\/(guest-wire|(copilot|cursor)\/wire)\./, 'guests'],
   [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
   [/^(unbash|node)(:|$)/, '$1'],
 ];
-
-/** In the output, the tables behind this file are `programs.json`. */
-export const PROGRAM_TABLES = 'src/runtime/programs/tables.ts';
-
-export const PROGRAM_SEARCH = `import { entryFor } from './program.ts';
-const { programs } = require('./programs.json');
-export const search = (name) => entryFor(programs, name)?.[1];`;
 
 export function moduleOf(file: string): string {
   const [pattern, module = 'core'] = MODULES.find(([files]) => files.test(file)) ?? [];

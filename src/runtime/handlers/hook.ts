@@ -1,9 +1,10 @@
 import type { HookEvent, Json, Outcome } from '../../model/event.ts';
 import type { Action, HeaderValue, Hook, Policy, Rule } from '../../model/policy.ts';
 import { matcher, type Situation } from '../judge/decide.ts';
-import { COMMAND_COST, isBroken, labelOf, runRuleCommand } from '../judge/rule-commands.ts';
+import { isBroken, labelOf, runRuleCommand } from '../judge/rule-commands.ts';
 import type { Scope } from '../judge/scope.ts';
 import { workRoot } from '../judge/templates.ts';
+import { COMMAND_COST } from '../machine/facts.ts';
 import { windowsSpelling } from '../paths/windows.ts';
 import { mapTexts, textOf } from '../values/json.ts';
 import { type Posed, posedToHook } from './claude-form.ts';

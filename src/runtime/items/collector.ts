@@ -40,7 +40,7 @@ export class ItemCollector {
   readonly contents = new Map<string, string>();
   /** Where the call's own links and moved files came from. */
   readonly origins = new Map<string, string>();
-  /** The `>(…)` commands, by the path that feeds them. */
+  /** The `>(command)` commands, by the path that feeds them. */
   readonly sinks = new Map<string, (input: string) => void>();
   /** The folders that globs have listed, as they were spelled. */
   readonly listed = new Set<string>();

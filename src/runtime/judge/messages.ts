@@ -15,6 +15,7 @@ function cut(text: string, room: number): string {
 
 /** Joins texts within the hosts' limit. Short ones stay whole, and long ones share the rest. */
 export function fitted(texts: string[]): string | undefined {
+  if (texts.length === 0) return undefined;
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   let [left, room] = [LONGEST - texts.length, LONGEST];
   for (const [index, length] of lengths.entries()) {
@@ -58,11 +59,15 @@ export function messagesOf({ verdict, rulings, context, notices }: Outcome): Mes
   };
 }
 
+/** Half of a character is written as an escape, which Codex takes for invalid JSON. */
+const wellFormed = (json: string): string =>
+  json.replace(/\\(?:\\|ud[89a-f]..)/g, (it) => (it.length > 2 ? '\uFFFD' : it));
+
 /** The JSON answer, without the keys that have no value. With nothing to say, nothing is printed. */
 export function answerOf(event: string, top: Json, specific: Json, refusal?: string): Answer {
   const hasSpecific = Object.values(specific).some((value) => value !== undefined);
   const whole = { ...top, hookSpecificOutput: hasSpecific ? { hookEventName: event, ...specific } : undefined };
-  // Half of a character is written as an escape, which Codex takes for invalid JSON.
-  const json = JSON.stringify(whole).replace(/\\(?:\\|ud[89a-f]..)/g, (it) => (it.length > 2 ? '\uFFFD' : it));
-  return { stdout: json === '{}' ? '' : `${json}\n`, stderr: refusal ? `${refusal}\n` : '', exitCode: refusal ? 2 : 0 };
+  const json = JSON.stringify(whole);
+  const stdout = json === '{}' ? '' : `${wellFormed(json)}\n`;
+  return { stdout, stderr: refusal ? `${refusal}\n` : '', exitCode: refusal ? 2 : 0 };
 }

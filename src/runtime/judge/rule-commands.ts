@@ -1,15 +1,13 @@
 import type { Outcome } from '../../model/event.ts';
 import type { Reach, Truth } from '../../model/item.ts';
 import type { Command, Rule, Template, Test } from '../../model/policy.ts';
-import { Pending } from '../machine/facts.ts';
+import { COMMAND_COST, Pending } from '../machine/facts.ts';
 import type { Exit, Process } from '../machine/world.ts';
 import { literal } from '../values/unknown.ts';
 import { type Launch, launchOf } from './command-values.ts';
 import { TOO_LONG } from './exits.ts';
 import type { Scope } from './scope.ts';
 import { noteUnanswered, workRoot } from './templates.ts';
-
-export const COMMAND_COST = 2;
 
 export interface Ran extends Exit, Pick<Launch, 'text' | 'refusal' | 'isRefused'> {}
 

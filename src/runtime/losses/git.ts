@@ -1,7 +1,8 @@
 import type { CommandItem } from '../../model/item.ts';
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
-import { REDIRECTING, submodulesOf } from '../machine/git.ts';
+import { submodulesOf } from '../machine/git.ts';
+import { REDIRECTING } from '../machine/git-variables.ts';
 import type { Repository } from '../machine/places.ts';
 import { absolute, isInside } from '../paths/paths.ts';
 import { isUnknown } from '../values/unknown.ts';

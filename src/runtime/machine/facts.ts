@@ -9,6 +9,9 @@ export class Pending {
   ) {}
 }
 
+/** The cost of a rule's command. Any fact that is cheaper is fetched first, and may spare running it. */
+export const COMMAND_COST = 2;
+
 /**
  * The world's answers for one event, as plain values. Analysis and judging are written without `await`: a step that
  * meets a missing fact throws `Pending`, and `settle` fetches the fact and takes the step again.

@@ -1,24 +1,10 @@
 import { absolute, childOf } from '../paths/paths.ts';
 import { HOLE, literal } from '../values/unknown.ts';
+import { REDIRECTING } from './git-variables.ts';
 import type { Places, Repository } from './places.ts';
 
 const GIT_COST = 1;
 const GIT_SECONDS = 30;
-
-/** With one of these set, git works on something other than the repository that it is started in. */
-export const REDIRECTING = [
-  'GIT_DIR',
-  'GIT_WORK_TREE',
-  'GIT_INDEX_FILE',
-  'GIT_COMMON_DIR',
-  'GIT_OBJECT_DIRECTORY',
-  'GIT_NAMESPACE',
-  'GIT_CEILING_DIRECTORIES',
-  'GIT_LITERAL_PATHSPECS',
-  'GIT_GLOB_PATHSPECS',
-  'GIT_NOGLOB_PATHSPECS',
-  'GIT_ICASE_PATHSPECS',
-];
 
 // A guard runs outside the sandbox, so it starts no program that the repository's own settings name. A partial clone
 // would fetch what it lacks through such a program, so no protocol is allowed.

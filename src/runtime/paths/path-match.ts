@@ -83,7 +83,7 @@ export class PathMatcher {
     if (anchor === '/') return this.matchesUnder('/', pattern, reach);
     if (anchor === '~') {
       const { home } = this.places.facts.world;
-      const real = this.places.facts.remember('home', () => this.places.real(normalised(portable(home))));
+      const real = this.realOf(home);
       return this.matchesUnder(home, pattern, reach) || (real !== home && this.matchesUnder(real, pattern, reach));
     }
     if (this.remote) return false;
@@ -101,9 +101,13 @@ export class PathMatcher {
     // macOS asks the person before it lists a folder such as `~/Documents`.
     const inside = anchor === '.' || (anchor === '~' && pattern[0]?.startsWith('.') === true);
     const detours = places.facts.remember(`links ${anchor}${base} ${pattern.join('/')}`, () =>
-      detoursOf(places, places.real(base), pattern, inside, this.fold),
+      detoursOf(places, this.realOf(base), pattern, inside, this.fold),
     );
     return detours.some(({ base, rest }) => this.matchesUnder(base, rest, 'broad'));
+  }
+
+  private realOf(base: string): string {
+    return this.places.facts.remember(`base ${base}`, () => this.places.real(normalised(portable(base))));
   }
 
   /** How many of the path's segments belong to a folder that holds it. */

@@ -20,8 +20,11 @@ import { SHELLS } from './shells.ts';
 import { TEXT } from './text.ts';
 import { WRAPPERS } from './wrappers.ts';
 
+/** The tables of the programs that most calls start. */
+export const COMMON_TABLES: Programs[] = [FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS];
+
 export const PROGRAMS: Programs = mergedTables([
-  ...[FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS],
+  ...COMMON_TABLES,
   ...[NETWORK, ARCHIVERS, CONTAINERS, CLOUD, DATABASES, DISKS, SECRET_STORES],
   ...[...DATA_HAZARDS, ...PLATFORM_HAZARDS, ...SERVICE_HAZARDS, ...SYSTEM_HAZARDS],
 ]);
