@@ -3652,21 +3652,36 @@ function detoursOf(disk, base, pattern, inside, fold) {
   return found2;
 }
 
+// src/runtime/paths/path-pattern.ts
+var foldCase = (text) => text.normalize().toLowerCase();
+var parsed = { folded: /* @__PURE__ */ new Map(), exact: /* @__PURE__ */ new Map() };
+function parse(text) {
+  const names = segmentsOf(text);
+  const anchor = text.startsWith("/") ? "/" : names.shift();
+  const name = (anchor === "**" ? names[0] : names.at(-1)) ?? "";
+  const pieces = name === ".." || name.includes("?") ? [] : name.split("*");
+  return { anchor, names, needs: pieces[0] || pieces[1] || "" };
+}
+function pathPattern(written, ignoresCase2) {
+  const known = ignoresCase2 ? parsed.folded : parsed.exact;
+  let pattern = known.get(written);
+  if (!pattern) {
+    pattern = parse(ignoresCase2 ? foldCase(written) : written);
+    known.set(written, pattern);
+  }
+  return pattern;
+}
+
 // src/runtime/paths/path-match.ts
 var MOST_SEARCHED = 5e3;
-var splits = /* @__PURE__ */ new Map();
-function splitOnce(pattern) {
-  const segments = splits.get(pattern) ?? segmentsOf(pattern);
-  splits.set(pattern, segments);
-  return segments;
-}
 var PathMatcher = class {
   constructor(places, name, remote, covers) {
     this.places = places;
     this.name = name;
     this.remote = remote;
     this.covers = covers;
-    this.fold = !remote && places.facts.ignoresCase() ? (text) => text.normalize().toLowerCase() : (text) => text;
+    this.ignoresCase = !remote && places.facts.ignoresCase();
+    this.fold = this.ignoresCase ? foldCase : String;
     this.path = this.fold(name);
     this.segments = segmentsOf(this.path);
     this.search = this.segments.indexOf("**");
@@ -3675,20 +3690,28 @@ var PathMatcher = class {
   name;
   remote;
   covers;
+  ignoresCase;
   fold;
   path;
   segments;
   /** Where the `**` of a `find` result stands, or -1. */
   search;
   depths = /* @__PURE__ */ new Map();
+  /** Whether any of one test's patterns matches. */
   matches(written, reach) {
-    const pattern = [...splitOnce(this.fold(written))];
-    const anchor = written.startsWith("/") ? "/" : pattern.shift();
-    const hit = (anchor === "**" ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach)) || reach === "broad" && !this.remote && this.matchesThroughLink(anchor, pattern);
-    if (!isUnknown(this.path)) return hit;
-    if (reach === "broad") return hit || void 0;
-    const last = this.segments.at(-1);
-    return anchor === "**" && !isUnknown(last) && matchSegments(pattern, [last]) || void 0;
+    const patterns = written.map((text) => pathPattern(text, this.ignoresCase));
+    if (reach === "narrow" && isUnknown(this.path)) {
+      const last = this.segments.at(-1);
+      const isNamed = ({ anchor, names }) => anchor === "**" && matchSegments(names, [last]);
+      return !isUnknown(last) && patterns.some(isNamed) || void 0;
+    }
+    const mayHoldMatch = reach === "broad" && (this.covers || this.search >= 0);
+    for (const { anchor, names, needs } of patterns) {
+      if (!mayHoldMatch && !this.path.includes(needs)) continue;
+      if (anchor === "**" ? this.matchesName(names, reach) : this.matchesAnchored(anchor, names, reach)) return true;
+    }
+    if (reach === "broad" && !this.remote && this.matchesThroughLink(written, patterns)) return true;
+    return isUnknown(this.path) ? void 0 : false;
   }
   /** Folders above the project do not count, or a project kept under `build/` would match that name everywhere. */
   matchesName([name = "*"], reach) {
@@ -3709,21 +3732,25 @@ var PathMatcher = class {
       return this.matchesUnder(home, pattern, reach) || real !== home && this.matchesUnder(real, pattern, reach);
     }
     if (this.remote) return false;
-    let base = this.places.rootFor(this.name);
-    for (; pattern[0] === ".."; pattern.shift()) base = absolute(base, "..");
-    return this.matchesUnder(base, pattern, reach);
+    const climbs = pattern.findIndex((name) => name !== "..");
+    const above = climbs < 0 ? pattern.length : climbs;
+    const root = this.places.rootFor(this.name);
+    return this.matchesUnder(above > 0 ? absolute(root, "../".repeat(above)) : root, pattern.slice(above), reach);
   }
-  /** What a pattern names may be a link, or lie behind one. A bare name is looked for at the project's root. */
-  matchesThroughLink(anchor, pattern) {
-    if (pattern.every((name) => name === "*" || name === "**") || anchor === "/" && pattern[0] === "**") return false;
-    const { places } = this;
-    const base = anchor === "/" ? "/" : anchor === "~" ? places.facts.world.home : places.rootFor(this.name);
-    const inside = anchor === "." || anchor === "~" && pattern[0]?.startsWith(".") === true;
-    const detours = places.facts.remember(
-      `links ${anchor}${base} ${pattern.join("/")}`,
-      () => detoursOf(places, this.realOf(base), pattern, inside, this.fold)
-    );
-    return detours.some(({ base: base2, rest }) => this.matchesUnder(base2, rest, "broad"));
+  /** What a pattern names may be a link, or lie behind one. The links are the same for all paths of a project. */
+  matchesThroughLink(written, patterns) {
+    const root = this.places.rootFor(this.name);
+    const known = this.places.facts.remember(`links ${root}`, () => /* @__PURE__ */ new Map());
+    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern, root));
+    known.set(written, detours);
+    return detours.some(({ base, rest }) => this.matchesUnder(base, rest, "broad"));
+  }
+  /** A bare name is looked for at the project's root. */
+  detoursFor({ anchor, names }, root) {
+    if (names.every((name) => name === "*" || name === "**") || anchor === "/" && names[0] === "**") return [];
+    const base = anchor === "/" ? "/" : anchor === "~" ? this.places.facts.world.home : root;
+    const inside = anchor === "." || anchor === "~" && names[0]?.startsWith(".") === true;
+    return detoursOf(this.places, this.realOf(base), names, inside, this.fold);
   }
   realOf(base) {
     return this.places.facts.remember(`base ${base}`, () => this.places.real(normalised(portable(base))));
@@ -3745,7 +3772,7 @@ var PathMatcher = class {
       if (mayMatch && matchSegments([...pattern, "**"], below)) return true;
     }
     if (reach === "narrow" || !this.covers && this.search < 0 || !this.path.startsWith("/")) return false;
-    const whole = [...splitOnce(this.fold(base)), ...pattern];
+    const whole = [...segmentsOf(this.fold(base)), ...pattern];
     const folder = this.search < 0 ? this.segments : this.segments.slice(0, this.search);
     const anyDepth = whole.indexOf("**");
     const fixed = anyDepth < 0 ? whole : whole.slice(0, anyDepth);
@@ -4390,7 +4417,7 @@ function testField(test, scope, reach) {
   const { field } = test;
   const { item, places } = scope;
   if (test.op === "path") {
-    return across(field, matchersOf(field, scope), reach, (name) => some(test.any, (it) => name.matches(it, reach)));
+    return across(field, matchersOf(field, scope), reach, (name) => name.matches(test.any, reach));
   }
   if (test.op === "regex" && field === "command" && item.kind === "command") {
     return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
@@ -17014,6 +17041,7 @@ var InvocationTests = class {
   }
   item;
   broadReadings;
+  otherNames;
   acting;
   searchable;
   sql() {
@@ -17051,9 +17079,9 @@ var InvocationTests = class {
   isProgram(wanted, reach) {
     if (wanted === this.item.program) return true;
     if (isUnknown(this.item.program)) return void 0;
-    const name = nameOf(wanted);
-    const plain = this.item.program.toLowerCase();
-    return name === this.item.program || reach === "broad" && (name === plain || name === unversioned(plain));
+    const name = wanted.includes("/") ? nameOf(wanted) : wanted;
+    this.otherNames ??= [this.item.program.toLowerCase(), unversioned(this.item.program.toLowerCase())];
+    return name === this.item.program || reach === "broad" && this.otherNames.includes(name);
   }
   runs(pattern, reach) {
     const isFamily = reach === "broad" && pattern.length > 1 && pattern[0] === this.item.known.family;

@@ -19,6 +19,7 @@ const HANDED_ON: Role[] = ['command', 'script', 'exec'];
 
 export class InvocationTests implements CommandTests {
   private broadReadings?: Arguments[];
+  private otherNames?: string[];
   private acting?: (string | undefined)[];
   private searchable?: ActingText;
 
@@ -65,10 +66,10 @@ export class InvocationTests implements CommandTests {
   private isProgram(wanted: string, reach: Reach): Truth {
     if (wanted === this.item.program) return true;
     if (isUnknown(this.item.program)) return undefined;
-    const name = nameOf(wanted);
+    const name = wanted.includes('/') ? nameOf(wanted) : wanted;
     // On macOS and Windows `RM` starts `rm`.
-    const plain = this.item.program.toLowerCase();
-    return name === this.item.program || (reach === 'broad' && (name === plain || name === unversioned(plain)));
+    this.otherNames ??= [this.item.program.toLowerCase(), unversioned(this.item.program.toLowerCase())];
+    return name === this.item.program || (reach === 'broad' && this.otherNames.includes(name));
   }
 
   runs(pattern: string[], reach: Reach): Truth {

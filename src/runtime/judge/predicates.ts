@@ -97,7 +97,7 @@ function testField(test: FieldTest, scope: Scope, reach: Reach): Truth {
   const { field } = test;
   const { item, places } = scope;
   if (test.op === 'path') {
-    return across(field, matchersOf(field, scope), reach, (name) => some(test.any, (it) => name.matches(it, reach)));
+    return across(field, matchersOf(field, scope), reach, (name) => name.matches(test.any, reach));
   }
   if (test.op === 'regex' && field === 'command' && item.kind === 'command') {
     return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));

@@ -1,7 +1,8 @@
 import type { Reach, Truth } from '../../model/item.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../values/wildcard.ts';
-import { detoursOf } from './links.ts';
+import { type Detour, detoursOf } from './links.ts';
+import { foldCase, type PathPattern, pathPattern } from './path-pattern.ts';
 import { absolute, childOf, isInside, normalised, portable, segmentsOf } from './paths.ts';
 
 /** How many entries under a folder are compared with a rule's pattern. */
@@ -21,17 +22,9 @@ interface Surroundings {
   };
 }
 
-const splits = new Map<string, string[]>();
-
-/** A pattern is tried on every item. */
-function splitOnce(pattern: string): readonly string[] {
-  const segments = splits.get(pattern) ?? segmentsOf(pattern);
-  splits.set(pattern, segments);
-  return segments;
-}
-
 /** One name of a path, ready to be tried against many patterns. */
 export class PathMatcher {
+  private readonly ignoresCase: boolean;
   private readonly fold: (text: string) => string;
   private readonly path: string;
   private readonly segments: string[];
@@ -46,24 +39,29 @@ export class PathMatcher {
     /** Whether the act reaches everything under the path. */
     private readonly covers: boolean,
   ) {
-    // File systems that ignore case also ignore how an accent is composed.
-    this.fold = !remote && places.facts.ignoresCase() ? (text) => text.normalize().toLowerCase() : (text) => text;
+    this.ignoresCase = !remote && places.facts.ignoresCase();
+    this.fold = this.ignoresCase ? foldCase : String;
     this.path = this.fold(name);
     this.segments = segmentsOf(this.path);
     this.search = this.segments.indexOf('**');
   }
 
-  matches(written: string, reach: Reach): Truth {
-    const pattern = [...splitOnce(this.fold(written))];
-    const anchor = written.startsWith('/') ? '/' : (pattern.shift() as string);
-    const hit =
-      (anchor === '**' ? this.matchesName(pattern, reach) : this.matchesAnchored(anchor, pattern, reach)) ||
-      (reach === 'broad' && !this.remote && this.matchesThroughLink(anchor, pattern));
-    if (!isUnknown(this.path)) return hit;
-    if (reach === 'broad') return hit || undefined;
-    // An unknown part could hold `..`, so only a known last name is certain.
-    const last = this.segments.at(-1) as string;
-    return (anchor === '**' && !isUnknown(last) && matchSegments(pattern, [last])) || undefined;
+  /** Whether any of one test's patterns matches. */
+  matches(written: string[], reach: Reach): Truth {
+    const patterns = written.map((text) => pathPattern(text, this.ignoresCase));
+    if (reach === 'narrow' && isUnknown(this.path)) {
+      // An unknown part could hold `..`, so only a known last name is certain.
+      const last = this.segments.at(-1) as string;
+      const isNamed = ({ anchor, names }: PathPattern): boolean => anchor === '**' && matchSegments(names, [last]);
+      return (!isUnknown(last) && patterns.some(isNamed)) || undefined;
+    }
+    const mayHoldMatch = reach === 'broad' && (this.covers || this.search >= 0);
+    for (const { anchor, names, needs } of patterns) {
+      if (!mayHoldMatch && !this.path.includes(needs)) continue;
+      if (anchor === '**' ? this.matchesName(names, reach) : this.matchesAnchored(anchor, names, reach)) return true;
+    }
+    if (reach === 'broad' && !this.remote && this.matchesThroughLink(written, patterns)) return true;
+    return isUnknown(this.path) ? undefined : false;
   }
 
   /** Folders above the project do not count, or a project kept under `build/` would match that name everywhere. */
@@ -87,23 +85,29 @@ export class PathMatcher {
       return this.matchesUnder(home, pattern, reach) || (real !== home && this.matchesUnder(real, pattern, reach));
     }
     if (this.remote) return false;
-    let base = this.places.rootFor(this.name);
-    for (; pattern[0] === '..'; pattern.shift()) base = absolute(base, '..');
-    return this.matchesUnder(base, pattern, reach);
+    const climbs = pattern.findIndex((name) => name !== '..');
+    const above = climbs < 0 ? pattern.length : climbs;
+    const root = this.places.rootFor(this.name);
+    return this.matchesUnder(above > 0 ? absolute(root, '../'.repeat(above)) : root, pattern.slice(above), reach);
   }
 
-  /** What a pattern names may be a link, or lie behind one. A bare name is looked for at the project's root. */
-  private matchesThroughLink(anchor: string, pattern: string[]): boolean {
-    // Patterns such as `./**` and `~/*` tell where a path is, and name nothing.
-    if (pattern.every((name) => name === '*' || name === '**') || (anchor === '/' && pattern[0] === '**')) return false;
-    const { places } = this;
-    const base = anchor === '/' ? '/' : anchor === '~' ? places.facts.world.home : places.rootFor(this.name);
-    // macOS asks the person before it lists a folder such as `~/Documents`.
-    const inside = anchor === '.' || (anchor === '~' && pattern[0]?.startsWith('.') === true);
-    const detours = places.facts.remember(`links ${anchor}${base} ${pattern.join('/')}`, () =>
-      detoursOf(places, this.realOf(base), pattern, inside, this.fold),
-    );
+  /** What a pattern names may be a link, or lie behind one. The links are the same for all paths of a project. */
+  private matchesThroughLink(written: string[], patterns: PathPattern[]): boolean {
+    const root = this.places.rootFor(this.name);
+    const known = this.places.facts.remember(`links ${root}`, () => new Map<string[], Detour[]>());
+    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern, root));
+    known.set(written, detours);
     return detours.some(({ base, rest }) => this.matchesUnder(base, rest, 'broad'));
+  }
+
+  /** A bare name is looked for at the project's root. */
+  private detoursFor({ anchor, names }: PathPattern, root: string): Detour[] {
+    // Patterns such as `./**` and `~/*` tell where a path is, and name nothing.
+    if (names.every((name) => name === '*' || name === '**') || (anchor === '/' && names[0] === '**')) return [];
+    const base = anchor === '/' ? '/' : anchor === '~' ? this.places.facts.world.home : root;
+    // macOS asks the person before it lists a folder such as `~/Documents`.
+    const inside = anchor === '.' || (anchor === '~' && names[0]?.startsWith('.') === true);
+    return detoursOf(this.places, this.realOf(base), names, inside, this.fold);
   }
 
   private realOf(base: string): string {
@@ -128,7 +132,7 @@ export class PathMatcher {
       if (mayMatch && matchSegments([...pattern, '**'], below)) return true;
     }
     if (reach === 'narrow' || (!this.covers && this.search < 0) || !this.path.startsWith('/')) return false;
-    const whole = [...splitOnce(this.fold(base)), ...pattern];
+    const whole = [...segmentsOf(this.fold(base)), ...pattern];
     const folder = this.search < 0 ? this.segments : this.segments.slice(0, this.search);
     const anyDepth = whole.indexOf('**');
     const fixed = anyDepth < 0 ? whole : whole.slice(0, anyDepth);
