@@ -43,6 +43,8 @@ test.each([
   ['Read when path is "./vault"', ['cat shared/key'], ['cat shared/other']],
   ['Read when path is "vault/**/*.key"', ['cat shared/key'], ['cat shared/other']],
   ['Read when path is "~/.ssh"', ['cat ~/dotfiles/work-key', 'grep -r a ~/dotfiles'], ['cat ~/dotfiles/aws/config']],
+  ['Read when path is "../home/.aws/config"', ['cat ~/dotfiles/aws/config'], ['cat ~/dotfiles/aws/credentials']],
+  ['Read when path is "../.env"', ['cat ../.env'], ['cat env/dev.conf']],
   ['Write when path is "node_modules/**"', ['touch node_modules/ui/a.ts'], ['touch packages/ui/a.ts']],
   ['Write when path is "loop/a"', ['touch loop/a'], ['touch a']],
   ['Write unless path is "./config"', ['touch deploy/conf/dev.json'], []],

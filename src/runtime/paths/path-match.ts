@@ -56,9 +56,10 @@ export class PathMatcher {
       return (!isUnknown(last) && patterns.some(isNamed)) || undefined;
     }
     const mayHoldMatch = reach === 'broad' && (this.covers || this.search >= 0);
-    for (const { anchor, names, needs } of patterns) {
-      if (!mayHoldMatch && !this.path.includes(needs)) continue;
-      if (anchor === '**' ? this.matchesName(names, reach) : this.matchesAnchored(anchor, names, reach)) return true;
+    for (const pattern of patterns) {
+      if (!mayHoldMatch && !this.path.includes(pattern.needs)) continue;
+      if (pattern.anchor === '**' ? this.matchesName(pattern.names, reach) : this.matchesAnchored(pattern, reach))
+        return true;
     }
     if (reach === 'broad' && !this.remote && this.matchesThroughLink(written, patterns)) return true;
     return isUnknown(this.path) ? undefined : false;
@@ -77,37 +78,37 @@ export class PathMatcher {
     return this.finds(name, `/${[...this.segments.slice(0, this.search), name].join('/')}`);
   }
 
-  private matchesAnchored(anchor: string, pattern: string[], reach: Reach): boolean {
-    if (anchor === '/') return this.matchesUnder('/', pattern, reach);
-    if (anchor === '~') {
-      const { home } = this.places.facts.world;
-      const real = this.realOf(home);
-      return this.matchesUnder(home, pattern, reach) || (real !== home && this.matchesUnder(real, pattern, reach));
-    }
-    if (this.remote) return false;
-    const climbs = pattern.findIndex((name) => name !== '..');
-    const above = climbs < 0 ? pattern.length : climbs;
+  /** The folder that a pattern starts in. A bare name is looked for at the project's root. */
+  private baseOf({ anchor, above }: PathPattern): string {
+    if (anchor === '/' || anchor === '~') return anchor === '/' ? '/' : this.places.facts.world.home;
     const root = this.places.rootFor(this.name);
-    return this.matchesUnder(above > 0 ? absolute(root, '../'.repeat(above)) : root, pattern.slice(above), reach);
+    return above > 0 ? absolute(root, '../'.repeat(above)) : root;
+  }
+
+  private matchesAnchored(pattern: PathPattern, reach: Reach): boolean {
+    const { anchor, names } = pattern;
+    if (this.remote && anchor !== '/' && anchor !== '~') return false;
+    const base = this.baseOf(pattern);
+    const real = anchor === '~' ? this.realOf(base) : base;
+    return this.matchesUnder(base, names, reach) || (real !== base && this.matchesUnder(real, names, reach));
   }
 
   /** What a pattern names may be a link, or lie behind one. The links are the same for all paths of a project. */
   private matchesThroughLink(written: string[], patterns: PathPattern[]): boolean {
     const root = this.places.rootFor(this.name);
     const known = this.places.facts.remember(`links ${root}`, () => new Map<string[], Detour[]>());
-    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern, root));
+    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern));
     known.set(written, detours);
     return detours.some(({ base, rest }) => this.matchesUnder(base, rest, 'broad'));
   }
 
-  /** A bare name is looked for at the project's root. */
-  private detoursFor({ anchor, names }: PathPattern, root: string): Detour[] {
+  private detoursFor(pattern: PathPattern): Detour[] {
+    const { anchor, names } = pattern;
     // Patterns such as `./**` and `~/*` tell where a path is, and name nothing.
     if (names.every((name) => name === '*' || name === '**') || (anchor === '/' && names[0] === '**')) return [];
-    const base = anchor === '/' ? '/' : anchor === '~' ? this.places.facts.world.home : root;
     // macOS asks the person before it lists a folder such as `~/Documents`.
     const inside = anchor === '.' || (anchor === '~' && names[0]?.startsWith('.') === true);
-    return detoursOf(this.places, this.realOf(base), names, inside, this.fold);
+    return detoursOf(this.places, this.realOf(this.baseOf(pattern)), names, inside, this.fold);
   }
 
   private realOf(base: string): string {

@@ -4,6 +4,8 @@ import { segmentsOf } from './paths.ts';
 export interface PathPattern {
   /** Where it starts: `/`, `~`, `.` for the project, or `**` for a bare name. */
   anchor: string;
+  /** How many folders above the project it starts. */
+  above: number;
   names: string[];
   /** Text that is in every path at or under a match. Most paths lack it, and need no closer look. */
   needs: string;
@@ -17,9 +19,11 @@ const parsed = { folded: new Map<string, PathPattern>(), exact: new Map<string, 
 function parse(text: string): PathPattern {
   const names = segmentsOf(text);
   const anchor = text.startsWith('/') ? '/' : (names.shift() as string);
+  let above = 0;
+  for (; anchor === '.' && names[0] === '..'; names.shift()) above++;
   const name = (anchor === '**' ? names[0] : names.at(-1)) ?? '';
-  const pieces = name === '..' || name.includes('?') ? [] : name.split('*');
-  return { anchor, names, needs: pieces[0] || pieces[1] || '' };
+  const pieces = name.includes('?') ? [] : name.split('*');
+  return { anchor, above, names, needs: pieces[0] || pieces[1] || '' };
 }
 
 /** Each pattern is tried on every item, so it is taken apart once. */
