@@ -3658,9 +3658,11 @@ var parsed = { folded: /* @__PURE__ */ new Map(), exact: /* @__PURE__ */ new Map
 function parse(text) {
   const names = segmentsOf(text);
   const anchor = text.startsWith("/") ? "/" : names.shift();
+  let above = 0;
+  for (; anchor === "." && names[0] === ".."; names.shift()) above++;
   const name = (anchor === "**" ? names[0] : names.at(-1)) ?? "";
-  const pieces = name === ".." || name.includes("?") ? [] : name.split("*");
-  return { anchor, names, needs: pieces[0] || pieces[1] || "" };
+  const pieces = name.includes("?") ? [] : name.split("*");
+  return { anchor, above, names, needs: pieces[0] || pieces[1] || "" };
 }
 function pathPattern(written, ignoresCase2) {
   const known = ignoresCase2 ? parsed.folded : parsed.exact;
@@ -3706,9 +3708,10 @@ var PathMatcher = class {
       return !isUnknown(last) && patterns.some(isNamed) || void 0;
     }
     const mayHoldMatch = reach === "broad" && (this.covers || this.search >= 0);
-    for (const { anchor, names, needs } of patterns) {
-      if (!mayHoldMatch && !this.path.includes(needs)) continue;
-      if (anchor === "**" ? this.matchesName(names, reach) : this.matchesAnchored(anchor, names, reach)) return true;
+    for (const pattern of patterns) {
+      if (!mayHoldMatch && !this.path.includes(pattern.needs)) continue;
+      if (pattern.anchor === "**" ? this.matchesName(pattern.names, reach) : this.matchesAnchored(pattern, reach))
+        return true;
     }
     if (reach === "broad" && !this.remote && this.matchesThroughLink(written, patterns)) return true;
     return isUnknown(this.path) ? void 0 : false;
@@ -3724,33 +3727,32 @@ var PathMatcher = class {
     if (reach === "narrow" || this.search < 0) return false;
     return this.finds(name, `/${[...this.segments.slice(0, this.search), name].join("/")}`);
   }
-  matchesAnchored(anchor, pattern, reach) {
-    if (anchor === "/") return this.matchesUnder("/", pattern, reach);
-    if (anchor === "~") {
-      const { home } = this.places.facts.world;
-      const real = this.realOf(home);
-      return this.matchesUnder(home, pattern, reach) || real !== home && this.matchesUnder(real, pattern, reach);
-    }
-    if (this.remote) return false;
-    const climbs = pattern.findIndex((name) => name !== "..");
-    const above = climbs < 0 ? pattern.length : climbs;
+  /** The folder that a pattern starts in. A bare name is looked for at the project's root. */
+  baseOf({ anchor, above }) {
+    if (anchor === "/" || anchor === "~") return anchor === "/" ? "/" : this.places.facts.world.home;
     const root = this.places.rootFor(this.name);
-    return this.matchesUnder(above > 0 ? absolute(root, "../".repeat(above)) : root, pattern.slice(above), reach);
+    return above > 0 ? absolute(root, "../".repeat(above)) : root;
+  }
+  matchesAnchored(pattern, reach) {
+    const { anchor, names } = pattern;
+    if (this.remote && anchor !== "/" && anchor !== "~") return false;
+    const base = this.baseOf(pattern);
+    const real = anchor === "~" ? this.realOf(base) : base;
+    return this.matchesUnder(base, names, reach) || real !== base && this.matchesUnder(real, names, reach);
   }
   /** What a pattern names may be a link, or lie behind one. The links are the same for all paths of a project. */
   matchesThroughLink(written, patterns) {
     const root = this.places.rootFor(this.name);
     const known = this.places.facts.remember(`links ${root}`, () => /* @__PURE__ */ new Map());
-    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern, root));
+    const detours = known.get(written) ?? patterns.flatMap((pattern) => this.detoursFor(pattern));
     known.set(written, detours);
     return detours.some(({ base, rest }) => this.matchesUnder(base, rest, "broad"));
   }
-  /** A bare name is looked for at the project's root. */
-  detoursFor({ anchor, names }, root) {
+  detoursFor(pattern) {
+    const { anchor, names } = pattern;
     if (names.every((name) => name === "*" || name === "**") || anchor === "/" && names[0] === "**") return [];
-    const base = anchor === "/" ? "/" : anchor === "~" ? this.places.facts.world.home : root;
     const inside = anchor === "." || anchor === "~" && names[0]?.startsWith(".") === true;
-    return detoursOf(this.places, this.realOf(base), names, inside, this.fold);
+    return detoursOf(this.places, this.realOf(this.baseOf(pattern)), names, inside, this.fold);
   }
   realOf(base) {
     return this.places.facts.remember(`base ${base}`, () => this.places.real(normalised(portable(base))));
