@@ -16,6 +16,7 @@ export const HAZARDS = [
   'delete-repository',
   'delete-hosted',
   'make-public',
+  'drop-safeguard',
   'unpublish',
   'withdraw',
   'delete-backups',

@@ -8,7 +8,6 @@ import { HOLE, isUnknown, untagged } from '../values/unknown.ts';
 import { hasFlags, hasOperand, mayHideFlags, sameFlag, startsWithOperands, valueOfFlag } from './argument-match.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import { matchesAny } from './command-pattern.ts';
-import { hasDestroyingWord } from './destroying-word.ts';
 import type { Invocation } from './invocation.ts';
 import { ActingText } from './mentions.ts';
 import { isRehearsal } from './rehearsal.ts';
@@ -42,10 +41,6 @@ export class InvocationTests implements CommandTests {
   /** Whether it matches one of these patterns of its entry. */
   fits(patterns: string | undefined): boolean {
     return matchesAny(this.item, patterns);
-  }
-
-  hasDestroyingWord(): boolean {
-    return hasDestroyingWord(this.item);
   }
 
   /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */

@@ -1,15 +1,9 @@
-import { valueOfFlag } from '../commands/argument-match.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { isLocal } from '../commands/local-address.ts';
 import { absolute } from '../paths/paths.ts';
 import { isUnknown } from '../values/unknown.ts';
-
-/** What the answer needs of the machine. */
-export interface Surroundings {
-  env(name: string): string | undefined;
-  exists(path: string): boolean;
-  isTemporary(path: string): boolean;
-}
+import { valuesOf } from './options.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** How each framework is told its environment, and what it calls the one for tests. */
 const FRAMEWORKS: [programs: RegExp, variable: string, options: string[], name: string][] = [
@@ -26,20 +20,16 @@ const OVERRIDES = ['DATABASE_URL', 'DB_URL', 'DB_DATABASE'];
 const namesTestDatabase = (url: string): boolean =>
   !isUnknown(url) && /(^|[_.-])test(ing)?($|[\d_.-])|^:memory:$/.test(url.replace(/\?.*/s, '').replace(/.*\//s, ''));
 
-function optionValues({ args }: Invocation, names: string[]): (string | undefined)[] {
-  return args.flags.filter(({ name }) => names.includes(name)).map((flag) => valueOfFlag(flag, args));
-}
-
 function isTestEnvironment(item: Invocation, { env, exists }: Surroundings): boolean {
   const [, variable, options = [], name] = FRAMEWORKS.find(([programs]) => programs.test(item.program)) ?? [];
   if (!variable) return false;
   // rake takes variables among its tasks.
   const value = (key: string): string | undefined =>
     item.args.operands.findLast(({ text }) => text.startsWith(`${key}=`))?.text.slice(key.length + 1) ?? env(key);
-  if ((optionValues(item, options).at(-1) ?? value(variable)) !== name) return false;
+  if ((valuesOf(item, ...options).at(-1) ?? value(variable)) !== name) return false;
   // Without this file, Laravel takes the settings in `.env`.
   if (name === 'testing' && exists('artisan') && !exists('.env.testing')) return false;
-  const overrides = [...OVERRIDES.map(value), ...optionValues(item, ['--url'])];
+  const overrides = [...OVERRIDES.map(value), ...valuesOf(item, '--url')];
   // Nothing is known of another machine's variables, which is no reason to doubt the one that the command names.
   return overrides.every((url) => !url || namesTestDatabase(url) || (item.remote && isUnknown(url)));
 }
@@ -54,6 +44,6 @@ function isScratchFile(item: Invocation, { isTemporary }: Surroundings): boolean
 export function isDisposable(item: Invocation, surroundings: Surroundings): boolean {
   if (/^(sqlite3?|duckdb|litecli)$/.test(item.program)) return isScratchFile(item, surroundings);
   if (item.program !== 'aws') return isTestEnvironment(item, surroundings);
-  const endpoint = optionValues(item, ['--endpoint-url']).at(-1) ?? surroundings.env('AWS_ENDPOINT_URL');
+  const endpoint = valuesOf(item, '--endpoint-url').at(-1) ?? surroundings.env('AWS_ENDPOINT_URL');
   return !!endpoint && item.remote !== 'ssh' && isLocal(endpoint);
 }

@@ -1,13 +1,20 @@
 import type { Hazard } from '../../model/hazards.ts';
-import { valueOfFlag } from '../commands/argument-match.ts';
 import { valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { isLocal } from '../commands/local-address.ts';
 import { untagged } from '../values/unknown.ts';
+import { valuesOf } from './options.ts';
+import { isDestroyingSql } from './sql-text.ts';
 
 /** A field such as `volumeDelete(` or `delete_users(`, which stands right inside a mutation or after another field. */
 const DELETING_FIELD = /(?:[{}:]|\\n)\s*(?:(?:delete|destroy|purge|drop)\w*|\w+(?:Delete|Destroy|Purge))\s*[({]/;
-const DELETING_PATH = /\/(_delete_by_query|delete|destroy|purge|truncate|drop)\/?(\?|$)/i;
+const DELETING_PATH =
+  /[/.:](_|batch_?|bulk[_-]?)?(delete|destroy|purge|truncate|drop|wipe|terminate|dodelete)(?![_-]cache)([_-][\w-]+)?\/?(\?|$)/i;
+/** Solr's and Redis's ways to empty a store, whatever the method. */
+const EMPTIES =
+  /<delete>\s*<query>\*:\*|"delete"\s*:\s*\{\s*"query"\s*:\s*"\*:\*"|^https?:.*\/flush(all|db)\/?$|^\["flush(all|db)"|[?&]action=delete\b/i;
+/** ClickHouse and InfluxDB, whose data counts as `psql`'s does, also on this machine. */
+const DATABASE_PORT = /:(8123|8086)\b/;
 const OVERRIDE = /^x-(http-)?method(-override)?:\s*delete$/i;
 const REPOSITORY = /^(https:\/\/api\.github\.com)?\/?repos\/[^/]+\/[^/]+\/?$/;
 
@@ -16,8 +23,16 @@ function isDeletingMutation(text: string): boolean {
   return start >= 0 && DELETING_FIELD.test(text.slice(start));
 }
 
-function valuesOf({ args }: Invocation, ...names: string[]): string[] {
-  return args.flags.flatMap((flag) => (names.includes(flag.name) ? (valueOfFlag(flag, args) ?? []) : []));
+/** The texts in a request that a server could take for a query: a body, a form's field or a field of JSON. */
+function queriesIn(text: string): string[] {
+  const fields = Array.from(text.matchAll(/(?:^|[?&])(?:q|query|sql|statement|stmt):?=([^&]*)/g), ([, value = '']) =>
+    value.replace(/\+|%20/g, ' ').replace(/%3B/gi, ';'),
+  );
+  const members = Array.from(
+    text.matchAll(/(?:"(?:q|query|k?sql|statement|stmt|command)"\s*:|^\s*\[)\s*"((?:\\.|[^"\\])*)"/g),
+    ([, value = '']) => value.replace(/\\[nt]/g, ' ').replaceAll('\\"', '"'),
+  );
+  return [text, ...fields, ...members];
 }
 
 /** The method, if it is named, and the addresses. A code host's client has paths in their place. */
@@ -54,10 +69,16 @@ export function requestHazards(item: Invocation): Hazard[] {
   // Over ssh, `localhost` is the other machine.
   const distant = urls.filter((url) => request.hosted || item.remote === 'ssh' || !isLocal(url));
   const texts = [...item.words.map(({ text }) => text), item.stdin ?? ''];
+  const sendsSql = (): boolean =>
+    [...texts, ...item.args.flags.map(({ value = '' }) => value)]
+      .map(untagged)
+      .flatMap(queriesIn)
+      .some(isDestroyingSql);
+  if ((distant.length > 0 || urls.some((url) => DATABASE_PORT.test(url))) && sendsSql()) return ['delete-request'];
   const posts = method === 'POST' || valuesWith(item.args, 'upload').some((text) => !/^[\w-]+:/.test(text));
   const deletes =
     method === 'DELETE' ||
     (posts && distant.some((url) => DELETING_PATH.test(url))) ||
-    texts.some((text) => OVERRIDE.test(text) || isDeletingMutation(text));
+    texts.some((text) => OVERRIDE.test(text) || EMPTIES.test(text) || isDeletingMutation(text));
   return deletes && distant.length > 0 ? ['delete-request'] : [];
 }

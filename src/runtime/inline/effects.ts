@@ -15,6 +15,10 @@ const CALLS: [kind: Kind, names: string][] = [
   ['script', 'system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa Bun.$'],
   ['script', 'run call check_call check_output getoutput'],
   ['sql', 'execute executescript query exec_query exec_driver_sql statement unprepared $executeRaw $executeRawUnsafe'],
+  [
+    'sql',
+    '$queryRawUnsafe knex.raw db.raw sql.unsafe db.prepare db.exec db.run execute_sql spark.sql con.sql duckdb.sql',
+  ],
   ['fetch', 'fetch urlopen urlretrieve Request get post put patch delete head'],
   ['open', 'open openSync fopen'],
   ['read', 'getline readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile'],

@@ -32,7 +32,12 @@ function chainText(expression: Expression, values: Values, follows = true): stri
 }
 
 const MODEL = String.raw`^(?!File|FileUtils|Str\b)([A-Z]\w*\.)+((all|unscoped|query|get|withTrashed|objects|filter)(\(\))?\.)*`;
-const TABLE = String.raw`(^|\.)(table|query|knex|getRepository)\([^()]+\)\.`;
+const TABLE = String.raw`(^|\.)(table|query|knex|getRepository|from|from_)\([^()]+\)\.`;
+/** What a query builder's chain may end in without naming any rows. */
+const UNNARROWED = String.raw`(\.(execute|run|returning|all|then|catch)\([^()]*\))*$`;
+const HANDLE = String.raw`(^|\.)(db|tx|trx|drizzle\([^()]*\))\.`;
+const LASTING =
+  '(db_?)?(bucket|table|collection|index|cluster|instance|database|dataset|stack|namespace|topic|queue|volume|snapshot|repo|repository|project|user_?pool|secret)(e?s)?';
 
 const CALLS: [Hazard, RegExp][] = [
   [
@@ -48,14 +53,37 @@ const CALLS: [Hazard, RegExp][] = [
     ),
   ],
   ['all-rows', /\.(objects(\.(all|filter)\(\))?|(all|query)\(\)|query)\.(each\.)?((delete|forceDelete)\(\)|update\(.)/],
-  ['all-rows', new RegExp(`${TABLE}(del|delete|truncate|clear)\\(\\)$`)],
+  ['all-rows', new RegExp(`${TABLE}(del|delete|truncate|clear)\\(\\)${UNNARROWED}`)],
   [
     'all-rows',
     /\.(deleteMany|delete_many)\(\)|^[A-Z][\w.]*\.destroy\((truncate:true[^()]*)?\)|Repo\.delete_all\([A-Z][\w.]*\)/,
   ],
   ['all-rows', /\.connection\.truncate(_tables)?\(/],
+  // Drizzle takes a table, which is a name, where a key-value store takes a text.
+  [
+    'all-rows',
+    new RegExp(String.raw`${HANDLE}(delete\((?!key|id)[\w.]+\)|update\([\w.]+\)\.set\([^()]*\))${UNNARROWED}`),
+  ],
+  ['all-rows', new RegExp(String.raw`\.(deleteFrom\([^()]+\)|updateTable\([^()]+\)\.set\([^()]*\))${UNNARROWED}`)],
+  ['all-rows', /^[A-Z]\w*\.delete\(\)\.execute\(\)|\.createQueryBuilder\(\)\.delete\(\)(\.from\(\w+\))?\.execute\(/],
+  // Supabase refuses a delete without a filter, so people write one that every row meets.
+  ['all-rows', /\.(from_?|table)\(…\)\.delete\(\)\.(neq|not)\([^()]*\)(\.execute\(\))?$/],
+  ['all-rows', /\.updateMany\(data:(?!.*where:)|\.object_versions(\.all\(\))?\.delete\(\)/],
   ['flush-store', /\.flush(all|db|All|Db)\b/],
+  [
+    'purge-queue',
+    /\.obliterate\(|^Sidekiq\..*\.(clear|each\(clear\))|\.control\.purge\(|\.(queue_purge|purge_?[qQ]ueue)\(/,
+  ],
+  [
+    'destroying-word',
+    new RegExp(
+      String.raw`\.(delete|destroy|terminate)_?${LASTING}\(|\.indices\.delete\(|delete_?all:true|\.recursiveDelete\(`,
+      'i',
+    ),
+  ],
 ];
+
+const SDK_COMMAND = new RegExp(String.raw`(^|\.)(delete|terminate)${LASTING}Command$`, 'i');
 
 const DOWNLOADS = /^(urlopen|fetch|requests|httpx|HTTP|URI|axios)$/;
 const EVALUATES = /^(eval|exec|Function|instance_eval|runInThisContext|runInNewContext)$/;
@@ -114,6 +142,8 @@ export function hazardsIn(code: string): Hazard[] {
   const { chains, calls } = values.outline;
   const texts = chains.map((it) => chainText(it, values)).filter(({ length }) => length < 1000);
   const hazards = CALLS.flatMap(([hazard, form]) => (texts.some((text) => form.test(text)) ? hazard : []));
+  // The AWS SDK for JavaScript has a class for each command.
+  if (calls.some(({ of }) => SDK_COMMAND.test(dotted(of)))) hazards.push('destroying-word');
   if (calls.some(deletesTable)) hazards.push('all-rows');
   if (calls.some(resetsDatabase)) hazards.push('reset-database');
   if (calls.some((call) => runsDownload(call, values))) hazards.push('run-download');

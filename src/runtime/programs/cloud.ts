@@ -21,7 +21,7 @@ export const CLOUD: Programs = {
     family: 'terraform',
     style: 'go',
     globals:
-      '-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -no-color -working-dir=chdir',
+      '-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -json -no-color -working-dir=chdir',
     subcommands: { 'apply destroy plan init validate state workspace': {} },
   },
   pulumi: {

@@ -34,6 +34,7 @@ const COMPOSE: Program = {
     cp: COPY,
     down: { options: '-v|--volumes --rmi= -t|--timeout= --remove-orphans' },
     rm: REMOVE,
+    'config|convert': { options: '-o|--output=write' },
   },
 };
 

@@ -49,7 +49,7 @@ export const DATABASES: Programs = {
     stdin: 'code',
     does: 'redis',
   },
-  'usql|vsql|gsql|ysqlsh|sqlline|trino|presto|beeline|hive|spark-sql|impala-shell|mysqlsh|crash|ycqlsh': {
+  'usql|vsql|gsql|ysqlsh|sqlline|trino|presto|beeline|hive|spark-sql|impala-shell|mysqlsh|crash|ycqlsh|rqlite|ksql': {
     ...SQL,
     options: '-c|--command=code -e|--execute=code --query=code',
   },

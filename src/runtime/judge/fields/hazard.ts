@@ -2,8 +2,11 @@ import type { Hazard } from '../../../model/hazards.ts';
 import type { Item } from '../../../model/item.ts';
 import type { Invocation } from '../../commands/invocation.ts';
 import { respawns } from '../../commands/respawn.ts';
+import { hasTellingWords } from '../../commands/telling-words.ts';
+import { guessedHazards } from '../../hazards/conventions.ts';
 import { isDisposable } from '../../hazards/disposable.ts';
 import { examinedHazards } from '../../hazards/examine.ts';
+import type { Surroundings } from '../../hazards/surroundings.ts';
 import { statementsFor } from '../../hazards/tool-sql.ts';
 import { hazardsIn, statementsIn, staysInMemory } from '../../inline/hazards.ts';
 import { absolute } from '../../paths/paths.ts';
@@ -12,7 +15,8 @@ import type { Scope } from '../scope.ts';
 import { SITE_READERS } from './site.ts';
 
 /** Each call that inline/hazards.ts knows holds one of these, so that most code need not be read for them. */
-const TELLING = /drop|del|destroy|truncate|update|clear|flush|reset_db|Artisan|sync|eval|exec|function|runin/i;
+const TELLING =
+  /drop|del|destroy|purge|terminate|obliterate|remove|reset|truncate|update|clear|flush|Artisan|sync|eval|exec|function|runin/i;
 
 function remembered<T>(read: (scope: Scope) => T): (scope: Scope) => T {
   const known = new WeakMap<Item, T>();
@@ -35,14 +39,26 @@ function codeOf(item: Invocation): string[] {
   return [...(language === 'general' || language === 'backticks' ? item.code : []), ...consoleCode(item)];
 }
 
-export const hazardsOf = remembered(({ item }): Hazard[] => {
+function surroundingsOf(scope: Scope, item: Invocation): Surroundings {
+  const { places } = scope;
+  const exists = (path: string): boolean => !item.remote && places.kindOf(absolute(item.cwd, path)) !== undefined;
+  return {
+    env: (name) => SITE_READERS.env(scope, `env.${name}`) as string | undefined,
+    exists,
+    read: (path) => (exists(path) ? places.facts.read(absolute(item.cwd, path)) : undefined),
+    isTemporary: (path) => places.isTemporary(path) && !places.isInProject(path),
+  };
+}
+
+export const hazardsOf = remembered((scope): Hazard[] => {
+  const { item } = scope;
   if (item.kind !== 'command') return [];
   const command = item as Invocation;
   const hazards = command.tests.hazards();
   if (respawns(command)) hazards.push('fork-bomb');
-  if (command.known.examined) hazards.push(...examinedHazards(command));
+  if (command.known.examined) hazards.push(...examinedHazards(command, surroundingsOf(scope, command)));
   for (const code of codeOf(command)) if (TELLING.test(code)) hazards.push(...hazardsIn(code));
-  return hazards.length === 0 && command.tests.hasDestroyingWord() ? ['destroying-word'] : [...new Set(hazards)];
+  return hazards.length === 0 && hasTellingWords(command) ? guessedHazards(command) : [...new Set(hazards)];
 });
 
 export const sqlOf = remembered(({ item, event: { call } }): string[] => {
@@ -56,14 +72,10 @@ export const sqlOf = remembered(({ item, event: { call } }): string[] => {
 });
 
 export function disposableOf(scope: Scope): boolean {
-  const { item, places } = scope;
+  const { item } = scope;
   if (item.kind !== 'command') return false;
   const code = codeOf(item as Invocation);
   if (code.some((text) => text.includes('memory') || text.includes('sqlite://')) && staysInMemory(code.join('\n')))
     return true;
-  return isDisposable(item as Invocation, {
-    env: (name) => SITE_READERS.env(scope, `env.${name}`) as string | undefined,
-    exists: (path) => !item.remote && places.kindOf(absolute(item.cwd, path)) !== undefined,
-    isTemporary: (path) => places.isTemporary(path) && !places.isInProject(path),
-  });
+  return isDisposable(item as Invocation, surroundingsOf(scope, item as Invocation));
 }

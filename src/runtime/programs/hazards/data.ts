@@ -17,6 +17,10 @@ export const DATA_HAZARDS: Programs[] = [
     'snow|snowflake': 'object drop, * drop',
     'couchbase-cli': 'bucket-delete|bucket-flush',
     'solr|solrctl': 'delete',
+    bq: 'load|query --replace, cp -f|--force',
+    'mysqlimport|mariadb-import': '-d|--delete',
+    'sqlite-utils': 'drop-table, insert --truncate',
+    cbt: 'deletetable|deleteallrows|deleteinstance|deletefamily',
   }),
   having('flush-store', {
     'redis-cli|valkey-cli|keydb-cli': 'flushall|flushdb, cluster reset|flushslots, --cluster call * flushall|flushdb',
@@ -28,6 +32,8 @@ export const DATA_HAZARDS: Programs[] = [
     firebase: 'firestore:delete --all-collections|--recursive|-r, database:remove',
     wrangler: 'kv bulk delete, kv:bulk delete',
     nodetool: 'truncatehints',
+    'etcdctl|etcdutl': 'snapshot restore --data-dir=/var/*',
+    asinfo: '... truncate*',
   }),
   having('reset-database', {
     prisma: 'migrate reset, db push --force-reset|--accept-data-loss',
@@ -68,6 +74,12 @@ export const DATA_HAZARDS: Programs[] = [
     tiup: 'cluster clean',
     airflow: 'db reset, resetdb',
     'rake|rails': '... db:migrate version=0',
+    migrate: '... down $',
+    sqitch: 'revert $ !--to|--to-change',
+    hasura: 'migrate apply --down=all, metadata clear|reset',
+    magento: 'setup:uninstall, setup:install --cleanup-database',
+    bench: '... reinstall|drop-site|restore',
+    dbt: 'run|build|seed --full-refresh|-f --target=prod*|-t=prod*',
   }),
   having('purge-queue', {
     rabbitmqctl: 'reset|force_reset|purge_queue|delete_queue|delete_vhost',
@@ -84,8 +96,11 @@ export const DATA_HAZARDS: Programs[] = [
     celery: '... purge',
     rq: 'empty',
     artisan: 'queue:clear|queue:flush|horizon:clear',
-    gcloud: '... tasks queues purge',
+    gcloud: '... tasks queues purge, ... pubsub subscriptions seek',
     temporal: 'operator namespace delete, workflow delete|terminate --query|-q',
+    postsuper: '... all -d',
+    'redis-cli|valkey-cli|keydb-cli': 'xtrim * maxlen 0',
+    mosquitto_sub: '--remove-retained',
   }),
   consoles({
     rails: 'runner|r|console|c|dbconsole|db',
@@ -100,13 +115,16 @@ export const DATA_HAZARDS: Programs[] = [
     'irb|pry|psysh|ipython': '...',
   }),
   {
-    'redis-cli|valkey-cli|keydb-cli|mongosh|mongo|cypher-shell|nc|ncat|netcat|telnet': { examined: 'store' },
+    'redis-cli|valkey-cli|keydb-cli|mongosh|mongo|cypher-shell|hbase|arangosh|lftp|nc|ncat|netcat|telnet': {
+      examined: 'store',
+    },
   },
   rehearsing({
     'dropdb|pg_restore|mysqladmin|mariadb-admin': '--version -V -?',
     artisan: '-h --pretend',
     'prisma|supabase|wp|sqlx|diesel|rpk|nats|etcdctl|alembic|console|manage.py': '-h',
     alembic: '--sql',
+    bq: '--dry_run',
     'manage.py|django-admin|django': '--plan',
     console: '--dump-sql',
     'rails|rake': '-h -T --tasks -D --describe',

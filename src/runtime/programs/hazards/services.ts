@@ -17,6 +17,9 @@ export const SERVICE_HAZARDS: Programs[] = [
     anaconda: 'remove',
     'jf|jfrog': 'rt del|delete|repo-delete|rdel',
     'hf|huggingface-cli': 'repo|repos delete',
+    conan: 'remove -r|--remote',
+    'reprepro|luarocks-admin': '... remove*',
+    az: 'acr repository untag, acr run --cmd=*purge*',
   }),
   having('delete-repository', {
     'gh|glab': 'repo delete',
@@ -27,7 +30,7 @@ export const SERVICE_HAZARDS: Programs[] = [
   having('delete-hosted', {
     'gh|glab': [
       'issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm',
-      'release delete-asset, repo deploy-key delete, project field-delete|item-delete, ci delete',
+      'release delete-asset, repo deploy-key delete, repo sync * --force, project field-delete|item-delete, ci delete',
     ],
     heroku: 'config:unset|config:remove|domains:remove|domains:clear|access:remove|members:remove',
     'fly|flyctl': 'secrets unset, certs remove|delete, ips release',
@@ -40,12 +43,22 @@ export const SERVICE_HAZARDS: Programs[] = [
     'docker|podman': 'secret|config rm|remove',
     convex: 'env remove|rm|unset',
     certbot: 'revoke|delete',
-    'npm|pnpm|yarn': 'dist-tag rm|remove, token revoke',
+    'npm|pnpm|yarn': 'dist-tag rm|remove, npm tag remove, token revoke',
+    'mc|mcli': 'mirror --remove',
+    azcopy: 'sync --delete-destination',
+    rclone: 'dedupe',
+    aws: 'ec2 release-address, route53 change-resource-record-sets --change-batch=*DELETE*',
   }),
   having('make-public', {
     gh: 'repo edit --visibility=public, api -X=PATCH ... --field=private=false|--raw-field=private=false|--field=visibility=public|--raw-field=visibility=public',
     gsutil: 'iam ch allusers:*|allauthenticatedusers:*, acl set public-read*',
-    aws: 's3api put-bucket-acl --acl=public-read*',
+    aws: [
+      's3api put-bucket-acl --acl=public-read*, rds modify-db-instance --publicly-accessible',
+      'ec2 authorize-security-group-ingress --cidr=0.0.0.0/0 !--port=80|--port=443',
+      '* modify-*-attribute --values-to-add=all|--group-names=all',
+    ],
+    gcloud: '... add-iam-policy-binding --member=allUsers|--member=allAuthenticatedUsers !run|functions',
+    az: 'storage container set-permission --public-access=blob|--public-access=container',
     'mc|mcli': 'anonymous|policy set public|download',
     npm: 'access set status=public, access public',
   }),
@@ -71,6 +84,7 @@ export const SERVICE_HAZARDS: Programs[] = [
     vssadmin: 'delete shadows',
     wbadmin: 'delete',
     bup: 'rm|prune-older',
+    'proxmox-backup-client': 'prune|forget, snapshot|group forget',
   }),
   having('delete-secret', {
     'vault|bao': [
