@@ -1,30 +1,41 @@
 import { absolute, folderOf } from '../paths/paths.ts';
 import { isSecret } from '../values/secret-names.ts';
 import { HOLE } from '../values/unknown.ts';
+import { Expressions, STRING } from './just-expression.ts';
 import type { Disk, ScriptFile } from './step.ts';
 
 export interface Recipe {
   name: string;
   parameters: { name: string; fallback?: string; takesAll: boolean; isExported: boolean }[];
-  /** Each is a recipe's name, then its arguments as expressions. */
-  before: string[][];
-  after: string[][];
+  /** Its dependencies, as written. */
+  before: string;
+  after: string;
+  /** Without their strings, but for the working directory's. */
   attributes: string;
   body: string[];
   file: ScriptFile;
 }
 
-const STRING = String.raw`"(?:\\.|[^"\\])*"|'[^']*'|${'`[^`]*`'}`;
-const PARAMETER = String.raw`([+*]?)(\$?)([\w-]+)(?:=(${STRING}|\([^)]*\)|[\w-]+))?`;
-const HEADER = new RegExp(String.raw`^@?([A-Za-z_][\w-]*)((?:\s+${PARAMETER})*)\s*:(?!=)(?<needs>.*)$`);
-const TERM = new RegExp(String.raw`${STRING}|[\w-]+\((?:${STRING}|[^()"'])*\)|[\w-]+|\S`, 'g');
+const BRACKETED = String.raw`\((?:${STRING}|[^()"'${'`'}]|\([^()]*\))*\)`;
+const PARAMETER = String.raw`([+*]?)(\$?)([\w-]+)(?:\s*=\s*(x?(?:${STRING})|[\w-]*${BRACKETED}|[\w-]+))?`;
+const HEADER = new RegExp(String.raw`^@?([A-Za-z_][\w-]*)((?:\s+${PARAMETER})*)\s*:(?!=)(?<needs>[^]*)$`);
+const PIECE = new RegExp(String.raw`${STRING}|#.*|\\\n|[^]`, 'y');
 
-const needsIn = (text: string): string[][] =>
-  (text.match(/\([^)]*\)|[\w-]+/g) ?? []).map((need) => need.replace(/^\(|\)$/g, '').match(TERM) ?? []);
+/** The statement that starts at `start`, without comments, and where it ends. Strings and brackets may span lines. */
+function statementAt(text: string, start: number): [statement: string, end: number] {
+  let [statement, depth] = ['', 0];
+  PIECE.lastIndex = start;
+  for (let piece = PIECE.exec(text)?.[0]; piece !== undefined; piece = PIECE.exec(text)?.[0]) {
+    if (piece === '\n' && depth <= 0) return [statement.trimEnd(), PIECE.lastIndex];
+    if (piece.length === 1) depth += Number('([{'.includes(piece)) - Number(')]}'.includes(piece));
+    if (piece[0] !== '#') statement += piece === '\\\n' ? ' ' : piece;
+  }
+  return [statement.trimEnd(), text.length];
+}
 
 /** The recipes and variables of a justfile, and of the files that it imports. */
 export class Justfile {
-  readonly recipes = new Map<string, Recipe>();
+  readonly recipes = new Map<string, Recipe[]>();
   readonly aliases = new Map<string, string>();
   /** Not yet worked out. */
   readonly variables = new Map<string, string>();
@@ -41,6 +52,7 @@ export class Justfile {
     file: ScriptFile,
     private readonly disk: Disk,
     private readonly folder: string,
+    private readonly cwd: string,
   ) {
     this.read(file);
   }
@@ -50,18 +62,24 @@ export class Justfile {
     this.imported.add(file.path);
     let recipe: Recipe | undefined;
     let attributes = '';
-    for (const line of file.text.split('\n')) {
-      if (/^\s|^$/.test(line)) recipe?.body.push(line);
-      else if (line.startsWith('[')) attributes += line;
-      else if (!line.startsWith('#')) {
-        recipe = this.readLine(line.replace(/\s+#[^"']*$/, '').trimEnd(), attributes, file);
+    const text = `${file.text}\n`;
+    for (let at = 0; at < text.length; ) {
+      const end = text.indexOf('\n', at);
+      const isBody = /\s/.test(text.charAt(at));
+      const [line, next] = isBody ? [text.slice(at, end), end + 1] : statementAt(text, at);
+      at = next;
+      if (isBody) recipe?.body.push(line);
+      else if (line.startsWith('['))
+        attributes += line.includes('working-directory') ? line : line.replace(new RegExp(STRING, 'g'), '');
+      else if (line) {
+        recipe = this.readLine(line, attributes, file);
         attributes = '';
       }
     }
   }
 
   private readLine(line: string, attributes: string, file: ScriptFile): Recipe | undefined {
-    const [, keyword, name, value = ''] = /^(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)$/.exec(line) ?? [];
+    const [, keyword, name, value = ''] = /^(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)$/s.exec(line) ?? [];
     const [, directive, word, path] = /^(import|mod|set)\??(?:\s+([\w-]+))?(?:\s+["'](.*)["'])?$/.exec(line) ?? [];
     if (name) {
       (keyword === 'alias' ? this.aliases : keyword === 'set' ? this.settings : this.variables).set(name, value);
@@ -78,33 +96,31 @@ export class Justfile {
       takesAll: it[1] !== '',
       isExported: it[2] !== '',
     }));
-    const own = { name: header[1] as string, parameters, before: needsIn(before), after: needsIn(after) };
-    const recipe = { ...own, attributes, body: [], file };
-    // Of two recipes with one name, the other is for another system.
-    if (!this.recipes.has(own.name) || !attributes.includes('windows')) this.recipes.set(own.name, recipe);
+    const recipe = { name: header[1] as string, parameters, before, after, attributes, body: [], file };
+    // Recipes of one name are for different systems, or the last one wins. Those for Windows alone are not in our shell.
+    const others = /\b(?:linux|macos|unix|windows)\b/.test(attributes) ? (this.recipes.get(recipe.name) ?? []) : [];
+    const all = [...others, recipe];
+    const unix = all.filter((it) => !/\bwindows\b/.test(it.attributes) || /linux|macos|unix/.test(it.attributes));
+    this.recipes.set(recipe.name, unix.length > 0 ? unix : all);
     return recipe;
   }
 
-  /** An expression's value. Only strings, names, `+`, `/` and the commonest functions are worked out. */
-  evaluate(expression: string, locals: Map<string, string>): string {
-    const values = (expression.match(TERM) ?? []).map((term) => this.valueOfTerm(term, locals));
-    return /^\s*if\b/.test(expression) ? HOLE : values.join('');
+  expressions(text: string, locals: Map<string, string>): Expressions {
+    const { folder, cwd } = this;
+    const variable = (name: string): string => locals.get(name) ?? this.valueOf(name);
+    return new Expressions(text, { variable, run: (command) => void this.commands.push(command), folder, cwd });
   }
 
-  private valueOfTerm(term: string, locals: Map<string, string>): string {
-    if (term.startsWith('`')) this.commands.push(term.slice(1, -1));
-    if (term.startsWith("'")) return term.slice(1, -1);
-    if (term.startsWith('"')) return term.slice(1, -1).replace(/\\(.)/g, (_, char) => (char === 'n' ? '\n' : char));
-    if (/^[+()/]$/.test(term)) return term === '/' ? term : '';
-    if (/^(justfile|source)_dir(ectory)?\(\)$/.test(term)) return this.folder;
-    if (/^just_executable\(\)$/.test(term)) return 'just';
-    const variable = /^home_dir(ectory)?\(/.test(term) ? 'HOME' : /^env(?:_var)?\(["'](\w+)["']\)$/.exec(term)?.[1];
-    if (variable) return `\${${variable}:?}`;
-    const expression = this.variables.get(term);
-    if (locals.has(term) || expression === undefined || this.working.has(term)) return locals.get(term) ?? HOLE;
-    this.working.add(term);
+  evaluate(expression: string, locals: Map<string, string>): string {
+    return expression === '' ? '' : this.expressions(expression, locals).value();
+  }
+
+  private valueOf(name: string): string {
+    const expression = this.variables.get(name);
+    if (expression === undefined || this.working.has(name)) return HOLE;
+    this.working.add(name);
     const value = this.evaluate(expression, new Map());
-    this.working.delete(term);
-    return isSecret(term, value) ? HOLE : value;
+    this.working.delete(name);
+    return isSecret(name, value) ? HOLE : value;
   }
 }
