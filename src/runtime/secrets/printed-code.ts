@@ -48,15 +48,56 @@ export const printsResult = ({ program, args }: Invocation): boolean =>
   program.endsWith('jq') ||
   (!/perl|ruby/.test(program) && args.flags.some(({ spelled }) => /^(-pe?|--print)$/.test(spelled)));
 
+/** A lookup by a name that the program holds in a variable. */
+const COMPUTED =
+  /(?:(?:process|Bun)\.env|(?:os\.)?environ(?:\.get)?|(?:os\.)?getenv|\bENV)\s*[[(]\s*[a-z_]\w*(?:\s*,[^()]*)?\s*[\])]/g;
+const EACH_NAME = /\bin\s+(?:sorted\()?(?:process\.env|os\.environ)(?![\w[]|\.get)|Object\.keys\(process\.env\)/;
+/** Loops over names and values, with the value's variable. */
+const EACH_PAIR =
+  /\bfor\s+\(?\w+,\s*(\w+)\)?\s+in\s+(?:sorted\()?os\.environ\.items\(\)|\bENV\.each\w*\s*(?:\{|do)\s*\|\w+,\s*(\w+)\|/g;
+const UNPACKED = /\{([\w\s,]+)\}\s*=\s*(?:process|Bun)\.env(?![\w.[])/g;
+
 /** The variables that a program's text prints by name, and whether it prints them all. */
 export function variablesPrintedBy(code: string, command: Invocation): { names: string[]; all: boolean } {
   const printed = (pattern: RegExp): RegExpExecArray[] =>
     [...code.matchAll(pattern)].filter(({ 0: text, index }) =>
       isPrinted(code, index, index + text.length, printsResult(command)),
     );
+  const shows = (variable: string): boolean =>
+    printed(new RegExp(`(?<![\\w$.'"]|\\bfor \\(?\\w+, ?)${variable}(?![\\w.[])`, 'g')).length > 0;
   const isJqDump = command.program.endsWith('jq') && /^\s*(env|\$ENV)\s*$/.test(code);
+  const pairs = [...code.matchAll(EACH_PAIR)];
+  const ignoresValues = ({ index }: RegExpExecArray): boolean =>
+    pairs.some(
+      (it) =>
+        it.index < index &&
+        index < it.index + it[0].length &&
+        code.match(new RegExp(`\\b${it[1] ?? it[2]}\\b`, 'g'))?.length === 1,
+    );
+  const isComputed = printed(COMPUTED).length > 0;
+  const listed = isComputed ? (code.match(/(?<=["'])[A-Z][A-Z\d_]+(?=["']\s*[,\])])/g) ?? []) : [];
+  const unpacked = [...code.matchAll(UNPACKED)].flatMap(([, names = '']) => names.match(/\w+/g) ?? []);
   return {
-    names: printed(NAMED).map((match) => match[1] ?? match[2] ?? ''),
-    all: isJqDump || printed(WHOLE).length > 0,
+    names: [...printed(NAMED).map((match) => match[1] ?? match[2] ?? ''), ...listed, ...unpacked.filter(shows)],
+    all:
+      isJqDump ||
+      (isComputed && EACH_NAME.test(code)) ||
+      pairs.some((it) => shows(it[1] ?? it[2] ?? '')) ||
+      !printed(WHOLE).every(ignoresValues),
   };
+}
+
+const PARSED = String.raw`(?:dotenv\.)?dotenv_values\([^()]*\)|(?:require\(.dotenv.\)|dotenv)\.parse\((?:require\([^()]*\)|fs)\.readFileSync\([^()]*\)\)`;
+
+/** Whether a program that parses an env file uses only its names. */
+export function usesOnlyNames(code: string): boolean {
+  const variable = new RegExp(String.raw`\b(\w+)\s*=\s*(?:${PARSED})`).exec(code);
+  const value = variable ? String.raw`${PARSED}|\b${variable[1]}\b` : PARSED;
+  const forNames = String.raw`(?:\b(?:list|sorted|set|len|Object\.keys)\((?:${value})\)|(?:${value})\.keys\(\)|\bin (?:${value})(?![.[]))`;
+  const rest = code.replace(variable?.[0] ?? '', '').replace(new RegExp(forNames, 'g'), '');
+  return (
+    rest !== code &&
+    !new RegExp(String.raw`${value}|\.env|open|read|import\s+\w+\s+as`, 'i').test(rest) &&
+    new RegExp(PARSED).test(code)
+  );
 }

@@ -7,6 +7,7 @@ import { nameOf, relative } from '../paths/paths.ts';
 import { marksIn } from '../values/marks.ts';
 import { isSecretName } from '../values/secret-names.ts';
 import { isUnknown } from '../values/unknown.ts';
+import { composeSecrets } from './compose.ts';
 import { isGivenSecrets, variablesShownBy } from './environment.ts';
 import { secretKindOf } from './files.ts';
 import { UNSEEN } from './filters.ts';
@@ -90,6 +91,7 @@ export function exposedVariables(item: CommandItem, step: Step, call: CallFacts)
     : secretsIn([command.piped ? undefined : command.stdin, ...command.words.map(({ text }) => text)]);
   const aliased = secretsIn((all ? (script.match(/\b\w+(?==)/g) ?? []) : names).map((name) => command.env?.(name)));
   const listed: Line[] = all ? inherited.filter(({ name = '' }) => isInherited(name)) : [];
+  listed.push(...composeSecrets(step, { names, all }, places));
   // The shell may have more than the hook has, so no environment is sent away.
   const isSent = all && followed(step, call, (it) => it.printed(step, { lines: [UNSEEN] })).includes('network');
   if (all && (isGivenSecrets(step) || (isSent && listed.length === 0))) listed.push(UNSEEN);

@@ -5,7 +5,7 @@ import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { isSearcher } from '../folders/patterns.ts';
 import { isUnknown, untagged } from '../values/unknown.ts';
-import { isPrinted, printsResult } from './printed-code.ts';
+import { isPrinted, printsResult, usesOnlyNames } from './printed-code.ts';
 
 /** `prints` hands it on, to its output or the files that it writes. `loads` makes variables of it. */
 export type Use = 'prints' | 'loads' | 'keeps' | 'network' | 'commit' | 'conversation';
@@ -147,7 +147,7 @@ export function useOfWord(command: Invocation, at: number, tag: string, given: G
 export function useOfFile(command: Invocation): Use {
   const { program, args } = command;
   if (args.program.language === 'shell' && !args.program.remote) return 'loads';
-  if (takesSecrets(command)) return 'keeps';
+  if (takesSecrets(command) || (runsGeneralCode(command) && usesOnlyNames(command.code.join('\n')))) return 'keeps';
   if (makesCommit(command)) return 'commit';
   const uploads = args.program.endpoints && args.program.operands?.includes('copy');
   return uploads || HTTP.test(program) || SENDS.test(program) ? 'network' : 'prints';

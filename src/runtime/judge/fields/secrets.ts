@@ -29,6 +29,7 @@ function mayShowVariables({ program, words, stdin = '', code }: CommandItem): bo
   const rest = words.slice(1).map(({ text }) => text);
   if (/^(set|export|declare|typeset)$/.test(program))
     return program === 'set' ? rest.length === 0 : !rest.join().includes('=');
+  if (program === 'docker') return rest.includes('config');
   if (program === 'ps') return /^\w*e|-E/.test(rest.join(' '));
   if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
   return (
