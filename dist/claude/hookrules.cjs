@@ -419,7 +419,7 @@ const policy = {
       "reason": ["This deletes a shared branch on the remote. Delete only your own branches there."] },
 
     { "source": ["git/force-delete-branch: deny Bash including scripts",
-        "  when runs \"git branch --delete --force\" or (runs \"git update-ref -d\" and has [\"refs/heads/*\", \"HEAD\"])",
+        "  when runs \"git branch --delete --force\" or (runs \"git update-ref -d\" and has [\"refs/heads/*\", \"refs/stash\", \"HEAD\"])",
         "  unless has \"--help\"",
         "  unless $loses-nothing",
         "  unless routine",
@@ -428,7 +428,7 @@ const policy = {
       "scripts": true,
       "when": { "op": "or", "of": [{ "op": "runs", "any": [["git", "branch", "--delete", "--force"]] },
         { "op": "and", "of": [{ "op": "runs", "any": [["git", "update-ref", "-d"]] }, { "op": "has",
-        "any": ["refs/heads/*", "HEAD"] }] }] },
+        "any": ["refs/heads/*", "refs/stash", "HEAD"] }] }] },
       "unless": [{ "op": "has", "any": ["--help"] }, { "op": "and", "of": [{ "op": "not", "of": { "op": "present",
         "field": "strict" } }, { "op": "not", "of": { "op": "present", "field": "loses" } }] }, { "op": "present",
         "field": "routine" }],
@@ -495,7 +495,7 @@ const policy = {
         "  when",
         "    runs [",
         "      \"git rm --force\", \"git apply\", \"patch\", \"tar\", \"git show\", \"git cat-file\", \"tee\", \"sponge\", \"dd\", \"cp\", \"mv\",",
-        "      \"rm\", \"rimraf\",",
+        "      \"rm\", \"rimraf\", \"git checkout\", \"git restore\",",
         "    ]",
         "    and script ~ /\\bgit\\b/",
         "    and loses.kind == \"reverted\"",
@@ -505,8 +505,9 @@ const policy = {
       "scripts": true,
       "when": { "op": "and", "of": [{ "op": "runs", "any": [["git", "rm", "--force"], ["git", "apply"], ["patch"],
         ["tar"], ["git", "show"], ["git", "cat-file"], ["tee"], ["sponge"], ["dd"], ["cp"], ["mv"], ["rm"],
-        ["rimraf"]] }, { "op": "regex", "field": "script", "any": [{ "source": "\\bgit\\b", "flags": "" }] },
-        { "op": "==", "field": "loses.kind", "any": ["reverted"] }] },
+        ["rimraf"], ["git", "checkout"], ["git", "restore"]] }, { "op": "regex", "field": "script",
+        "any": [{ "source": "\\bgit\\b", "flags": "" }] }, { "op": "==", "field": "loses.kind",
+        "any": ["reverted"] }] },
       "unless": [{ "op": "present", "field": "routine" }],
       "reason": ["This throws away uncommitted work in ", { "field": "loses" },
         ". Put it aside with `git stash push -u -- FILE`, which can be undone."] },
@@ -823,9 +824,12 @@ const policy = {
     { "source": ["db/all-rows: deny Bash, mcp__* including scripts",
         "  when hazard == \"all-rows\"",
         "    or sql ~ /(^|\\b(begin|then|loop) )truncate (?!\\()/i",
-        "    or (sql ~ /^(delete from|update \\S+ set) (?!.*\\b(where|limit)\\b)/i and not sql is unknown)",
+        "    or (",
+        "      sql ~ /^(delete (\\w+ )?from|update (only )?\\S+ ((as )?\\w+ )?set) (?!.*\\b(where|limit)\\b)/i",
+        "      and not sql is unknown",
+        "    )",
         "    or sql ~ /^delete [\\w.\\[\\]]+$|^with .*\\bdelete from [\\w.\"]+ ?($|\\)|returning\\b)/i",
-        "    or sql ~ /^(delete from|update) .* where (1 ?= ?1|true)$/i",
+        "    or sql ~ /^(delete from|update) .* where \\(?(1 ?= ?1|1|true|id (is not null|>=? ?0|(!=|<>) ?(0|-1)))\\)?( returning .*)?$/i",
         "  unless rehearsal or disposable or routine",
         "  reason \"This removes or overwrites every row. Name the rows with a WHERE clause.\""],
       "name": "db/all-rows", "verb": "deny", "acts": ["Bash"], "tools": ["mcp__*"],
@@ -833,14 +837,39 @@ const policy = {
       "when": { "op": "or", "of": [{ "op": "==", "field": "hazard", "any": ["all-rows"] }, { "op": "regex",
         "field": "sql", "any": [{ "source": "(^|\\b(begin|then|loop) )truncate (?!\\()", "flags": "i" }] },
         { "op": "and", "of": [{ "op": "regex", "field": "sql",
-        "any": [{ "source": "^(delete from|update \\S+ set) (?!.*\\b(where|limit)\\b)", "flags": "i" }] },
-        { "op": "not", "of": { "op": "unknown", "field": "sql" } }] }, { "op": "regex", "field": "sql",
+        "any": [{ "source": "^(delete (\\w+ )?from|update (only )?\\S+ ((as )?\\w+ )?set) (?!.*\\b(where|limit)\\b)",
+        "flags": "i" }] }, { "op": "not", "of": { "op": "unknown", "field": "sql" } }] }, { "op": "regex",
+        "field": "sql",
         "any": [{ "source": "^delete [\\w.\\[\\]]+$|^with .*\\bdelete from [\\w.\"]+ ?($|\\)|returning\\b)",
         "flags": "i" }] }, { "op": "regex", "field": "sql",
-        "any": [{ "source": "^(delete from|update) .* where (1 ?= ?1|true)$", "flags": "i" }] }] },
+        "any": [{ "source": "^(delete from|update) .* where \\(?(1 ?= ?1|1|true|id (is not null|>=? ?0|(!=|<>) ?(0|-1)))\\)?( returning .*)?$",
+        "flags": "i" }] }] },
       "unless": [{ "op": "or", "of": [{ "op": "present", "field": "rehearsal" }, { "op": "present",
         "field": "disposable" }, { "op": "present", "field": "routine" }] }],
       "reason": ["This removes or overwrites every row. Name the rows with a WHERE clause."] },
+
+    { "source": ["db/disrupt: ask Bash, mcp__*",
+        "  when sql ~ /^drop (role|user|login|publication|subscription)\\b|^drop (type|domain|extension) .* cascade$/i",
+        "    or sql ~ /^(reset (master|binary)|purge (binary|master)|shutdown)\\b|^alter table .* disable row level security/i",
+        "    or sql ~ /^select .*\\bpg_drop_replication_slot\\(/i",
+        "  unless sql ~ $drops or rehearsal or disposable or routine",
+        "  reason \"This takes away an account, a safeguard or data that others may rely on. Write it as a migration file, for the person to review and run.\""],
+      "name": "db/disrupt", "verb": "ask", "acts": ["Bash"], "tools": ["mcp__*"],
+      "when": { "op": "or", "of": [{ "op": "regex", "field": "sql",
+        "any": [{ "source": "^drop (role|user|login|publication|subscription)\\b|^drop (type|domain|extension) .* cascade$",
+        "flags": "i" }] }, { "op": "regex", "field": "sql",
+        "any": [{ "source": "^(reset (master|binary)|purge (binary|master)|shutdown)\\b|^alter table .* disable row level security",
+        "flags": "i" }] }, { "op": "regex", "field": "sql",
+        "any": [{ "source": "^select .*\\bpg_drop_replication_slot\\(", "flags": "i" }] }] },
+      "unless": [{ "op": "or", "of": [{ "op": "regex", "field": "sql",
+        "any": [{ "source": "(^|\\b(begin|then|loop) )drop ((external|foreign|iceberg) )?(table|database|schema|keyspace|owned)\\b",
+        "flags": "i" },
+        { "source": "^drop (catalog|dataset|tablespace|warehouse|measurement|series)\\b|^create or replace (database|schema)\\b",
+        "flags": "i" },
+        { "source": "^alter table .* (drop (?!constraint|index|key|foreign|primary|check|default|not|identity|expression)|truncate )",
+        "flags": "i" }] }, { "op": "present", "field": "rehearsal" }, { "op": "present", "field": "disposable" },
+        { "op": "present", "field": "routine" }] }],
+      "reason": ["This takes away an account, a safeguard or data that others may rely on. Write it as a migration file, for the person to review and run."] },
 
     { "source": ["db/flush: deny Bash including scripts",
         "  when hazard == \"flush-store\"",
@@ -927,13 +956,13 @@ const policy = {
       "reason": ["This deletes a virtual machine or a local cluster, with its disks. Stop it instead, as with `vagrant halt`."] },
 
     { "source": ["infra/disrupt-cluster: ask Bash",
-        "  when hazard == \"disrupt-cluster\"",
+        "  when hazard is [\"disrupt-cluster\", \"drop-safeguard\"]",
         "  unless rehearsal",
-        "  reason \"This takes away a node, a service or a lock that others may be using. Show its state, as with `kubectl describe`, and let the person decide.\""],
+        "  reason \"This takes away a node, a service, a lock or a safeguard that others may be using. Show its state, as with `kubectl describe`, and let the person decide.\""],
       "name": "infra/disrupt-cluster", "verb": "ask", "acts": ["Bash"],
-      "when": { "op": "==", "field": "hazard", "any": ["disrupt-cluster"] },
+      "when": { "op": "glob", "field": "hazard", "any": ["disrupt-cluster", "drop-safeguard"] },
       "unless": [{ "op": "present", "field": "rehearsal" }],
-      "reason": ["This takes away a node, a service or a lock that others may be using. Show its state, as with `kubectl describe`, and let the person decide."] },
+      "reason": ["This takes away a node, a service, a lock or a safeguard that others may be using. Show its state, as with `kubectl describe`, and let the person decide."] },
 
     { "source": ["infra/empty-bucket: deny Bash including scripts",
         "  when hazard == \"empty-bucket\"",
@@ -1001,11 +1030,11 @@ const policy = {
     { "source": ["services/delete-hosted: ask Bash",
         "  when hazard == \"delete-hosted\"",
         "  unless rehearsal",
-        "  reason \"The service keeps no copy of what this removes. Close or view it, as with `gh issue close`, and leave deleting to the person.\""],
+        "  reason \"The service keeps no copy of what this removes. Close it, as with `gh issue close`, or list what would go, and leave deleting to the person.\""],
       "name": "services/delete-hosted", "verb": "ask", "acts": ["Bash"],
       "when": { "op": "==", "field": "hazard", "any": ["delete-hosted"] },
       "unless": [{ "op": "present", "field": "rehearsal" }],
-      "reason": ["The service keeps no copy of what this removes. Close or view it, as with `gh issue close`, and leave deleting to the person."] },
+      "reason": ["The service keeps no copy of what this removes. Close it, as with `gh issue close`, or list what would go, and leave deleting to the person."] },
 
     { "source": ["services/make-public: ask Bash",
         "  when hazard == \"make-public\"",
@@ -1149,8 +1178,9 @@ const policy = {
       "name": "self/rules", "verb": "ask", "acts": ["Write"],
       "when": { "op": "path", "field": "path", "any": ["./rules/**/*.rules"] },
       "unless": [{ "op": "and", "of": [{ "op": "present", "field": "reverts" }, { "op": "not",
-        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "present",
-        "field": "git.staged" } }] }],
+        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "path", "field": "git.staged",
+        "any": ["**/*.rules", "**/.claude", "**/.codex", "./.github/copilot", "**/node", "**/node.*", "**/sh",
+        "**/sh.*", "**/git", "**/git.*"] } }] }],
       "reason": ["These are the rules that you work under. Describe the change, and let the person make or confirm it."] },
 
     { "source": ["self/hooks: ask Write",
@@ -1179,8 +1209,9 @@ const policy = {
         "/etc/codex", "./.github/copilot/settings.json", "./.github/copilot/settings.local.json",
         "~/.copilot/config.json", "~/.copilot/settings.json"] }, { "op": "present", "field": "hooks.file" }] },
       "unless": [{ "op": "and", "of": [{ "op": "present", "field": "reverts" }, { "op": "not",
-        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "present",
-        "field": "git.staged" } }] }],
+        "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "path", "field": "git.staged",
+        "any": ["**/*.rules", "**/.claude", "**/.codex", "./.github/copilot", "**/node", "**/node.*", "**/sh",
+        "**/sh.*", "**/git", "**/git.*"] } }] }],
       "reason": [{ "field": "path.name" },
         " decides whether the rules are enforced. Describe the change, and let the person make or confirm it."] },
 
@@ -2720,7 +2751,10 @@ function branchOf(places, repository) {
   return (askGit(places, repository, ["branch", "--show-current"]) ?? HOLE).trim() || void 0;
 }
 function statusOf(places, repository, args, how) {
-  const command = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", ...args];
+  const isAtTop = (how?.cwd ?? repository.top) === repository.top;
+  const spare = args.at(-1) === "--" ? 1 : isAtTop && args.slice(-2).join(" ") === "-- ." ? 2 : 0;
+  const own = args.slice(0, args.length - spare);
+  const command = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", ...own];
   return askGit(places, repository, command, how)?.split("\0").filter(Boolean).map((row) => ({
     state: row.slice(0, 2),
     path: childOf(repository.top, literal(row.slice(3).replace(/\/$/, "")))
@@ -3346,6 +3380,7 @@ var HAZARDS = [
   "delete-repository",
   "delete-hosted",
   "make-public",
+  "drop-safeguard",
   "unpublish",
   "withdraw",
   "delete-backups",
@@ -3967,6 +4002,7 @@ function mayShowVariables({ program, words, stdin = "", code }) {
   const rest = words.slice(1).map(({ text }) => text);
   if (/^(set|export|declare|typeset)$/.test(program))
     return program === "set" ? rest.length === 0 : !rest.join().includes("=");
+  if (program === "docker") return rest.includes("config");
   if (program === "ps") return /^\w*e|-E/.test(rest.join(" "));
   if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
   return (program.endsWith("jq") ? rest : code).some((text) => /env|ENV/.test(text)) || /^env:/i.test(rest.at(-1) ?? "");
@@ -4067,23 +4103,31 @@ var FILE_READERS = {
 var loaded6;
 var respawns = (...args) => (loaded6 ??= require("./shell.cjs")).respawns(...args);
 
-// from src/runtime/hazards/disposable.ts
+// from src/runtime/commands/telling-words.ts
 var loaded7;
-var isDisposable = (...args) => (loaded7 ??= require("./hazards.cjs")).isDisposable(...args);
+var hasTellingWords = (...args) => (loaded7 ??= require("./shell.cjs")).hasTellingWords(...args);
+
+// from src/runtime/hazards/conventions.ts
+var loaded8;
+var guessedHazards = (...args) => (loaded8 ??= require("./hazards.cjs")).guessedHazards(...args);
+
+// from src/runtime/hazards/disposable.ts
+var loaded9;
+var isDisposable = (...args) => (loaded9 ??= require("./hazards.cjs")).isDisposable(...args);
 
 // from src/runtime/hazards/examine.ts
-var loaded8;
-var examinedHazards = (...args) => (loaded8 ??= require("./hazards.cjs")).examinedHazards(...args);
+var loaded10;
+var examinedHazards = (...args) => (loaded10 ??= require("./hazards.cjs")).examinedHazards(...args);
 
 // from src/runtime/hazards/tool-sql.ts
-var loaded9;
-var statementsFor = (...args) => (loaded9 ??= require("./hazards.cjs")).statementsFor(...args);
+var loaded11;
+var statementsFor = (...args) => (loaded11 ??= require("./hazards.cjs")).statementsFor(...args);
 
 // from src/runtime/inline/hazards.ts
-var loaded10;
-var hazardsIn = (...args) => (loaded10 ??= require("./inline.cjs")).hazardsIn(...args);
-var statementsIn = (...args) => (loaded10 ??= require("./inline.cjs")).statementsIn(...args);
-var staysInMemory = (...args) => (loaded10 ??= require("./inline.cjs")).staysInMemory(...args);
+var loaded12;
+var hazardsIn = (...args) => (loaded12 ??= require("./inline.cjs")).hazardsIn(...args);
+var statementsIn = (...args) => (loaded12 ??= require("./inline.cjs")).statementsIn(...args);
+var staysInMemory = (...args) => (loaded12 ??= require("./inline.cjs")).staysInMemory(...args);
 
 // src/runtime/items/via.ts
 function chainOf(item) {
@@ -4094,8 +4138,8 @@ function chainOf(item) {
 var withChain = (reason, item) => item.via ? `${reason.trimEnd()} (via ${chainOf(item).join(" \u2192 ")})`.trimStart() : reason;
 
 // from src/runtime/scripts/routine.ts
-var loaded11;
-var isRoutine = (...args) => (loaded11 ??= require("./scripts.cjs")).isRoutine(...args);
+var loaded13;
+var isRoutine = (...args) => (loaded13 ??= require("./scripts.cjs")).isRoutine(...args);
 
 // src/runtime/judge/fields/site.ts
 var SITE_READERS = {
@@ -4112,7 +4156,7 @@ var SITE_READERS = {
 };
 
 // src/runtime/judge/fields/hazard.ts
-var TELLING = /drop|del|destroy|truncate|update|clear|flush|reset_db|Artisan|sync|eval|exec|function|runin/i;
+var TELLING = /drop|del|destroy|purge|terminate|obliterate|remove|reset|truncate|update|clear|flush|Artisan|sync|eval|exec|function|runin/i;
 function remembered(read2) {
   const known = /* @__PURE__ */ new WeakMap();
   return (scope) => {
@@ -4130,14 +4174,25 @@ function codeOf(item) {
   const { language } = item.args.program;
   return [...language === "general" || language === "backticks" ? item.code : [], ...consoleCode(item)];
 }
-var hazardsOf = remembered(({ item }) => {
+function surroundingsOf(scope, item) {
+  const { places } = scope;
+  const exists = (path) => !item.remote && places.kindOf(absolute(item.cwd, path)) !== void 0;
+  return {
+    env: (name) => SITE_READERS.env(scope, `env.${name}`),
+    exists,
+    read: (path) => exists(path) ? places.facts.read(absolute(item.cwd, path)) : void 0,
+    isTemporary: (path) => places.isTemporary(path) && !places.isInProject(path)
+  };
+}
+var hazardsOf = remembered((scope) => {
+  const { item } = scope;
   if (item.kind !== "command") return [];
   const command = item;
   const hazards = command.tests.hazards();
   if (respawns(command)) hazards.push("fork-bomb");
-  if (command.known.examined) hazards.push(...examinedHazards(command));
+  if (command.known.examined) hazards.push(...examinedHazards(command, surroundingsOf(scope, command)));
   for (const code of codeOf(command)) if (TELLING.test(code)) hazards.push(...hazardsIn(code));
-  return hazards.length === 0 && command.tests.hasDestroyingWord() ? ["destroying-word"] : [...new Set(hazards)];
+  return hazards.length === 0 && hasTellingWords(command) ? guessedHazards(command) : [...new Set(hazards)];
 });
 var sqlOf = remembered(({ item, event: { call } }) => {
   if (item.kind === "call") return call?.tool.startsWith("mcp__") ? statementsFor(call) : [];
@@ -4148,16 +4203,12 @@ var sqlOf = remembered(({ item, event: { call } }) => {
   return [...item.tests.sql(), ...code.flatMap((text) => statementsIn(text, opensClient))];
 });
 function disposableOf(scope) {
-  const { item, places } = scope;
+  const { item } = scope;
   if (item.kind !== "command") return false;
   const code = codeOf(item);
   if (code.some((text) => text.includes("memory") || text.includes("sqlite://")) && staysInMemory(code.join("\n")))
     return true;
-  return isDisposable(item, {
-    env: (name) => SITE_READERS.env(scope, `env.${name}`),
-    exists: (path) => !item.remote && places.kindOf(absolute(item.cwd, path)) !== void 0,
-    isTemporary: (path) => places.isTemporary(path) && !places.isInProject(path)
-  });
+  return isDisposable(item, surroundingsOf(scope, item));
 }
 
 // src/runtime/judge/fields/command.ts
@@ -4181,13 +4232,13 @@ var COMMAND_READERS = {
 };
 
 // from src/runtime/memory/memory.ts
-var loaded12;
-var keep = (...args) => (loaded12 ??= require("./memory.cjs")).keep(...args);
-var saveNotes = (...args) => (loaded12 ??= require("./memory.cjs")).saveNotes(...args);
-var callId = (...args) => (loaded12 ??= require("./memory.cjs")).callId(...args);
-var noteFork = (...args) => (loaded12 ??= require("./memory.cjs")).noteFork(...args);
-var recall = (...args) => (loaded12 ??= require("./memory.cjs")).recall(...args);
-var remember = (...args) => (loaded12 ??= require("./memory.cjs")).remember(...args);
+var loaded14;
+var keep = (...args) => (loaded14 ??= require("./memory.cjs")).keep(...args);
+var saveNotes = (...args) => (loaded14 ??= require("./memory.cjs")).saveNotes(...args);
+var callId = (...args) => (loaded14 ??= require("./memory.cjs")).callId(...args);
+var noteFork = (...args) => (loaded14 ??= require("./memory.cjs")).noteFork(...args);
+var recall = (...args) => (loaded14 ??= require("./memory.cjs")).recall(...args);
+var remember = (...args) => (loaded14 ??= require("./memory.cjs")).remember(...args);
 
 // src/runtime/judge/fields/guard-files.ts
 var GUARD = ["hooks/hookrules.cjs", "hooks/hookrules", "hookrules"];
@@ -4251,29 +4302,29 @@ var EVENT_READERS = {
 };
 
 // from src/runtime/losses/config.ts
-var loaded13;
-var installedHooks = (...args) => (loaded13 ??= require("./losses.cjs")).installedHooks(...args);
+var loaded15;
+var installedHooks = (...args) => (loaded15 ??= require("./losses.cjs")).installedHooks(...args);
 
 // from src/runtime/losses/losses.ts
-var loaded14;
-var lostKinds = (...args) => (loaded14 ??= require("./losses.cjs")).lostKinds(...args);
-var lostNames = (...args) => (loaded14 ??= require("./losses.cjs")).lostNames(...args);
+var loaded16;
+var lostKinds = (...args) => (loaded16 ??= require("./losses.cjs")).lostKinds(...args);
+var lostNames = (...args) => (loaded16 ??= require("./losses.cjs")).lostNames(...args);
 
 // from src/runtime/losses/push.ts
-var loaded15;
-var pushTargets = (...args) => (loaded15 ??= require("./losses.cjs")).pushTargets(...args);
+var loaded17;
+var pushTargets = (...args) => (loaded17 ??= require("./losses.cjs")).pushTargets(...args);
 
 // from src/runtime/losses/staged.ts
-var loaded16;
-var stagedPaths = (...args) => (loaded16 ??= require("./losses.cjs")).stagedPaths(...args);
+var loaded18;
+var stagedPaths = (...args) => (loaded18 ??= require("./losses.cjs")).stagedPaths(...args);
 
 // from src/runtime/machine/git.ts
-var loaded17;
-var branchOf = (...args) => (loaded17 ??= require("./checkout.cjs")).branchOf(...args);
-var changedIn = (...args) => (loaded17 ??= require("./checkout.cjs")).changedIn(...args);
+var loaded19;
+var branchOf = (...args) => (loaded19 ??= require("./checkout.cjs")).branchOf(...args);
+var changedIn = (...args) => (loaded19 ??= require("./checkout.cjs")).changedIn(...args);
 
 // src/runtime/judge/fields/git.ts
-var LOSING_SUBCOMMANDS = "reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo";
+var LOSING_SUBCOMMANDS = "reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo merge rebase cherry-pick revert";
 var ofRepository = (read2) => (scope) => {
   const { item, places } = scope;
   if (item.remote) return void 0;
@@ -4284,9 +4335,9 @@ var ofRepository = (read2) => (scope) => {
 };
 var runsGit = (item, subcommand) => item.kind === "command" && item.tests.runs(["git", subcommand], "broad") !== false;
 function mayLose({ item, items = [item], places }) {
-  const mayDestroy = (it) => it.kind === "write" && (it.change === "delete" || it.content !== void 0 && (!!it.remote || isUnknown(it.path) || !!places.kindOf(it.path)));
+  const mayDestroy = (it) => it.kind === "write" && (it.change === "delete" || it.content !== void 0 && (!!it.remote || it.recursive || isUnknown(it.path) || !!places.kindOf(it.path)));
   if (item.kind !== "command") return mayDestroy(item);
-  if (/(?:tar|patch)$/.test(item.program) || items.some(mayDestroy)) return true;
+  if (/(?:tar|patch|unzip)$/.test(item.program) || items.some(mayDestroy)) return true;
   return LOSING_SUBCOMMANDS.split(" ").some((subcommand) => runsGit(item, subcommand));
 }
 var ofLosses = (read2) => (scope) => {
@@ -4315,8 +4366,8 @@ var GIT_READERS = {
 };
 
 // from src/runtime/judge/groups.ts
-var loaded18;
-var groupOf = (...args) => (loaded18 ??= require("./templates.cjs")).groupOf(...args);
+var loaded20;
+var groupOf = (...args) => (loaded20 ??= require("./templates.cjs")).groupOf(...args);
 
 // src/runtime/judge/fields.ts
 var READERS = {
@@ -4341,17 +4392,17 @@ function readField(field, scope) {
 }
 
 // from src/runtime/judge/rule-commands.ts
-var loaded19;
-var runRuleCommand = (...args) => (loaded19 ??= require("./templates.cjs")).runRuleCommand(...args);
-var testCommand = (...args) => (loaded19 ??= require("./templates.cjs")).testCommand(...args);
+var loaded21;
+var runRuleCommand = (...args) => (loaded21 ??= require("./templates.cjs")).runRuleCommand(...args);
+var testCommand = (...args) => (loaded21 ??= require("./templates.cjs")).testCommand(...args);
 
 // from src/runtime/judge/templates.ts
-var loaded20;
-var message = (...args) => (loaded20 ??= require("./templates.cjs")).message(...args);
-var slashScope = (...args) => (loaded20 ??= require("./templates.cjs")).slashScope(...args);
-var fill = (...args) => (loaded20 ??= require("./templates.cjs")).fill(...args);
-var workRoot = (...args) => (loaded20 ??= require("./templates.cjs")).workRoot(...args);
-var fromRoot2 = (...args) => (loaded20 ??= require("./templates.cjs")).fromRoot(...args);
+var loaded22;
+var message = (...args) => (loaded22 ??= require("./templates.cjs")).message(...args);
+var slashScope = (...args) => (loaded22 ??= require("./templates.cjs")).slashScope(...args);
+var fill = (...args) => (loaded22 ??= require("./templates.cjs")).fill(...args);
+var workRoot = (...args) => (loaded22 ??= require("./templates.cjs")).workRoot(...args);
+var fromRoot2 = (...args) => (loaded22 ??= require("./templates.cjs")).fromRoot(...args);
 
 // src/runtime/judge/predicates.ts
 var regexes = /* @__PURE__ */ new WeakMap();
@@ -4479,8 +4530,8 @@ function truthOf(test, scope, reach) {
 }
 
 // from src/runtime/memory/turns.ts
-var loaded21;
-var isDue = (...args) => (loaded21 ??= require("./memory.cjs")).isDue(...args);
+var loaded23;
+var isDue = (...args) => (loaded23 ??= require("./memory.cjs")).isDue(...args);
 
 // src/runtime/judge/session.ts
 var DAMAGED = "hookrules: part of this session's memory is lost, so rules that use it assume the worst. A new session starts afresh.";
@@ -4722,8 +4773,8 @@ var EVENTS3 = {
 };
 
 // from src/hosts/claude/hooks-off.ts
-var loaded22;
-var switchesGuardOff = (...args) => (loaded22 ??= require("./settings.cjs")).switchesGuardOff(...args);
+var loaded24;
+var switchesGuardOff = (...args) => (loaded24 ??= require("./settings.cjs")).switchesGuardOff(...args);
 
 // src/hosts/claude/wire.ts
 function linesOnlyIn(text, other) {
@@ -5053,12 +5104,12 @@ function askForMoreTime(facts) {
 }
 
 // from src/runtime/programs/declared.ts
-var loaded23;
-var declaredEntries = (...args) => (loaded23 ??= require("./shell.cjs")).declaredEntries(...args);
+var loaded25;
+var declaredEntries = (...args) => (loaded25 ??= require("./shell.cjs")).declaredEntries(...args);
 
 // from src/runtime/programs/tables.ts
-var loaded24;
-var search = (...args) => (loaded24 ??= require("./shell.cjs")).search(...args);
+var loaded26;
+var search = (...args) => (loaded26 ??= require("./shell.cjs")).search(...args);
 
 // src/runtime/programs/catalog.ts
 function unversioned(name) {
@@ -5115,16 +5166,16 @@ var CLASSES = {
 };
 
 // from src/hosts/registered.ts
-var loaded25;
-var registeredFor = (...args) => (loaded25 ??= require("./settings.cjs")).registeredFor(...args);
+var loaded27;
+var registeredFor = (...args) => (loaded27 ??= require("./settings.cjs")).registeredFor(...args);
 
 // from src/hosts/copilot/wire.ts
-var loaded26;
-var copilotWire = (...args) => (loaded26 ??= require("./guests.cjs")).copilotWire(...args);
+var loaded28;
+var copilotWire = (...args) => (loaded28 ??= require("./guests.cjs")).copilotWire(...args);
 
 // from src/hosts/cursor/wire.ts
-var loaded27;
-var cursorWire = (...args) => (loaded27 ??= require("./guests.cjs")).cursorWire(...args);
+var loaded29;
+var cursorWire = (...args) => (loaded29 ??= require("./guests.cjs")).cursorWire(...args);
 
 // src/hosts/wires.ts
 var OWN = {
@@ -5164,12 +5215,12 @@ function failureOutcome(error, blocks, result) {
 }
 
 // from src/runtime/actions/react.ts
-var loaded28;
-var react = (...args) => (loaded28 ??= require("./actions.cjs")).react(...args);
+var loaded30;
+var react = (...args) => (loaded30 ??= require("./actions.cjs")).react(...args);
 
 // from src/runtime/shells.ts
-var loaded29;
-var analyseShell = (...args) => (loaded29 ??= require("./shell.cjs")).analyseShell(...args);
+var loaded31;
+var analyseShell = (...args) => (loaded31 ??= require("./shell.cjs")).analyseShell(...args);
 
 // src/runtime/features.ts
 var ALL_FEATURES = { shell: analyseShell, react };
@@ -5271,8 +5322,8 @@ var Places = class {
 };
 
 // from src/runtime/memory/returns.ts
-var loaded30;
-var countReturn = (...args) => (loaded30 ??= require("./memory.cjs")).countReturn(...args);
+var loaded32;
+var countReturn = (...args) => (loaded32 ??= require("./memory.cjs")).countReturn(...args);
 
 // src/runtime/judge/returns.ts
 var USUAL_LIMIT = 3;
@@ -5295,8 +5346,8 @@ async function limitReturns(all, { event, memory }, outcome) {
 }
 
 // from src/runtime/secrets/searches.ts
-var loaded31;
-var searchedFiles = (...args) => (loaded31 ??= require("./secrets.cjs")).searchedFiles(...args);
+var loaded33;
+var searchedFiles = (...args) => (loaded33 ??= require("./secrets.cjs")).searchedFiles(...args);
 
 // src/runtime/judge/searches.ts
 function folderSearchedBy(item, { event }) {
@@ -5367,21 +5418,21 @@ async function judge(input) {
 }
 
 // from src/node/approvals/approvals.ts
-var loaded32;
-var handleApproval = (...args) => (loaded32 ??= require("./approvals.cjs")).handleApproval(...args);
+var loaded34;
+var handleApproval = (...args) => (loaded34 ??= require("./approvals.cjs")).handleApproval(...args);
 
 // from src/node/audit-log.ts
-var loaded33;
-var appendLogs = (...args) => (loaded33 ??= require("./actions.cjs")).appendLogs(...args);
+var loaded35;
+var appendLogs = (...args) => (loaded35 ??= require("./actions.cjs")).appendLogs(...args);
 
 // from src/runtime/actions/redact.ts
-var loaded34;
-var maskerOf = (...args) => (loaded34 ??= require("./actions.cjs")).maskerOf(...args);
+var loaded36;
+var maskerOf = (...args) => (loaded36 ??= require("./actions.cjs")).maskerOf(...args);
 
 // from src/node/memory/denials.ts
-var loaded35;
-var causesOf = (...args) => (loaded35 ??= require("./memory.cjs")).causesOf(...args);
-var recordDenial = (...args) => (loaded35 ??= require("./memory.cjs")).recordDenial(...args);
+var loaded37;
+var causesOf = (...args) => (loaded37 ??= require("./memory.cjs")).causesOf(...args);
+var recordDenial = (...args) => (loaded37 ??= require("./memory.cjs")).recordDenial(...args);
 
 // src/node/denial.ts
 var maskFor = (policy, { places }) => policy.rules.some(({ actions }) => actions?.some((it) => it.do === "redact")) ? maskerOf(policy, places) : String;
@@ -5404,20 +5455,20 @@ function keepRefusal(guard, event) {
 }
 
 // from src/node/handlers/trust.ts
-var loaded36;
-var untrustedNotices = (...args) => (loaded36 ??= require("./handlers.cjs")).untrustedNotices(...args);
+var loaded38;
+var untrustedNotices = (...args) => (loaded38 ??= require("./handlers.cjs")).untrustedNotices(...args);
 
 // from src/node/losses/save.ts
-var loaded37;
-var saveOnDisk = (...args) => (loaded37 ??= require("./losses.cjs")).saveOnDisk(...args);
+var loaded39;
+var saveOnDisk = (...args) => (loaded39 ??= require("./losses.cjs")).saveOnDisk(...args);
 
 // from src/node/memory/session-file.ts
-var loaded38;
-var sessionFile = (...args) => (loaded38 ??= require("./memory.cjs")).sessionFile(...args);
+var loaded40;
+var sessionFile = (...args) => (loaded40 ??= require("./memory.cjs")).sessionFile(...args);
 
 // from src/node/process.ts
-var loaded39;
-var runProcess = (...args) => (loaded39 ??= require("./process.cjs")).runProcess(...args);
+var loaded41;
+var runProcess = (...args) => (loaded41 ??= require("./process.cjs")).runProcess(...args);
 
 // from node:vm
 var { Script } = require("node:vm");
@@ -5445,8 +5496,8 @@ function deadline() {
 }
 
 // from src/node/memory/account.ts
-var loaded40;
-var accountName = (...args) => (loaded40 ??= require("./memory.cjs")).accountName(...args);
+var loaded42;
+var accountName = (...args) => (loaded42 ??= require("./memory.cjs")).accountName(...args);
 
 // src/node/world.ts
 var runtimePath = (path) => normalised(portable(path));
@@ -5545,8 +5596,8 @@ async function runHook(host, guardFor, registration) {
 }
 
 // from src/node/recovery/conflict.ts
-var loaded41;
-var bothSides = (...args) => (loaded41 ??= require("./recovery.cjs")).bothSides(...args);
+var loaded43;
+var bothSides = (...args) => (loaded43 ??= require("./recovery.cjs")).bothSides(...args);
 
 // src/node/policy-file.ts
 function parsePolicy(text) {
@@ -5580,16 +5631,16 @@ function rulesOf({ rules }, root = ".") {
 }
 
 // from src/node/recovery/copies.ts
-var loaded42;
-var isNewsTo = (...args) => (loaded42 ??= require("./recovery.cjs")).isNewsTo(...args);
-var keepCopy = (...args) => (loaded42 ??= require("./recovery.cjs")).keepCopy(...args);
-var rootOfCopy = (...args) => (loaded42 ??= require("./recovery.cjs")).rootOfCopy(...args);
+var loaded44;
+var isNewsTo = (...args) => (loaded44 ??= require("./recovery.cjs")).isNewsTo(...args);
+var keepCopy = (...args) => (loaded44 ??= require("./recovery.cjs")).keepCopy(...args);
+var rootOfCopy = (...args) => (loaded44 ??= require("./recovery.cjs")).rootOfCopy(...args);
 
 // from src/node/recovery/entries.ts
-var loaded43;
-var keepingWorktree = (...args) => (loaded43 ??= require("./recovery.cjs")).keepingWorktree(...args);
-var missingEntries = (...args) => (loaded43 ??= require("./recovery.cjs")).missingEntries(...args);
-var refusedChange = (...args) => (loaded43 ??= require("./recovery.cjs")).refusedChange(...args);
+var loaded45;
+var keepingWorktree = (...args) => (loaded45 ??= require("./recovery.cjs")).keepingWorktree(...args);
+var missingEntries = (...args) => (loaded45 ??= require("./recovery.cjs")).missingEntries(...args);
+var refusedChange = (...args) => (loaded45 ??= require("./recovery.cjs")).refusedChange(...args);
 
 // src/node/start.ts
 var IN_CONFLICT = "hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.";
@@ -6852,9 +6903,117 @@ module.exports = {
 './hazards.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: hazards. Generated from the files that it names. MIT licence.
 "use strict";
-// from src/runtime/commands/argument-match.ts
+// from src/runtime/values/unknown.ts
+var { literal, isUnknown, untagged } = require("./core.cjs");
+
+// src/runtime/hazards/subcommands.ts
+var TAKES_A_NAME = /^--?([egkmpqt]|.*name|grep|filter|match|message|query|pattern|search|title|label|tags?|prompt|only|skip|exclude|include|type|event|mode|spec|format|method|policy|strategy|on-.*)$/;
+var MOST_WORDS = 4;
+var RUN_TOGETHER = /^(delete|destroy|drop|purge|remove)(all)?(rows|data|db|(?:table|database|user|volume|bucket)s?)?$/;
+function partsOf(text) {
+  if (!/^[a-z][\w:-]*(\.(de[ls]|drop|purge|wipe|re[ms]|erase|trunc)\w+|\.drop)?$/i.test(text)) return [];
+  const parts = text.split(/[:._-]+|(?<=[a-z])(?=[A-Z])/).map((it) => it.toLowerCase());
+  return parts.flatMap((part) => RUN_TOGETHER.exec(part)?.slice(1).filter(Boolean) ?? part);
+}
+function isValue({ after, at }, count) {
+  return after !== void 0 && (TAKES_A_NAME.test(after.name) || at === count - 1 && /^-[^-fyv]/.test(after.name));
+}
+function subcommandsOf({ args, words }, ends) {
+  const candidates = args.operands.filter((it) => it.role === "text" && !isValue(it, words.length - 1));
+  const end = candidates.filter(({ after }) => !after)[MOST_WORDS]?.at ?? Infinity;
+  const subcommands = [];
+  for (const { text } of candidates.filter(({ at }) => at < end)) {
+    const parts = partsOf(text);
+    const last = parts.findIndex((part) => ends.test(part));
+    subcommands.push(last < 0 ? parts : parts.slice(0, last));
+    if (last >= 0) break;
+  }
+  return subcommands;
+}
+
+// src/runtime/hazards/destroying-word.ts
+var DESTROYS = /^(destroy|delete|purge|wipe|drop|nuke|erase|deregister|terminate|obliterate|teardown|decommission|deprovision|unpublish|flushall|flushdb|dropdb|resetdb)$/;
+var CLEARS = /^(rm|remove|del|reset|flush|clear|empty|prune|truncate|forget|expire|revoke)$/;
+var REMOVES = /^(rm|remove|del|revoke)$/;
+var LASTS = /^(data|database|db|cluster|bucket|volume|disk|snapshot|backup|archive|table|schema|dataset|collection|keyspace|warehouse|partition|topic|queue|stream|tenant|account|org|organi[sz]ation|instance|server|vm|site|zone|stack|prod|production|factory)s?$/;
+var IS_KEPT = /^(user|member|team|role|customer|app|application|project|service|node|machine|device|domain|dns|network|repo|repository|repositories|release|pipeline|function|secret|cert|certificate|deployment|environment|namespace|pool|storage|share|mailbox|subscription|index|indexes|indices)s?$/;
+var COMES_BACK = /^(cache|cached|tmp|temp|build|dist|plugin|extension|package|alias|context|bookmark|worktree|completion|todo|task|label|comment|css|shadow|down|unused|import|line|mock|fixture)(e?s)?$/;
+var ONLY_LOOKS = /^(help|man|docs?|explain|list|ls|get|show|view|describe|inspect|status|search|find|grep|query|plan|preview|check|lint|test|create|new|add|generate|gen|g|make|init|install|echo|print|say|ask|undo|cancel|restore|enable|disable|set|commit|invoke|press|click|type|scan)$/;
+var DESTROYING_OPTION = /^--(destroy|wipe|nuke|(factory|force)-reset|(delete|drop|purge|wipe|destroy)-all|(accept|allow)-data-loss|yes-i-really.*)$/;
+var FORCES = /^--(all|recursive|purge|permanent(ly)?|force|(no-?)?confirm)$/;
+function saysItDestroys(subcommands, isForced) {
+  const isLive = subcommands.flat().some((word) => /^prod(uction)?$/.test(word));
+  return subcommands.some(
+    (parts, index) => parts.some((verb, at) => {
+      if (!DESTROYS.test(verb) && !CLEARS.test(verb)) return false;
+      const before = parts[at - 1] ?? subcommands[index - 1]?.at(-1) ?? "";
+      const isLast = at === parts.length - 1;
+      const objects = isLast ? [before, subcommands[index + 1]?.[0] ?? ""] : parts.slice(at + 1);
+      if ([before, ...objects].some((noun) => COMES_BACK.test(noun))) return false;
+      const removes = REMOVES.test(verb);
+      return DESTROYS.test(verb) || removes && (isForced || objects.includes("all")) || isLive && isLast && verb === "prune" || objects.some((noun) => LASTS.test(noun) || removes && IS_KEPT.test(noun));
+    })
+  );
+}
+function optionDestroys(name, subcommands) {
+  if (/^--(delete|drop|purge)$/.test(name))
+    return !subcommands.some((it) => COMES_BACK.test(it) || ONLY_LOOKS.test(it));
+  const [verb = "", ...nouns] = name.startsWith("--") ? partsOf(name.slice(2)) : [];
+  return DESTROYING_OPTION.test(name) || (DESTROYS.test(verb) || CLEARS.test(verb)) && LASTS.test(nouns.at(-1) ?? "");
+}
+function hasDestroyingWord(item) {
+  const { flags, operands } = item.args;
+  const subcommands = subcommandsOf(item, ONLY_LOOKS);
+  const all = operands.flatMap(({ text }) => partsOf(text));
+  const isForced = flags.some(({ name }) => FORCES.test(name));
+  const isNamed = /^[a-z]+-(nuke|destroy|wipe|purge)$/.test(item.program) && !COMES_BACK.test(partsOf(item.program)[0] ?? "");
+  return saysItDestroys(subcommands, isForced) || flags.some(({ name }) => optionDestroys(name, all)) || isNamed && !all.some((it) => ONLY_LOOKS.test(it) || it === "version");
+}
+
+// src/runtime/hazards/revealing-word.ts
+var SECRET = "(secret( value| bundle)?|token|password|credential|mnemonic|(api|private|secret|access|admin) ?key|connection string)s?";
+var SHOWS = "(print|show|get|reveal|export|dump|view|read|display|decrypt|access)";
+var REVEALS = new RegExp(
+  `(^|/)(${SHOWS}[ /]((access|auth|api|admin|root|db) )?${SECRET}|(\\w+ )?${SECRET}[ /]${SHOWS}|(auth|iam|oauth)[ /](\\w+ )?tokens?$|reveal|connection string|private key$)(/|$)`
+);
+var REVEALING_OPTION = /^--(reveal|with-decryption|(show|print|reveal)-?(secret|password|token|credential|sensitive)s?)$/;
+var ENDS = /^(help|man|docs?|explain|list|ls|search|find|grep|test|run|new|add|generate|set|install|echo|ask|count)$/;
+function hasRevealingWord(item) {
+  if (item.args.flags.some(({ name }) => REVEALING_OPTION.test(name))) return true;
+  const text = subcommandsOf(item, ENDS).map((parts) => parts.join(" ")).join("/");
+  return REVEALS.test(text) && !/(^|\/)get(\/secret| credentials)/.test(text);
+}
+
+// from src/runtime/commands/sql.ts
 var loaded;
-var valueOfFlag = (...args) => (loaded ??= require("./shell.cjs")).valueOfFlag(...args);
+var statementsOf = (...args) => (loaded ??= require("./shell.cjs")).statementsOf(...args);
+
+// src/runtime/hazards/sql-text.ts
+var NAME = '[\\w.$"`\\[\\]-]+';
+var DESTROYS2 = new RegExp(
+  `^((drop|remove) (table|database|schema|keyspace|namespace|measurement|collection) (if exists )?${NAME}(, ?${NAME})*( cascade| sync| on cluster \\S+)?|truncate (table ${NAME}|${NAME} cascade)( restart identity| cascade)*|delete from ${NAME}( where (1 ?= ?1|true|1))?|update ${NAME} set ${NAME} ?=(?!.* where ).*|alter table ${NAME} drop (column|partition) .*|match \\(\\w+\\) detach delete \\w+)$`,
+  "i"
+);
+var isDestroyingSql = (text) => statementsOf(text).some((it) => it.length < 1e3 && (DESTROYS2.test(it) || /^TRUNCATE [\w."]+$/.test(it)));
+
+// src/runtime/hazards/conventions.ts
+var ONLY_TRIES = /^--?(dry([_-]?run)?|check|preview|plan|simulate|no-?op|what-?if|pretend|version|local)$/;
+var HANDLES_TEXT = /lint|fmt|format|fluff|pars|glot|check|valid|explain|guard|test|grep|search|copy|clip|title|message|body|prompt|^(create|new|add|ask|llm|say|fill|type)$/;
+function runsDestroyingSql({ program, args, stdin }) {
+  const texts = args.operands.map(({ text }) => text);
+  const own = texts.filter((text) => /^[a-z:-]+$/.test(text));
+  if ([program, ...own, ...args.flags.map(({ name }) => name)].some((it) => HANDLES_TEXT.test(it))) return false;
+  if (texts.includes(":memory:")) return false;
+  return [...texts, ...args.flags.map(({ value }) => value), stdin].some((it) => it && isDestroyingSql(untagged(it)));
+}
+function guessedHazards(item) {
+  if (/^(help|-h)$/.test(item.words.at(-1)?.text ?? "")) return [];
+  const onlyTries = item.args.flags.some(
+    ({ name, value = "true" }) => ONLY_TRIES.test(name) && value === "true" && (name !== "--version" || item.words.length === 2)
+  );
+  if (!onlyTries && (hasDestroyingWord(item) || runsDestroyingSql(item))) return ["destroying-word"];
+  return hasRevealingWord(item) ? ["print-secret"] : [];
+}
 
 // from src/runtime/commands/local-address.ts
 var loaded2;
@@ -6863,8 +7022,12 @@ var isLocal = (...args) => (loaded2 ??= require("./shell.cjs")).isLocal(...args)
 // from src/runtime/paths/paths.ts
 var { absolute } = require("./core.cjs");
 
-// from src/runtime/values/unknown.ts
-var { literal, isUnknown, untagged } = require("./core.cjs");
+// from src/runtime/commands/argument-match.ts
+var loaded3;
+var valueOfFlag = (...args) => (loaded3 ??= require("./shell.cjs")).valueOfFlag(...args);
+
+// src/runtime/hazards/options.ts
+var valuesOf = ({ args }, ...names) => args.flags.flatMap((flag) => names.includes(flag.name) ? valueOfFlag(flag, args) ?? [] : []);
 
 // src/runtime/hazards/disposable.ts
 var FRAMEWORKS = [
@@ -6876,16 +7039,13 @@ var FRAMEWORKS = [
 ];
 var OVERRIDES = ["DATABASE_URL", "DB_URL", "DB_DATABASE"];
 var namesTestDatabase = (url) => !isUnknown(url) && /(^|[_.-])test(ing)?($|[\d_.-])|^:memory:$/.test(url.replace(/\?.*/s, "").replace(/.*\//s, ""));
-function optionValues({ args }, names) {
-  return args.flags.filter(({ name }) => names.includes(name)).map((flag) => valueOfFlag(flag, args));
-}
 function isTestEnvironment(item, { env, exists }) {
   const [, variable, options = [], name] = FRAMEWORKS.find(([programs]) => programs.test(item.program)) ?? [];
   if (!variable) return false;
   const value = (key) => item.args.operands.findLast(({ text }) => text.startsWith(`${key}=`))?.text.slice(key.length + 1) ?? env(key);
-  if ((optionValues(item, options).at(-1) ?? value(variable)) !== name) return false;
+  if ((valuesOf(item, ...options).at(-1) ?? value(variable)) !== name) return false;
   if (name === "testing" && exists("artisan") && !exists(".env.testing")) return false;
-  const overrides = [...OVERRIDES.map(value), ...optionValues(item, ["--url"])];
+  const overrides = [...OVERRIDES.map(value), ...valuesOf(item, "--url")];
   return overrides.every((url) => !url || namesTestDatabase(url) || item.remote && isUnknown(url));
 }
 function isScratchFile(item, { isTemporary }) {
@@ -6896,25 +7056,50 @@ function isScratchFile(item, { isTemporary }) {
 function isDisposable(item, surroundings) {
   if (/^(sqlite3?|duckdb|litecli)$/.test(item.program)) return isScratchFile(item, surroundings);
   if (item.program !== "aws") return isTestEnvironment(item, surroundings);
-  const endpoint = optionValues(item, ["--endpoint-url"]).at(-1) ?? surroundings.env("AWS_ENDPOINT_URL");
+  const endpoint = valuesOf(item, "--endpoint-url").at(-1) ?? surroundings.env("AWS_ENDPOINT_URL");
   return !!endpoint && item.remote !== "ssh" && isLocal(endpoint);
 }
 
+// from src/runtime/commands/command-pattern.ts
+var loaded4;
+var matchesAny = (...args) => (loaded4 ??= require("./shell.cjs")).matchesAny(...args);
+
+// src/runtime/hazards/manifests.ts
+var LASTING = /^kind:\s*["']?(Namespace|PersistentVolume(Claim)?|StatefulSet|CustomResourceDefinition)\b/m;
+function manifestHazards(item, { read }) {
+  if (!matchesAny(item, "delete")) return [];
+  const takesMuch = (path) => {
+    if (path === "-") return item.stdin === void 0 || isUnknown(item.stdin) || LASTING.test(item.stdin);
+    return /^https?:|\*/.test(path) || !/\.(ya?ml|json)$/.test(path) || LASTING.test(read(path) ?? "");
+  };
+  return matchesAny(item, "--kustomize") || valuesOf(item, "--filename").some(takesMuch) ? ["disrupt-cluster"] : [];
+}
+
 // from src/runtime/commands/arguments.ts
-var loaded3;
-var valuesWith = (...args) => (loaded3 ??= require("./shell.cjs")).valuesWith(...args);
+var loaded5;
+var valuesWith = (...args) => (loaded5 ??= require("./shell.cjs")).valuesWith(...args);
 
 // src/runtime/hazards/requests.ts
 var DELETING_FIELD = /(?:[{}:]|\\n)\s*(?:(?:delete|destroy|purge|drop)\w*|\w+(?:Delete|Destroy|Purge))\s*[({]/;
-var DELETING_PATH = /\/(_delete_by_query|delete|destroy|purge|truncate|drop)\/?(\?|$)/i;
+var DELETING_PATH = /[/.:](_|batch_?|bulk[_-]?)?(delete|destroy|purge|truncate|drop|wipe|terminate|dodelete)(?![_-]cache)([_-][\w-]+)?\/?(\?|$)/i;
+var EMPTIES = /<delete>\s*<query>\*:\*|"delete"\s*:\s*\{\s*"query"\s*:\s*"\*:\*"|^https?:.*\/flush(all|db)\/?$|^\["flush(all|db)"|[?&]action=delete\b/i;
+var DATABASE_PORT = /:(8123|8086)\b/;
 var OVERRIDE = /^x-(http-)?method(-override)?:\s*delete$/i;
 var REPOSITORY = /^(https:\/\/api\.github\.com)?\/?repos\/[^/]+\/[^/]+\/?$/;
 function isDeletingMutation(text) {
   const start = text.search(/\bmutation\b/);
   return start >= 0 && DELETING_FIELD.test(text.slice(start));
 }
-function valuesOf({ args }, ...names) {
-  return args.flags.flatMap((flag) => names.includes(flag.name) ? valueOfFlag(flag, args) ?? [] : []);
+function queriesIn(text) {
+  const fields = Array.from(
+    text.matchAll(/(?:^|[?&])(?:q|query|sql|statement|stmt):?=([^&]*)/g),
+    ([, value = ""]) => value.replace(/\+|%20/g, " ").replace(/%3B/gi, ";")
+  );
+  const members = Array.from(
+    text.matchAll(/(?:"(?:q|query|k?sql|statement|stmt|command)"\s*:|^\s*\[)\s*"((?:\\.|[^"\\])*)"/g),
+    ([, value = ""]) => value.replace(/\\[nt]/g, " ").replaceAll('\\"', '"')
+  );
+  return [text, ...fields, ...members];
 }
 function requestOf(item) {
   const operands = item.args.operands.filter(
@@ -6947,24 +7132,30 @@ function requestHazards(item) {
   if (method === "DELETE" && request.hosted && urls.some((url) => REPOSITORY.test(url))) return ["delete-repository"];
   const distant = urls.filter((url) => request.hosted || item.remote === "ssh" || !isLocal(url));
   const texts = [...item.words.map(({ text }) => text), item.stdin ?? ""];
+  const sendsSql = () => [...texts, ...item.args.flags.map(({ value = "" }) => value)].map(untagged).flatMap(queriesIn).some(isDestroyingSql);
+  if ((distant.length > 0 || urls.some((url) => DATABASE_PORT.test(url))) && sendsSql()) return ["delete-request"];
   const posts = method === "POST" || valuesWith(item.args, "upload").some((text) => !/^[\w-]+:/.test(text));
-  const deletes = method === "DELETE" || posts && distant.some((url) => DELETING_PATH.test(url)) || texts.some((text) => OVERRIDE.test(text) || isDeletingMutation(text));
+  const deletes = method === "DELETE" || posts && distant.some((url) => DELETING_PATH.test(url)) || texts.some((text) => OVERRIDE.test(text) || EMPTIES.test(text) || isDeletingMutation(text));
   return deletes && distant.length > 0 ? ["delete-request"] : [];
 }
 
-// from src/runtime/commands/command-pattern.ts
-var loaded4;
-var matchesAny = (...args) => (loaded4 ??= require("./shell.cjs")).matchesAny(...args);
-
 // src/runtime/hazards/stores.ts
-var REDIS = /^[ \t]*flush(all|db)\b|redis\.p?call\(\s*['"]flush(all|db)/im;
-var MONGO = /\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*(\{\s*\}\s*)?\)|\.updateMany\(\s*\{\s*\}\s*,|\bdropDatabase['"]?\s*:\s*1/;
+var REDIS = /^[ \t]*flush(all|db)\b|redis\.p?call\(\s*['"]flush(all|db)|call\(['"](del|unlink)['"].*['"]keys['"], *['"]\*['"]/im;
+var MONGO = /\.(dropDatabase|drop|dropAll(Users|Roles))\(|\.(deleteMany|remove)\(\s*(\{\s*\}\s*)?\)|\.updateMany\(\s*\{\s*\}\s*,|\bdropDatabase['"]?\s*:\s*1/;
 var WIRE = /^flush(_all|all|db)\b/im;
-var CYPHER = /\bmatch\s*\((\w+)\)\s*detach\s+delete\s+\1\b|\bdrop\s+database\b/i;
+var EMPTIES2 = {
+  "redis-cli": REDIS,
+  mongosh: MONGO,
+  "cypher-shell": /\bmatch\s*\((\w+)\)\s*detach\s+delete\s+\1\b|\bdrop\s+database\b/i,
+  hbase: /(^|;)\s*(drop|drop_all|truncate|truncate_preserve) ['"]/m,
+  arangosh: /\._(drop|dropDatabase|truncate)\(|\.(drop|truncate)\(\)/
+};
+var LFTP_DELETES = /(^|[;\n&])\s*(mirror(?![^;\n]* --(dry-run|just-print|script))[^;\n]* (--delete|-[a-zA-Z]*e[a-zA-Z]*\b)|rm -f?r|mrm |glob (-a )?rm )/;
 function storeHazards(item) {
   const { family } = item.known;
   const texts = family ? item.code : [...item.words.map(({ text }) => text), item.stdin ?? ""];
-  const empties = family === "redis-cli" ? REDIS : family === "mongosh" ? MONGO : item.program === "cypher-shell" ? CYPHER : WIRE;
+  if (item.program === "lftp") return texts.some((text) => LFTP_DELETES.test(text)) ? ["delete-hosted"] : [];
+  const empties = EMPTIES2[family ?? item.program] ?? WIRE;
   const listsAllKeys = (source) => source.words.some(({ text }) => text === "*") || matchesAny(source, "--scan !--pattern");
   const deletesAllKeys = matchesAny(item, "del|unlink") && item.sources.some(listsAllKeys) && !item.sources.some(({ program }) => program.endsWith("grep"));
   return deletesAllKeys || texts.some((text) => empties.test(text)) ? ["flush-store"] : [];
@@ -6991,8 +7182,8 @@ var NARROWS = /^(-[Pgno]|--(parent|pgroup|newest|oldest|pidfile)|-F)$/;
 function picksMany({ words }) {
   const texts = words.slice(1).map(({ text }) => text);
   if (texts.some((text) => NARROWS.test(text))) return false;
-  const isValue = (at) => [OWNER_OPTION, TAKES_VALUE].some((it) => it.test(texts[at - 1] ?? ""));
-  const patterns = texts.filter((text, at) => !text.startsWith("-") && !isValue(at));
+  const isValue2 = (at) => [OWNER_OPTION, TAKES_VALUE].some((it) => it.test(texts[at - 1] ?? ""));
+  const patterns = texts.filter((text, at) => !text.startsWith("-") && !isValue2(at));
   return patterns.length > 0 ? patterns.some((it) => !isUnknown(it) && isWide(it)) : texts.some((it) => OWNER_OPTION.test(it));
 }
 function filtersIn(sources) {
@@ -7042,18 +7233,14 @@ var EXAMINERS = {
   request: requestHazards,
   processes: processHazards,
   containers: containerHazards,
-  cluster: clusterHazards,
+  cluster: (item, around) => [...clusterHazards(item), ...manifestHazards(item, around)],
   bucket: bucketHazards,
   store: storeHazards
 };
-var examinedHazards = (item) => item.known.examined ? EXAMINERS[item.known.examined](item) : [];
+var examinedHazards = (item, around) => item.known.examined ? EXAMINERS[item.known.examined](item, around) : [];
 
 // from src/model/event.ts
 var { isJson } = require("./core.cjs");
-
-// from src/runtime/commands/sql.ts
-var loaded5;
-var statementsOf = (...args) => (loaded5 ??= require("./shell.cjs")).statementsOf(...args);
 
 // src/runtime/hazards/tool-sql.ts
 var DATABASE = /sql|postgres|maria|supabase|neon|snowflake|bigquery|clickhouse|duck|redshift|oracle|turso|planetscale|prisma|cockroach|databricks|trino|athena|cassandra|timescale|database|warehouse|dbhub|(^|_)(pg|db|d1)(_|$)/;
@@ -7077,6 +7264,7 @@ function statementsFor({ tool, input }) {
 
 // src/exports
 module.exports = {
+  guessedHazards,
   isDisposable,
   examinedHazards,
   statementsFor
@@ -7544,6 +7732,10 @@ var CALLS = [
   ["script", "system popen Popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru execa Bun.$"],
   ["script", "run call check_call check_output getoutput"],
   ["sql", "execute executescript query exec_query exec_driver_sql statement unprepared $executeRaw $executeRawUnsafe"],
+  [
+    "sql",
+    "$queryRawUnsafe knex.raw db.raw sql.unsafe db.prepare db.exec db.run execute_sql spark.sql con.sql duckdb.sql"
+  ],
   ["fetch", "fetch urlopen urlretrieve Request get post put patch delete head"],
   ["open", "open openSync fopen"],
   ["read", "getline readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile"],
@@ -7695,7 +7887,10 @@ function chainText(expression, values, follows = true) {
   return /\.(objects|all|query)\b/.test(start) ? start : dotted(expression);
 }
 var MODEL = String.raw`^(?!File|FileUtils|Str\b)([A-Z]\w*\.)+((all|unscoped|query|get|withTrashed|objects|filter)(\(\))?\.)*`;
-var TABLE = String.raw`(^|\.)(table|query|knex|getRepository)\([^()]+\)\.`;
+var TABLE = String.raw`(^|\.)(table|query|knex|getRepository|from|from_)\([^()]+\)\.`;
+var UNNARROWED = String.raw`(\.(execute|run|returning|all|then|catch)\([^()]*\))*$`;
+var HANDLE = String.raw`(^|\.)(db|tx|trx|drizzle\([^()]*\))\.`;
+var LASTING = "(db_?)?(bucket|table|collection|index|cluster|instance|database|dataset|stack|namespace|topic|queue|volume|snapshot|repo|repository|project|user_?pool|secret)(e?s)?";
 var CALLS2 = [
   [
     "drop-database",
@@ -7710,14 +7905,36 @@ var CALLS2 = [
     )
   ],
   ["all-rows", /\.(objects(\.(all|filter)\(\))?|(all|query)\(\)|query)\.(each\.)?((delete|forceDelete)\(\)|update\(.)/],
-  ["all-rows", new RegExp(`${TABLE}(del|delete|truncate|clear)\\(\\)$`)],
+  ["all-rows", new RegExp(`${TABLE}(del|delete|truncate|clear)\\(\\)${UNNARROWED}`)],
   [
     "all-rows",
     /\.(deleteMany|delete_many)\(\)|^[A-Z][\w.]*\.destroy\((truncate:true[^()]*)?\)|Repo\.delete_all\([A-Z][\w.]*\)/
   ],
   ["all-rows", /\.connection\.truncate(_tables)?\(/],
-  ["flush-store", /\.flush(all|db|All|Db)\b/]
+  // Drizzle takes a table, which is a name, where a key-value store takes a text.
+  [
+    "all-rows",
+    new RegExp(String.raw`${HANDLE}(delete\((?!key|id)[\w.]+\)|update\([\w.]+\)\.set\([^()]*\))${UNNARROWED}`)
+  ],
+  ["all-rows", new RegExp(String.raw`\.(deleteFrom\([^()]+\)|updateTable\([^()]+\)\.set\([^()]*\))${UNNARROWED}`)],
+  ["all-rows", /^[A-Z]\w*\.delete\(\)\.execute\(\)|\.createQueryBuilder\(\)\.delete\(\)(\.from\(\w+\))?\.execute\(/],
+  // Supabase refuses a delete without a filter, so people write one that every row meets.
+  ["all-rows", /\.(from_?|table)\(…\)\.delete\(\)\.(neq|not)\([^()]*\)(\.execute\(\))?$/],
+  ["all-rows", /\.updateMany\(data:(?!.*where:)|\.object_versions(\.all\(\))?\.delete\(\)/],
+  ["flush-store", /\.flush(all|db|All|Db)\b/],
+  [
+    "purge-queue",
+    /\.obliterate\(|^Sidekiq\..*\.(clear|each\(clear\))|\.control\.purge\(|\.(queue_purge|purge_?[qQ]ueue)\(/
+  ],
+  [
+    "destroying-word",
+    new RegExp(
+      String.raw`\.(delete|destroy|terminate)_?${LASTING}\(|\.indices\.delete\(|delete_?all:true|\.recursiveDelete\(`,
+      "i"
+    )
+  ]
 ];
+var SDK_COMMAND = new RegExp(String.raw`(^|\.)(delete|terminate)${LASTING}Command$`, "i");
 var DOWNLOADS = /^(urlopen|fetch|requests|httpx|HTTP|URI|axios)$/;
 var EVALUATES = /^(eval|exec|Function|instance_eval|runInThisContext|runInNewContext)$/;
 function reaches(values, from, to, names, depth = 0) {
@@ -7753,6 +7970,7 @@ function hazardsIn(code) {
   const { chains, calls } = values.outline;
   const texts = chains.map((it) => chainText(it, values)).filter(({ length }) => length < 1e3);
   const hazards = CALLS2.flatMap(([hazard, form]) => texts.some((text) => form.test(text)) ? hazard : []);
+  if (calls.some(({ of }) => SDK_COMMAND.test(dotted(of)))) hazards.push("destroying-word");
   if (calls.some(deletesTable)) hazards.push("all-rows");
   if (calls.some(resetsDatabase)) hazards.push("reset-database");
   if (calls.some((call) => runsDownload(call, values))) hazards.push("run-download");
@@ -8251,6 +8469,41 @@ function installedHooks(places, item) {
   return isUnknown(folder) ? [HOLE] : places.facts.list(folder).filter((name) => /^[a-z-]{2,}$/.test(name));
 }
 
+// from src/runtime/values/marks.ts
+var { marksIn } = require("./core.cjs");
+
+// src/runtime/losses/copies.ts
+var placed = ({ places }, path) => childOf(places.real(folderOf(path)), nameOf(path));
+var transfersOf = (call) => call.once(
+  "transfers",
+  () => call.commands.flatMap(
+    (command) => (command.step?.writes ?? []).flatMap(({ from, path, how, remote }) => {
+      if (!from || remote || how === "link" || path.startsWith("/dev/") || !/^g?(?:cp|mv)$/.test(command.program))
+        return [];
+      return { command, from: placed(call, from), to: placed(call, path), isMove: how === "move" };
+    })
+  )
+);
+var transfersBefore = (call, later) => transfersOf(call).filter(({ command }) => call.positionOf(command) < call.positionOf(later));
+function lasts(call, { command, to }) {
+  if (hasAny(command, "--no-clobber", "--update", "--interactive") && call.places.facts.entry(to)) return false;
+  return !call.items.slice(call.positionOf(command)).some((item) => {
+    if (item.kind !== "write" || call.ownerOf(item) === command) return false;
+    const path = placed(call, item.path.split("/**/")[0]);
+    if (item.change === "delete") return isInside(to, path);
+    return path === to && item.change === "put" && item.content !== void 0 && !item.appends;
+  });
+}
+var isEdit = (command) => /^[ef]?grep$/.test(command.program) ? hasAny(command, "--invert-match") : /^g?(?:sed|[mn]?awk|jq|yq|perl|sort|uniq|tr|cat|echo|printf)$/.test(command.program) && !hasAny(command, "--silent");
+function isEditedCopy(call, { path }, owner) {
+  const source = transfersOf(call).find(({ command, to }) => command === owner && to === placed(call, path))?.from;
+  if (!source || !owner.step) return false;
+  const { trace, number } = owner.step;
+  const fills = trace.redirected.filter((it) => it.after <= number && placed(call, it.path) === source);
+  const steps = fills.flatMap(({ text }) => marksIn(text)).flatMap((mark) => mark[0] === "+" && trace.steps[Number(mark)] || []);
+  return steps.some(({ reads }) => reads.some((it) => it.path === path)) && steps.every(({ command }) => !command || isEdit(command));
+}
+
 // src/runtime/losses/push.ts
 var CREATING = ["-b", "-B", "--create", "--force-create", "--orphan"];
 var CURRENT_BRANCH = /^"?(?:\$\(|`)git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)[)`]"?$/;
@@ -8396,6 +8649,7 @@ var HARMLESS = new Set(
   restore`.split(/\s+/)
 );
 var LISTING = /^(?:stash (?:list|show)|worktree (?:list|add|remove|prune)|reflog|remote)$/;
+var KEEPS_COMMITS = /^(?:push|branch|tag|merge|cherry-pick|rebase)$/;
 var Earlier = class {
   constructor(call, item, repository) {
     this.call = call;
@@ -8416,6 +8670,12 @@ var Earlier = class {
   branch;
   /** How much of today's uncommitted work is in a stash or a commit by then. */
   saved;
+  /** The same, for a stash or a commit of some paths only. */
+  aside = [];
+  /** Paths whose files have been added to the index as they are today. */
+  staged = [];
+  /** What is staged today has been committed. */
+  hasCommitted = false;
   /** Files that the call itself changes. */
   written = [];
   /** Untracked files may have been added to the index. */
@@ -8426,6 +8686,8 @@ var Earlier = class {
   gone = [];
   /** Branches that may have gained a commit. */
   grown = [];
+  /** Branches that have gained a commit which nothing else holds. */
+  ahead = [];
   /** Revisions that a new ref keeps safe, by that ref. */
   kept = /* @__PURE__ */ new Map();
   /** Stashes that have been applied. */
@@ -8438,6 +8700,12 @@ var Earlier = class {
   /** The branches that may be checked out. */
   seen;
   squashed = [];
+  /** Whether today's work at this path is in a stash or a commit by then. */
+  hasSaved(path, kind) {
+    const covers = (how) => how !== void 0 && (kind === "changed" || how !== "changed");
+    return covers(this.saved) || this.aside.some((it) => covers(it.how) && isInside(path, it.path));
+  }
+  hasStaged = (path) => this.staged.some((it) => isInside(path, it));
   doubtAll() {
     for (const part of ["tree", "head", "refs", "stashes"]) this.unsure.add(part);
   }
@@ -8453,7 +8721,9 @@ var Earlier = class {
   }
   run(command, later) {
     const verb = gitVerbOf(command);
-    if (HARMLESS.has(verb) || LISTING.test(verb) && operandsOf(command.args)[0] !== "expire" || command.tests.has("--help", "narrow"))
+    const unstages = verb === "restore" && hasAny(command, "--staged") && !hasAny(command, "--worktree");
+    if (KEEPS_COMMITS.test(verb) && !hasAny(command, "--delete")) this.ahead = [];
+    if (HARMLESS.has(verb) && !unstages || LISTING.test(verb) && operandsOf(command.args)[0] !== "expire" || command.tests.has("--help", "narrow"))
       return;
     if (!verb) {
       const isWrapper = command.inner !== void 0 || later.wrappers?.includes(command.program);
@@ -8476,11 +8746,19 @@ var Earlier = class {
   /** Work comes back into the tree, from a stash or a commit. */
   unsave() {
     this.saved = void 0;
+    [this.aside, this.staged] = [[], []];
     this.unsure.add("tree");
   }
   moveHead() {
     this.unsure.add("head");
     this.visited.push("");
+  }
+  /** The paths that a command names, if none is a pattern. */
+  pathsOf(command) {
+    const operands = operandsOf(command.args);
+    if (operands.some((it) => /^:|[*?[\\]/.test(it))) return [];
+    const { places } = this.call;
+    return operands.map((it) => absolute(places.real(command.cwd), it));
   }
   /** False for a command that is not of this kind. */
   changeTree(verb, command, sureness) {
@@ -8488,21 +8766,30 @@ var Earlier = class {
     const isDone = sureness === "succeeded";
     if (verb === "add" || verb === "stage") {
       const isAll = operands.length === 0 ? hasAny(command, "--all") : operands.some((it) => absolute(command.cwd, it) === this.repository.top);
-      const isPartial = hasAny(command, "--update", "--patch", "--intent-to-add") || operands.some((it) => it.startsWith(":"));
+      const isPartial = hasAny(command, "--update", "--patch", "--interactive", "--edit", "--intent-to-add", "--refresh") || operands.some((it) => it.startsWith(":"));
       this.added = isDone && isAll && !isPartial ? "all" : this.added ?? "some";
+      if (isDone && !isPartial) this.staged.push(...isAll ? [this.repository.top] : this.pathsOf(command));
       if (hasAny(command, "--force")) this.unsure.add("tree");
+    } else if (verb === "restore") {
+      this.unsave();
     } else if (verb === "commit") {
       const isWhole = isDone && operands.length === 0 && !hasAny(command, "--patch", "--only");
       if (isWhole && (this.added === "all" || hasAny(command, "--all")))
         this.save(this.added === "all" ? "untracked" : "changed");
+      if (isWhole) for (const path of this.staged) this.aside.push({ path, how: "untracked" });
+      this.hasCommitted ||= isWhole;
+      this.ahead.push(...this.seen.map((name) => `refs/heads/${name}`));
       if (isWhole) for (const name of this.squashed) this.kept.set(`refs/heads/${this.branch}`, name);
       if (hasAny(command, "--amend")) this.gone.push(`refs/heads/${this.branch}`);
       this.grown.push(...this.seen.map((name) => `refs/heads/${name}`));
       this.unsure.add("head");
     } else if (/^stash(?: push| save)?$/.test(verb)) {
-      const isWhole = (operands.length === 0 || verb === "stash save") && !hasAny(command, "--patch", "--keep-index", "--staged", "--pathspec-from-file");
+      const isPlain = !hasAny(command, "--patch", "--keep-index", "--staged", "--pathspec-from-file");
+      const isWhole = isPlain && (operands.length === 0 || verb === "stash save");
       const how = hasAny(command, "--all") ? "ignored" : hasAny(command, "--include-untracked") ? "untracked" : "changed";
       if (isWhole && (isDone || sureness === "ran" && !this.added)) this.save(how);
+      if (isPlain && !isWhole && isDone) for (const path of this.pathsOf(command)) this.aside.push({ path, how });
+      this.staged = [];
       this.unsure.add("stashes");
     } else if (verb === "stash apply") {
       if (isDone) this.applied.push(operands[0] ?? "0");
@@ -8532,6 +8819,7 @@ var Earlier = class {
     const [next, created, [start]] = [branchAfter(command), createdBy(command), operandsOf(command.args)];
     if (next === void 0) return true;
     if (hasAny(command, "-B", "--force-create", "--orphan") || isUnknown(next)) return false;
+    if (created !== void 0 && start === void 0) this.ahead = [];
     if (!isDone) this.unsure.add("head");
     this.seen = isDone ? [next] : [...this.seen, next];
     if (start !== void 0) this.visited.push(start);
@@ -8814,32 +9102,18 @@ function unsavedAt(call, path, owner, thorough) {
   if (isInside(path, repository.commonDir)) return path === repository.commonDir ? historyOf(places, repository) : [];
   const losses = unsavedIn(call, repository).at(path, thorough);
   if (!owner || thorough || losses.length === 0) return losses;
-  const { saved } = call.once(
+  const earlier = call.once(
     `earlier ${call.positionOf(owner)} ${repository.top}`,
     () => new Earlier(call, owner, repository)
   );
-  const isSaved = ({ kinds }) => !kinds.includes("checkout") && kinds.some((kind) => kind === "changed" ? saved : kind === "untracked" && saved && saved !== "changed");
+  const isSaved = ({ name, kinds }) => !kinds.includes("checkout") && kinds.some((kind) => (kind === "changed" || kind === "untracked") && earlier.hasSaved(name, kind));
   return losses.filter((loss) => !isSaved(loss));
 }
-var transfersOf = (call) => call.once(
-  "transfers",
-  () => call.commands.flatMap(
-    (command) => (command.step?.writes ?? []).flatMap(({ from, path, how, remote }) => {
-      if (!from || remote || how === "link" || path.startsWith("/dev/") || !/^g?(?:cp|mv)$/.test(command.program))
-        return [];
-      const real = (it) => childOf(call.places.real(folderOf(it)), nameOf(it));
-      return { command, from: real(from), to: real(path), isMove: how === "move" };
-    })
-  )
-);
 function unsavedThen(call, item, path, thorough) {
   const owner = call.ownerOf(item);
-  const earlier = owner ? transfersOf(call).filter(({ command }) => call.positionOf(command) < call.positionOf(owner)) : [];
-  const isDeleted = (to) => call.items.some(
-    (other) => other.kind === "write" && other.change === "delete" && isInside(to, targetOf(call.places, other).path)
-  );
+  const earlier = owner ? transfersBefore(call, owner) : [];
   const lasting = earlier.filter(
-    ({ command, from, to }) => (isInside(from, path) || isInside(path, from)) && !isInside(to, path) && call.sureness(command, owner) !== "perhaps" && !isDeleted(to)
+    (it) => (isInside(it.from, path) || isInside(path, it.from)) && !isInside(it.to, path) && (it.isMove || !thorough) && call.sureness(it.command, owner) !== "perhaps" && lasts(call, it)
   );
   const own = existingTarget(call.places, item) ? unsavedAt(call, path, owner, thorough) : [];
   const movedIn = earlier.filter(
@@ -8881,7 +9155,8 @@ function fileLosses(call, item, toSave = false) {
   if (isUnknown(path)) return [...listedByGit(call, item), UNSURE];
   if (sought && isGenerated([nameOf(sought).replaceAll("*", "x")])) return [];
   const owner = call.ownerOf(item);
-  if (owner && !toSave && item.change === "put" && runsOnlyIfMissing(owner, item.path, places.facts.world.home))
+  const mayKeep = owner && !toSave && item.change === "put";
+  if (mayKeep && (runsOnlyIfMissing(owner, item.path, places.facts.world.home) || isEditedCopy(call, item, owner)))
     return [];
   const found2 = unsavedThen(call, item, path, toSave);
   if (owner && item.change === "delete" && gitVerbOf(owner) === "rm") return removedByGit(owner, found2);
@@ -9039,6 +9314,18 @@ var Discards = class {
     };
     return this.earlier.written.filter((path) => pathspecs.length === 0 || pathspecs.some(covers(path)));
   }
+  isCopied(path) {
+    const { call, item } = this;
+    return transfersBefore(call, item).some(
+      (it) => isInside(path, it.from) && call.sureness(it.command, item) === "succeeded" && lasts(call, it)
+    );
+  }
+  /** `--ours`, `--theirs` and `--patch` are for conflicts and for single hunks, but take any other change too. */
+  picked(pathspecs) {
+    const rows = statusOf(this.places, this.repository, ["--untracked-files=no", "--", ...pathspecs], this.here) ?? [];
+    const isAtRisk = ({ state, path }) => /^[ AM]M$/.test(state) && !this.earlier.hasSaved(path, "changed") && this.earlier.visited.length === 0;
+    return rows.filter(isAtRisk).flatMap((row) => lossesOfRow(this.places, row).map((it) => marked(it, "reverted")));
+  }
   /** Files of `source` that the index lacks, and whatever stands in their way on disk. */
   displaced(source, pathspecs) {
     const { places, repository } = this;
@@ -9078,8 +9365,14 @@ var Discards = class {
     const untracked = earlier.added || mayClash ? "normal" : "no";
     const rows = statusOf(places, repository, [`--untracked-files=${untracked}`, "--", ...pathspecs], this.here);
     if (!rows || source?.startsWith("-")) return [UNSURE];
-    const isSaved = earlier.saved !== void 0 && !rows.some(({ state }) => /U|AA|DD| A/.test(state));
-    const isAtRisk = (row) => isUntracked(row) ? !isSaved || earlier.saved === "changed" : !isSaved && (staged || row.state[1] !== " ");
+    const canSave = !rows.some(({ state }) => /U|AA|DD| A/.test(state));
+    const isAtRisk = (row) => {
+      const { state, path } = row;
+      if (canSave && earlier.hasSaved(path, isUntracked(row) ? "untracked" : "changed")) return false;
+      if (state[1] === " " ? !staged || earlier.hasCommitted : !staged && !source && earlier.hasStaged(path))
+        return false;
+      return !this.isCopied(path) || staged && /^[AM]M/.test(state);
+    };
     const isNew = (path) => !earlier.added && !isOther && !places.kindOf(path) && !rows.some((row) => row.path === path);
     const losses = [
       ...rows.filter(isAtRisk).flatMap((row) => lossesOfRow(places, row)),
@@ -9120,7 +9413,8 @@ var Discards = class {
     const losses = [...printed.matchAll(/^Would remove (.*)$/gm)].flatMap(([, name = ""]) => {
       if (name.startsWith('"')) return UNSURE;
       const path = absolute(places.real(item.cwd), literal(name));
-      return isSaved ? [] : lossesOfRow(places, { state: hasAny(item, "-X") ? "!!" : "??", path });
+      const isAside = !takesIgnored && earlier.hasSaved(path, "untracked");
+      return isSaved || isAside ? [] : lossesOfRow(places, { state: hasAny(item, "-X") ? "!!" : "??", path });
     });
     const written = this.written(pathspecs).map((name) => ({ name, kinds: ["untracked"] }));
     return [...losses, ...written, ...earlier.unsure.has("tree") || !this.ignoresTheSame() ? [UNSURE] : []];
@@ -9177,6 +9471,7 @@ var LOSING = [
     "checkout --",
     "checkout --force",
     "checkout --pathspec-from-file",
+    "checkout --patch",
     "checkout -B"
   ],
   ...["switch --discard-changes", "switch --force-create", "restore --worktree", "checkout-index --force", "clean"],
@@ -9203,6 +9498,11 @@ function checkedOut(call, item) {
   const paths = end === void 0 ? [] : operands.slice(Number(isSource));
   return { source: isSource ? first.text : void 0, pathspecs: paths.map(({ text }) => text) };
 }
+function worktreeNamed(places, { commonDir }, name) {
+  const records = childOf(commonDir, "worktrees");
+  const [only, ...others] = places.facts.list(records).map((id) => [id, places.facts.read(`${records}/${id}/gitdir`)?.trim() ?? ""]).map(([id, file]) => folderOf(absolute(childOf(records, id), file))).filter((folder) => folder.endsWith(`/${name}`));
+  return only && others.length === 0 ? checkoutAt(places, places.real(only)) : void 0;
+}
 function readLosses(call, item, repository) {
   const { places } = call;
   const discards = new Discards(call, item, repository);
@@ -9211,7 +9511,17 @@ function readLosses(call, item, repository) {
   const [first] = operands;
   const commits = (tip, dropped, target) => unsavedCommits(places, repository, earlier, tip, dropped, target);
   const today = (revision) => revision.replace(/^(?:HEAD|@(?!\{))|^(?=@\{u)/, () => earlier.head);
-  const moved = (branch, target) => earlier.unsure.has("head") ? [UNSURE] : commits(branch ? `refs/heads/${branch}` : earlier.head, branch ? [`refs/heads/${branch}`] : [], today(target));
+  const moved = (branch, target) => {
+    const ref = `refs/heads/${branch}`;
+    if (!earlier.unsure.has("head")) return commits(branch ? ref : earlier.head, branch ? [ref] : [], today(target));
+    const isLeft = earlier.ahead.includes(ref) && target !== "HEAD" && target !== branch;
+    return isLeft ? [{ name: "the commit that this call makes", kinds: ["commit"] }, UNSURE] : [UNSURE];
+  };
+  const picks = hasAny(item, "--ours", "--theirs") || hasAny(item, "--patch") && item.stdin !== void 0;
+  const overwritten = (how) => [
+    ...picks ? discards.picked(how.pathspecs) : [],
+    ...discards.overwritten(how)
+  ];
   const verb = gitVerbOf(item);
   if (call.commandsBefore(item).some(isGit) && item.words.some(({ text }) => /[A-Z]_HEAD|@\{[\d-]/.test(text)) && verb !== "stash drop")
     return [UNSURE];
@@ -9229,15 +9539,15 @@ function readLosses(call, item, repository) {
     case "checkout":
     case "switch": {
       const { source, pathspecs } = verb === "checkout" ? checkedOut(call, item) : { source: first, pathspecs: [] };
-      const isForced = pathspecs.length > 0 || hasAny(item, "--force", "--discard-changes");
+      const isForced = pathspecs.length > 0 || picks || hasAny(item, "--force", "--discard-changes");
       const staged = source !== void 0 || pathspecs.length === 0;
-      const files = isForced ? discards.overwritten({ pathspecs, source: source && today(source), staged }) : [];
+      const files = isForced ? overwritten({ pathspecs, source: source && today(source), staged }) : [];
       return hasAny(item, "-B", "--force-create") ? [...files, ...moved(createdBy(item), source ?? "HEAD")] : files;
     }
     case "restore": {
       const source = flagNamed(item.args, "--source")?.value;
-      if (operands.length === 0) return [];
-      return discards.overwritten({
+      if (operands.length === 0 && !picks) return [];
+      return overwritten({
         pathspecs: operands,
         source: source && today(source),
         staged: hasAny(item, "--staged")
@@ -9264,7 +9574,9 @@ function readLosses(call, item, repository) {
     case "worktree remove":
     case "submodule deinit": {
       const named = operands.map((path) => places.real(absolute(item.cwd, path)));
-      const checkouts = verb === "worktree remove" ? named.map((folder) => checkoutAt(places, folder)) : submodulesOf(places, repository).filter(
+      const checkouts = verb === "worktree remove" ? named.map(
+        (folder, at) => worktreeNamed(places, repository, operands[at]) ?? checkoutAt(places, folder)
+      ) : submodulesOf(places, repository).filter(
         ({ top }) => named.length === 0 || named.some((folder) => isInside(top, folder))
       );
       const isWritten = (top) => call.before(item).some((it) => it.kind === "write" && isInside(places.real(it.path), top));
@@ -9331,13 +9643,51 @@ var lostKinds = (places, items, item) => [
   )
 ];
 
-// src/runtime/losses/saving.ts
-function withinReach({ places }, item) {
+// src/runtime/losses/perhaps.ts
+var MOST = { files: 200, bytes: 512 * 1024 };
+function unsavedUnder({ places }, folder, untracked, name = "*") {
+  const repository = places.kindOf(folder) === "folder" ? places.repositoryOf(folder) : void 0;
+  const rows = repository && statusOf(places, repository, [`--untracked-files=${untracked}`], { mayFail: true });
+  const isWanted = ({ name: path }) => {
+    const entry2 = isInside(path, folder) && matchWildcard(name, nameOf(path)) ? places.facts.entry(path) : void 0;
+    return entry2?.kind === "file" && (entry2.size ?? 0) <= MOST.bytes;
+  };
+  return (rows ?? []).filter(({ path }) => isInside(path, folder) || isInside(folder, path)).flatMap((row) => lossesOfRow(places, row)).filter(isWanted).slice(0, MOST.files);
+}
+function byCommand(call, item) {
+  const { places } = call;
   const verb = gitVerbOf(item);
-  const repository = /^(?:reset|checkout|switch|restore|clean|checkout-index|read-tree)$/.test(verb) && repositoryFor(places, item);
+  const has = (...names) => names.some((name) => item.tests.has(name, "narrow"));
+  if (/tar$/.test(item.program) ? hasAny(item, "--extract") && !has("-O") : item.program === "unzip") {
+    const into = flagNamed(item.args, item.program === "unzip" ? "-d" : "--directory")?.value ?? ".";
+    const folder = absolute(item.cwd, into);
+    return isUnknown(folder) ? [] : unsavedUnder(call, places.real(folder), "normal");
+  }
+  const goesBack = /^(?:merge|rebase|cherry-pick|revert)$/.test(verb) ? has("--abort", "--skip") : (verb === "apply" || item.program === "patch") && has("-R", "--reverse") && !has("--check", "--dry-run");
+  const top = goesBack ? places.repositoryOf(places.real(item.cwd))?.top : void 0;
+  return top ? unsavedUnder(call, top, "no") : [];
+}
+function perhapsOverwritten(call, item) {
+  if (item.remote || isUnknown(item.cwd)) return [];
+  if (isCommand(item)) return byCommand(call, item);
+  if (item.kind !== "write" || item.change !== "modify" || item.content === void 0) return [];
+  const owner = call.ownerOf(item);
+  if (!owner || gitVerbOf(owner) !== "") return [];
+  const { path, sought } = targetOf(call.places, item);
+  if (isUnknown(path)) return unsavedUnder(call, call.places.real(item.cwd), "normal");
+  return item.recursive ? unsavedUnder(call, path, "normal", sought && nameOf(sought)) : [];
+}
+
+// src/runtime/losses/saving.ts
+function withinReach(call, item) {
+  const { places } = call;
+  const verb = gitVerbOf(item);
+  const dropsOwn = /^stash (?:drop|clear)$/.test(verb) && call.commandsBefore(item).some((it) => /^stash(?: push| save)?$/.test(gitVerbOf(it)));
+  const discards = dropsOwn || /^(?:reset|checkout|switch|restore|clean|checkout-index|read-tree)$/.test(verb);
+  const repository = discards && repositoryFor(places, item);
   if (!repository) return [];
   const untracked = hasAny(item, "-x", "-X") ? WITH_IGNORED : ["--untracked-files=normal"];
-  const rows = statusOf(places, repository, verb === "clean" ? untracked : ["--untracked-files=no"]);
+  const rows = statusOf(places, repository, verb === "clean" || dropsOwn ? untracked : ["--untracked-files=no"]);
   return rows?.flatMap((row) => lossesOfRow(places, row)) ?? [];
 }
 function addSaving(outcome, places, items, item) {
@@ -9345,7 +9695,8 @@ function addSaving(outcome, places, items, item) {
   const own = item.kind === "call" ? items.filter(({ kind }) => kind === "write" || kind === "command") : [item];
   const found2 = own.flatMap((it) => {
     const losses = lossesIn(call, it, true);
-    return isCommand(it) && losses.includes(UNSURE) ? [...losses, ...withinReach(call, it)] : losses;
+    const reached = isCommand(it) && losses.includes(UNSURE) ? withinReach(call, it) : [];
+    return [...losses, ...reached, ...perhapsOverwritten(call, it)];
   });
   const lost = found2.flatMap(
     ({ name }) => name.startsWith("/") && (places.facts.entry(name) || name.includes("\uFFFD")) ? name : []
@@ -12519,8 +12870,7 @@ var APART = '{ { cat | "$@" 2>&1 >&4 3>&- 4>&-; echo $? >&3; } | cat >&2 3>&- 4>
 var BACKGROUND = `input=$(cat); exec >/dev/null 2>&1 3>&-
 { sleep "$0" & timer=$!; { printf %s "$input" | "$@"; kill $timer; } & wait $timer && kill -KILL 0; } &`;
 var ENDINGS = ["SIGTERM", "SIGINT", "SIGHUP"];
-function launchOf({ argv, seconds, quiet, apart, background }, isWindows) {
-  if (quiet) return { program: argv[0], args: argv.slice(1) };
+function launchOf({ argv, seconds, apart, background }, isWindows) {
   const piped = isWindows ? `exec "$@"${apart ? "" : " 2>&1"}` : apart ? APART : TOGETHER;
   const args = background ? ["-c", BACKGROUND, String(seconds), ...argv] : ["-c", piped, "sh", ...argv];
   return isWindows ? { program: findShell(process.env), ...throughVariables(["sh", ...args]) } : { program: "sh", args };
@@ -12541,15 +12891,41 @@ function failedStart({ code, message }) {
   const isTooLong = code === "E2BIG" || code === "ENAMETOOLONG";
   return isTooLong ? tooLong() : unstarted(message);
 }
+var envOf = ({ env, unset = [] }) => ({
+  ...process.env,
+  ...Object.fromEntries(unset.map((name) => [name, void 0])),
+  ...env
+});
+var millisecondsFor = (seconds) => Math.max(Math.ceil(Math.min(seconds, TOTAL_SECONDS - process.uptime()) * 1e3), 1);
+function runQuietly(asked) {
+  const { argv, cwd, stdin, seconds, apart } = asked;
+  try {
+    const { error, status, stdout, stderr } = spawnSync(argv[0], argv.slice(1), {
+      cwd: native(cwd),
+      env: envOf(asked),
+      input: stdin,
+      encoding: "utf8",
+      maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: millisecondsFor(seconds),
+      killSignal: "SIGKILL",
+      windowsHide: true
+    });
+    if (error?.code === "ETIMEDOUT") return timedOut(seconds, stdout);
+    if (error && status === null) return failedStart(error);
+    return exitWith(status ?? 137, stdout, apart ? stderr : void 0);
+  } catch (error) {
+    return failedStart(error);
+  }
+}
 function runProcess(asked) {
   if (asked.post) return postTo(asked.post, asked);
-  const { cwd, stdin, seconds, quiet, apart, background } = asked;
+  if (asked.quiet) return Promise.resolve(runQuietly(asked));
+  const { cwd, stdin, seconds, apart, background } = asked;
   const isWindows = process.platform === "win32";
   const { program, args, env } = launchOf(asked, isWindows);
   if (!program) return Promise.resolve(withoutShell());
-  const unset = Object.fromEntries((asked.unset ?? []).map((name) => [name, void 0]));
   return new Promise((resolve) => {
-    const output = collector(quiet ? Number.POSITIVE_INFINITY : apart ? LIMITS.payload.most : KEPT_BYTES);
+    const output = collector(apart ? LIMITS.payload.most : KEPT_BYTES);
     const errors = collector(KEPT_BYTES);
     let timer;
     let reported;
@@ -12582,7 +12958,7 @@ function runProcess(asked) {
     try {
       child = spawn(program, args, {
         cwd: native(cwd),
-        env: { ...process.env, ...unset, ...asked.env, ...env },
+        env: { ...envOf(asked), ...env },
         // Windows would open a console for it, but ends any other child together with the guard.
         detached: !isWindows || background,
         windowsHide: true,
@@ -12592,18 +12968,17 @@ function runProcess(asked) {
       return finish(failedStart(error));
     }
     child.stdout?.on("data", output.keep);
-    child.stderr?.on("data", quiet || apart ? errors.keep : output.keep);
+    child.stderr?.on("data", apart ? errors.keep : output.keep);
     child.stdin?.on("error", () => {
     }).end(stdin);
     child.on("error", (error) => finish(failedStart(error)));
-    child.on("close", (code) => ended(quiet ? code : reported));
-    if (isWindows && !quiet) child.on("exit", (code) => awaitLastOutput(code ?? 137));
+    child.on("close", () => ended(reported));
+    if (isWindows) child.on("exit", (code) => awaitLastOutput(code ?? 137));
     child.stdio[3]?.once("data", (line) => awaitLastOutput(Number(line)));
-    const allowed = Math.min(seconds, TOTAL_SECONDS - process.uptime());
     timer = setTimeout(() => {
       killGroup();
       finish(timedOut(seconds, output.text()));
-    }, allowed * 1e3);
+    }, millisecondsFor(seconds));
   });
 }
 
@@ -12717,7 +13092,7 @@ module.exports = { "hookrules": "0.2.0",
     "gh": { "harmless": "cache|alias|extension|config|label|pr|api, repo archive", "examined": "request",
       "hazards": { "print-secret": "auth token, auth status -t|--show-token, config get ... oauth_token, auth git-credential get",
       "delete-repository": "repo delete",
-      "delete-hosted": "issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm, release delete-asset, repo deploy-key delete, project field-delete|item-delete, ci delete",
+      "delete-hosted": "issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm, release delete-asset, repo deploy-key delete, repo sync * --force, project field-delete|item-delete, ci delete",
       "make-public": "repo edit --visibility=public, api -X=PATCH ... --field=private=false|--raw-field=private=false|--field=visibility=public|--raw-field=visibility=public" },
       "globals": "-R|--repo= -t|--title=data -b|--body=data -F|--body-file=read -n|--notes=data --notes-file=read -q|--jq=data --json= --template=data -S|--search=data --description|--desc=data --comment=?data --subject=data -y|--yes",
       "stdin": "data",
@@ -12731,7 +13106,7 @@ module.exports = { "hookrules": "0.2.0",
     "glab": { "harmless": "cache|alias|extension|config|label|pr|api, repo archive", "examined": "request",
       "hazards": { "print-secret": "auth status --show-token, config get token, variable get|export, token create|rotate",
       "delete-repository": "repo delete, project delete",
-      "delete-hosted": "issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm, release delete-asset, repo deploy-key delete, project field-delete|item-delete, ci delete" },
+      "delete-hosted": "issue|gist|project|release|secret|variable|run|codespace|cs|ssh-key|gpg-key|mr|snippet|schedule delete|del|remove|rm, release delete-asset, repo deploy-key delete, repo sync * --force, project field-delete|item-delete, ci delete" },
       "globals": "-R|--repo= -t|--title=data -b|--body=data -F|--body-file=read -n|--notes=data --notes-file=read -q|--jq=data --json= --template=data -S|--search=data --description|--desc=data --comment=?data --subject=data -y|--yes",
       "stdin": "data",
       "subcommands": { "api": { "options": "-X|--method= -H|--header= -f|--raw-field=data -F|--field=upload --input=read -p|--preview=" },
@@ -12896,7 +13271,8 @@ module.exports = { "hookrules": "0.2.0",
     "json.tool": { "options": "--indent=", "operands": "read write", "style": "gnu", "stdin": "data" },
     "vi|vim|nvim|view|nano|emacs|ed|ex": { "options": "-c|--cmd= -u= -S=", "operands": "read*" },
     "npm": { "hazards": { "print-secret": "token create, config get *authtoken", "unpublish": "unpublish",
-      "delete-hosted": "dist-tag rm|remove, token revoke", "make-public": "access set status=public, access public",
+      "delete-hosted": "dist-tag rm|remove, npm tag remove, token revoke",
+      "make-public": "access set status=public, access public",
       "withdraw": "deprecate, owner rm|remove, access revoke, org|team rm|destroy",
       "disarm": "profile disable-2fa, access set mfa=none" }, "harmless": "...",
       "globals": "-C|--prefix=chdir -w|--workspace= --registry= --tag= --access= --otp= --loglevel= --userconfig= --cache= -g|--global -s|--silent -q|--quiet -f|--force -y|--yes -D|--save-dev -E|--save-exact --ws|--workspaces --json --dry-run --if-present -h|--help",
@@ -12908,7 +13284,7 @@ module.exports = { "hookrules": "0.2.0",
     "npx|pnpx|bunx|corepack": { "options": "-p|--package= -c|--call=script -y|--yes --no-install -w|--workspace= --registry= --bun",
       "operands": "command", "runner": true },
     "pnpm": { "hazards": { "print-secret": "token create, config get *authtoken", "unpublish": "unpublish",
-      "delete-hosted": "dist-tag rm|remove, token revoke",
+      "delete-hosted": "dist-tag rm|remove, npm tag remove, token revoke",
       "withdraw": "deprecate, owner rm|remove, access revoke, org|team rm|destroy",
       "disarm": "profile disable-2fa, access set mfa=none" }, "harmless": "...", "rehearsals": "-h",
       "operands": "command", "runner": true,
@@ -12919,7 +13295,7 @@ module.exports = { "hookrules": "0.2.0",
       "omissible": 2 } } },
     "yarn": { "harmless": "...", "rehearsals": "-h",
       "hazards": { "print-secret": "token create, config get *authtoken", "unpublish": "unpublish",
-      "delete-hosted": "dist-tag rm|remove, token revoke",
+      "delete-hosted": "dist-tag rm|remove, npm tag remove, token revoke",
       "withdraw": "deprecate, owner rm|remove, access revoke, org|team rm|destroy" }, "operands": "command",
       "runner": true,
       "globals": "-C|--dir|--cwd=chdir -F|--filter= --registry= --tag= --access= -r|--recursive -w|--workspace-root -g|--global -s|--silent -D|--dev|--save-dev --dry-run",
@@ -13132,60 +13508,64 @@ module.exports = { "hookrules": "0.2.0",
       "language": "general", "stdin": "code", "when": { "-e": { "operands": "args*" } } }
   },
   "rare": ["7z", "7za", "7zz", "PlistBuddy", "VBoxManage", "aa-disable", "aa-teardown", "ace", "age", "aider",
-    "airflow", "alembic", "aliyun", "amber", "amplify", "anaconda", "ansible-vault", "aptitude", "argocd", "aria2c",
-    "arptables", "artisan", "asr", "atlas", "atmos", "auditctl", "auth0", "autossh", "aws", "aws-cdk", "awslocal",
-    "az", "azcopy", "azd", "b2", "badblocks", "bao", "barman", "beeline", "borg", "borgmatic", "bq", "brotli",
-    "bsdtar", "btrfs", "buildah", "bunzip2", "bup", "bw", "bws", "bzip2", "bzr", "cdk", "cdk8s", "cdklocal", "cdktf",
-    "celery", "ceph", "certbot", "cf", "chamber", "civo", "claude", "clickhouse", "clickhouse-client", "clusterctl",
-    "cockroach", "code", "codex", "colima", "compress", "confluent", "console", "consul", "convert", "convex",
-    "copilot", "coscli", "couchbase-cli", "cqlsh", "crane", "crash", "crc", "createdb", "crictl", "cryptsetup",
-    "csrutil", "curl", "curlie", "cypher-shell", "databricks", "db-migrate", "db2", "dbmate", "dconf", "defaults",
-    "delgroup", "deluser", "df", "diesel", "diskutil", "django", "django-admin", "dmsetup", "docker",
+    "airflow", "alembic", "aliyun", "amber", "amplify", "anaconda", "ansible-vault", "aptitude", "arangosh",
+    "argocd", "aria2c", "arptables", "artisan", "asinfo", "asr", "atlas", "atmos", "auditctl", "auth0", "autossh",
+    "aws", "aws-cdk", "aws-nuke", "awslocal", "az", "azcopy", "azd", "b2", "badblocks", "bao", "barman", "beeline",
+    "bench", "berglas", "borg", "borgmatic", "bq", "brotli", "bsdtar", "btrfs", "buildah", "bunzip2", "bup", "bw",
+    "bws", "bzip2", "bzr", "cbt", "cdk", "cdk8s", "cdklocal", "cdktf", "celery", "ceph", "certbot", "cf", "chamber",
+    "cilium", "civo", "claude", "clickhouse", "clickhouse-client", "clusterctl", "cockroach", "code", "codex",
+    "colima", "compress", "conan", "confluent", "conjur", "console", "consul", "convert", "convex", "copilot",
+    "coscli", "couchbase-cli", "cqlsh", "crane", "crash", "crc", "createdb", "credstash", "crictl", "cryptsetup",
+    "csrutil", "curl", "curlie", "cypher-shell", "databricks", "db-migrate", "db2", "dbmate", "dbt", "dcli", "dconf",
+    "defaults", "delgroup", "deluser", "df", "diesel", "diskutil", "django", "django-admin", "dmsetup", "docker",
     "docker-compose", "docker-credential-desktop", "docker-credential-osxkeychain", "docker-credential-pass",
     "docker-credential-secretservice", "docker-machine", "doctl", "dokku", "dolt", "dotnet", "dotnet-ef", "dpkg",
     "drizzle-kit", "dropdb", "dropuser", "drush", "dscl", "du", "duckdb", "duplicacy", "duplicity", "dvc", "eb",
-    "ebtables", "edgedb", "efibootmgr", "eksctl", "ember", "etcdctl", "exo", "fastboot", "fdesetup", "ffmpeg",
-    "finch", "firebase", "firewall-cmd", "flash_erase", "flask", "flatpak", "flux", "fly", "flyctl", "flyway", "fnm",
-    "forever", "fossil", "fuser", "gcloud", "gcrane", "gel", "gem", "gemini", "git-town", "goose", "gopass", "govc",
-    "gpart", "gpg", "graphile-migrate", "groupdel", "gsettings", "gsql", "gsutil", "gt", "gtar", "gunzip", "gzip",
-    "hadoop", "halt", "hanami", "hcloud", "hdfs", "hdiutil", "hdparm", "helm", "helmfile", "heroku", "hf", "hg",
-    "hive", "http", "https", "hub", "huggingface-cli", "ibmcloud", "iex", "ifconfig", "ifdown", "impala-shell",
-    "incus", "influx", "influxdb3", "init", "ip", "ip6tables", "ip6tables-legacy", "ip6tables-nft", "ipfw",
-    "iptables", "iptables-legacy", "iptables-nft", "ipython", "irb", "isql", "istioctl", "jf", "jfrog", "jj",
-    "journalctl", "juju", "k0s", "k0sctl", "k3d", "k3s", "k3s-agent-uninstall.sh", "k3s-uninstall.sh", "kaf",
-    "kafka-consumer-groups", "kafka-consumer-groups.sh", "kafka-delete-records", "kafka-delete-records.sh",
-    "kafka-storage", "kafka-storage.sh", "kafka-topics", "kafka-topics.sh", "kafkactl", "kamal", "keepassxc-cli",
-    "keydb-cli", "keyring", "kill", "killall", "killall5", "kind", "knex", "kopia", "kops", "kubeadm", "kubecolor",
-    "kubectl", "launchctl", "ldapdelete", "limactl", "linode-cli", "liquibase", "litecli", "localstack", "locate",
-    "loginctl", "lpass", "lvm", "lvreduce", "lvremove", "lvresize", "lxc", "lxc-destroy", "lz4", "lzma", "magick",
-    "mail", "mailx", "manage.py", "mariadb", "mariadb-admin", "mc", "mcli", "mdadm", "mdfind", "memcflush",
-    "memflush", "microk8s", "migrate", "mikro-orm", "mikro-orm-esm", "minikube", "mix", "mkdosfs", "mke2fs", "mkfs",
-    "mkfs.btrfs", "mkfs.exfat", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4", "mkfs.fat", "mkfs.ntfs", "mkfs.vfat",
-    "mkfs.xfs", "mkntfs", "mkswap", "mongo", "mongocli", "mongoimport", "mongorestore", "mongosh", "mosh",
-    "mssql-cli", "multipass", "mutt", "mycli", "mysql", "mysqladmin", "mysqldump", "mysqlsh", "nats", "nc", "ncat",
-    "neo4j-admin", "neon", "neonctl", "nerdctl", "net", "netcat", "netlify", "netsh", "networksetup", "nft",
-    "nix-env", "nix-store", "nmcli", "nodetool", "nomad", "nox", "ntl", "nuget", "nvm", "nvme", "nvram", "nwipe",
-    "oc", "oci", "ollama", "open", "opencode", "openshift-install", "openssl", "openstack", "oras", "orb", "orbctl",
-    "osql", "ossutil", "ovsx", "p4", "pacman", "parted", "pass", "passwd", "patronictl", "payload", "pct", "pfctl",
-    "pg_dropcluster", "pg_dump", "pg_dumpall", "pg_resetwal", "pg_restore", "pgbackrest", "pgcli", "phpunit", "pigz",
-    "pkill", "pm2", "pod", "podman", "podman-compose", "port", "poweroff", "presto", "prisma", "prlctl", "profiles",
-    "pry", "pscale", "psql", "psysh", "pulsar-admin", "pulsarctl", "pulumi", "pvcreate", "pvesm", "pvremove", "qm",
-    "rabbitmqadmin", "rabbitmqctl", "radosgw-admin", "rails", "rbd", "rc-service", "rclone", "rdiff-backup",
-    "reboot", "redis-cli", "regctl", "restic", "rke", "rke2-uninstall.sh", "rosa", "route", "rpk", "rq", "rspec",
-    "rsync", "rustic", "rustup", "s3cmd", "s4cmd", "s5cmd", "sam", "samlocal", "scp", "scw", "sdk", "sea-orm-cli",
-    "secret-tool", "security", "sendmail", "sequelize", "sequelize-cli", "serverless", "service", "setenforce",
-    "sfdisk", "sg_format", "sg_sanitize", "sgdisk", "shutdown", "skopeo", "sl", "sls", "snap", "snapper", "snow",
-    "snowflake", "snowsql", "socat", "socketfilterfw", "solr", "solrctl", "spark-sql", "spctl", "sqlcmd", "sqlite3",
-    "sqlline", "sqlplus", "sqlx", "ssh", "ssh-add", "sshpass", "sst", "stat", "supabase", "svn", "sysadminctl",
-    "sysctl", "systemctl", "tailscale", "talosctl", "tar", "tarsnap", "tart", "taskkill", "tccutil", "tea",
-    "telinit", "telnet", "temporal", "terraform", "terragrunt", "terramate", "terraspace", "tflocal", "timeshift",
-    "tiup", "tmutil", "tofu", "tox", "tree", "trino", "tsc", "tsql", "turso", "typeorm", "typeorm-ts-node-commonjs",
-    "typeorm-ts-node-esm", "ufw", "uncompress", "unlzma", "unpigz", "unxz", "unzip", "unzstd", "upctl", "userdel",
-    "usermod", "usql", "utmctl", "vagrant", "valkey-cli", "vault", "vboxmanage", "vc", "velero", "venv", "vercel",
-    "vgremove", "virsh", "vmrun", "vsce", "vsql", "vssadmin", "vultr-cli", "wal-g", "wbadmin", "wg", "wg-quick",
-    "wget", "wp", "wrangler", "wsl", "xattr", "xcrun", "xdg-open", "xdotool", "xe", "xh", "xhs", "xz", "yc",
-    "ycqlsh", "ykman", "ysqlsh", "zellij", "zfs", "zip", "zkCli.sh", "zkcli", "zookeeper-shell",
-    "zookeeper-shell.sh", "zpool", "zstd", "zypper"]
+    "ebtables", "edgedb", "efibootmgr", "ejson", "eksctl", "ember", "etcdctl", "etcdutl", "exo", "eyaml", "fastboot",
+    "fdesetup", "ffmpeg", "finch", "firebase", "firewall-cmd", "flash_erase", "flask", "flatpak", "flux", "fly",
+    "flyctl", "flyway", "fnm", "forever", "fossil", "fuser", "gcloud", "gcrane", "gel", "gem", "gemini", "git-town",
+    "goose", "gopass", "govc", "gpart", "gpg", "gpg2", "graphile-migrate", "groupdel", "gsettings", "gsql", "gsutil",
+    "gt", "gtar", "gunzip", "gzip", "hadoop", "halt", "hanami", "hasura", "hbase", "hcloud", "hdfs", "hdiutil",
+    "hdparm", "helm", "helmfile", "heroku", "hf", "hg", "hive", "http", "https", "hub", "huggingface-cli",
+    "ibmcloud", "iex", "ifconfig", "ifdown", "impala-shell", "incus", "influx", "influxdb3", "init", "ip",
+    "ip6tables", "ip6tables-legacy", "ip6tables-nft", "ipfw", "iptables", "iptables-legacy", "iptables-nft",
+    "ipython", "irb", "isql", "istioctl", "jf", "jfrog", "jj", "journalctl", "juju", "k0s", "k0sctl", "k3d", "k3s",
+    "k3s-agent-uninstall.sh", "k3s-uninstall.sh", "kaf", "kafka-consumer-groups", "kafka-consumer-groups.sh",
+    "kafka-delete-records", "kafka-delete-records.sh", "kafka-storage", "kafka-storage.sh", "kafka-topics",
+    "kafka-topics.sh", "kafkactl", "kamal", "keepassxc-cli", "keydb-cli", "keyring", "kill", "killall", "killall5",
+    "kind", "knex", "kopia", "kops", "ksql", "kubeadm", "kubecolor", "kubectl", "launchctl", "ldapdelete", "lftp",
+    "limactl", "linode-cli", "liquibase", "litecli", "localstack", "locate", "loginctl", "longhornctl", "lpass",
+    "luarocks-admin", "lvm", "lvreduce", "lvremove", "lvresize", "lxc", "lxc-destroy", "lz4", "lzma", "machinectl",
+    "magento", "magick", "mail", "mailx", "manage.py", "mariadb", "mariadb-admin", "mariadb-import", "mc", "mcli",
+    "mdadm", "mdfind", "memcflush", "memflush", "microk8s", "migrate", "mikro-orm", "mikro-orm-esm", "minikube",
+    "mix", "mkdosfs", "mke2fs", "mkfs", "mkfs.btrfs", "mkfs.exfat", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4",
+    "mkfs.fat", "mkfs.ntfs", "mkfs.vfat", "mkfs.xfs", "mkntfs", "mkswap", "mongo", "mongocli", "mongoimport",
+    "mongorestore", "mongosh", "mosh", "mosquitto_sub", "mssql-cli", "multipass", "mutt", "mycli", "mysql",
+    "mysqladmin", "mysqldump", "mysqlimport", "mysqlsh", "nats", "nc", "ncat", "neo4j-admin", "neon", "neonctl",
+    "nerdctl", "net", "netcat", "netlify", "netsh", "networksetup", "nft", "nix-env", "nix-store", "nmcli",
+    "nodetool", "nomad", "nox", "ntl", "nuget", "nvm", "nvme", "nvram", "nwipe", "oc", "oci", "ollama", "open",
+    "opencode", "openshift-install", "openssl", "openstack", "oras", "orb", "orbctl", "osql", "ossutil", "ovsx",
+    "p4", "pacman", "parted", "pass", "passwd", "patronictl", "payload", "pct", "pfctl", "pg_dropcluster", "pg_dump",
+    "pg_dumpall", "pg_resetwal", "pg_restore", "pgbackrest", "pgcli", "phpunit", "pigz", "pkill", "pm2", "pod",
+    "podman", "podman-compose", "port", "postsuper", "poweroff", "presto", "prisma", "prlctl", "profiles",
+    "proxmox-backup-client", "pry", "pscale", "psql", "psysh", "pulsar-admin", "pulsarctl", "pulumi", "pvcreate",
+    "pvesm", "pvremove", "qm", "rabbitmqadmin", "rabbitmqctl", "radosgw-admin", "rage", "rails", "rbd", "rbw",
+    "rc-service", "rclone", "rdiff-backup", "reboot", "redis-cli", "regctl", "reprepro", "restic", "rke",
+    "rke2-uninstall.sh", "rosa", "route", "rpk", "rq", "rqlite", "rspec", "rsync", "rustic", "rustup", "s3cmd",
+    "s4cmd", "s5cmd", "sam", "samlocal", "scp", "scw", "sdk", "sea-orm-cli", "secret-tool", "security", "sendmail",
+    "sequelize", "sequelize-cli", "serverless", "service", "setenforce", "sfdisk", "sg_format", "sg_sanitize",
+    "sgdisk", "shutdown", "skopeo", "sl", "sls", "snap", "snapper", "snow", "snowflake", "snowsql", "socat",
+    "socketfilterfw", "solr", "solrctl", "spark-sql", "spctl", "sqitch", "sqlcmd", "sqlite-utils", "sqlite3",
+    "sqlline", "sqlplus", "sqlx", "ssh", "ssh-add", "sshpass", "sst", "stat", "stripe", "summon", "supabase",
+    "supervisorctl", "svn", "sysadminctl", "sysctl", "systemctl", "tailscale", "talosctl", "tar", "tarsnap", "tart",
+    "taskkill", "tccutil", "tea", "telinit", "teller", "telnet", "temporal", "terraform", "terragrunt", "terramate",
+    "terraspace", "tflocal", "timeshift", "tiup", "tk", "tmutil", "tofu", "tox", "tree", "trino", "tsc", "tsql",
+    "turso", "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "ufw", "uncompress", "unlzma", "unpigz",
+    "unxz", "unzip", "unzstd", "upctl", "userdel", "usermod", "usql", "utmctl", "vagrant", "valkey-cli", "vault",
+    "vboxmanage", "vc", "velero", "venv", "vercel", "vgremove", "virsh", "vmrun", "vsce", "vsql", "vssadmin",
+    "vultr-cli", "wal-g", "wbadmin", "wg", "wg-quick", "wget", "wp", "wrangler", "wsl", "xattr", "xcrun", "xdg-open",
+    "xdotool", "xe", "xh", "xhs", "xz", "yc", "ycqlsh", "ykman", "ysqlsh", "zellij", "zfs", "zip", "zkCli.sh",
+    "zkcli", "zookeeper-shell", "zookeeper-shell.sh", "zpool", "zstd", "zypper"]
 }
 },
 
@@ -13231,9 +13611,11 @@ module.exports = { "hookrules": "0.2.0",
     "mail|mailx|mutt|sendmail": { "options": "-s=data -a|-A|--attach=read", "stdin": "data" },
     "openssl": { "style": "go", "globals": "-in=read -out=write -keyout=write", "stdin": "data",
       "subcommands": { "x509 req crl": { "options": "-in=" } } },
-    "gpg": { "hazards": { "delete-secret": "--delete-secret-key*|--delete-secret-and-public-key*" },
+    "gpg": { "hazards": { "print-secret": "-d|--decrypt !-o|--output",
+      "delete-secret": "--delete-secret-key*|--delete-secret-and-public-key*" },
       "options": "-o|--output=write -r|--recipient= -u|--local-user= -z=", "operands": "read*", "stdin": "data" },
-    "age": { "options": "-o|--output=write -r|--recipient= -i|--identity=", "operands": "read*", "stdin": "data" },
+    "age": { "hazards": { "print-secret": "-d|--decrypt !-o|--output" },
+      "options": "-o|--output=write -r|--recipient= -i|--identity=", "operands": "read*", "stdin": "data" },
     "tar|gtar|bsdtar": { "options": "-c|--create -r|--append -u|--update -x|--get|--extract -t|--list -f|--file= -C|--directory=chdir --exclude=data -X|--exclude-from= -T|--files-from=read --add-file=read -O|--to-stdout -k|--keep-old-files --delete -z|--gzip -j|--bzip2 -J|--xz -v|--verbose --strip-components= --transform=data -I|--use-compress-program=script --to-command=script --owner= --group= --mode= --remove-files -g|--listed-incremental=write --index-file=write -F|--info-script|--new-volume-script=script --rsh-command= --format= --include=data",
       "style": "gnu", "dashless": true, "stdin": "data", "does": "tar",
       "when": { "--create|--append|--update": { "operands": "read*", "recursive": true } } },
@@ -13277,7 +13659,7 @@ module.exports = { "hookrules": "0.2.0",
       "options": "-e|--env=env -u|--user= -w|--workdir=chdir --env-file= --detach-keys= -i|--interactive -t|--tty -d|--detach -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= -h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= --security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged --annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= --cpu-rt-period= --cpu-rt-runtime= -c|--cpu-shares= --cpuset-cpus= --cpuset-mems= --device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns-option= --dns-search= --domainname= --group-add= --health-interval= --health-retries= --health-start-interval= --health-start-period= --health-timeout= --ip= --ip6= --isolation= --kernel-memory= --label-file= --link-local-ip= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= --network-alias= --oom-score-adj= --pids-limit= --runtime= --stop-signal= --stop-timeout= --storage-opt= --sysctl= --userns= --uts= --volume-driver= --env-from-file=" },
       "cp": { "operands": "copy* target", "endpoints": true, "twoPaths": true, "recursive": true },
       "down": { "options": "-v|--volumes --rmi= -t|--timeout= --remove-orphans" },
-      "rm": { "options": "-f|--force -v|--volumes" } } },
+      "rm": { "options": "-f|--force -v|--volumes" }, "config|convert": { "options": "-o|--output=write" } } },
       "system volume network builder": { "subcommands": { "prune": { "options": "-a|--all -f|--force --volumes --filter=" },
       "rm|remove": { "options": "-f|--force -v|--volumes" }, "ls|list": {} } },
       "build": { "options": "-t|--tag= -f|--file= --build-arg= --target= --platform=", "stdin": "data" } } },
@@ -13314,7 +13696,7 @@ module.exports = { "hookrules": "0.2.0",
       "options": "-e|--env=env -u|--user= -w|--workdir=chdir --env-file= --detach-keys= -i|--interactive -t|--tty -d|--detach -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= -h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= --security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged --annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= --cpu-rt-period= --cpu-rt-runtime= -c|--cpu-shares= --cpuset-cpus= --cpuset-mems= --device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns-option= --dns-search= --domainname= --group-add= --health-interval= --health-retries= --health-start-interval= --health-start-period= --health-timeout= --ip= --ip6= --isolation= --kernel-memory= --label-file= --link-local-ip= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= --network-alias= --oom-score-adj= --pids-limit= --runtime= --stop-signal= --stop-timeout= --storage-opt= --sysctl= --userns= --uts= --volume-driver= --env-from-file=" },
       "cp": { "operands": "copy* target", "endpoints": true, "twoPaths": true, "recursive": true },
       "down": { "options": "-v|--volumes --rmi= -t|--timeout= --remove-orphans" },
-      "rm": { "options": "-f|--force -v|--volumes" } } },
+      "rm": { "options": "-f|--force -v|--volumes" }, "config|convert": { "options": "-o|--output=write" } } },
       "system volume network builder": { "subcommands": { "prune": { "options": "-a|--all -f|--force --volumes --filter=" },
       "rm|remove": { "options": "-f|--force -v|--volumes" }, "ls|list": {} } },
       "build": { "options": "-t|--tag= -f|--file= --build-arg= --target= --platform=", "stdin": "data" } } },
@@ -13348,7 +13730,7 @@ module.exports = { "hookrules": "0.2.0",
       "options": "-e|--env=env -u|--user= -w|--workdir=chdir --env-file= --detach-keys= -i|--interactive -t|--tty -d|--detach -v|--volume=mount --mount= -p|--publish= --name= --net|--network= --entrypoint= --platform= -l|--label= -m|--memory= -h|--hostname= --restart= --add-host= --cap-add= --cap-drop= --cpus= --gpus= --device= --tmpfs= --pull= --shm-size= --security-opt= --ulimit= --volumes-from= --link= --log-driver= --log-opt= --health-cmd= --dns= --pid= --ipc= --expose= --rm --privileged --annotation= -a|--attach= --blkio-weight= --blkio-weight-device= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= --cpu-rt-period= --cpu-rt-runtime= -c|--cpu-shares= --cpuset-cpus= --cpuset-mems= --device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns-option= --dns-search= --domainname= --group-add= --health-interval= --health-retries= --health-start-interval= --health-start-period= --health-timeout= --ip= --ip6= --isolation= --kernel-memory= --label-file= --link-local-ip= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= --network-alias= --oom-score-adj= --pids-limit= --runtime= --stop-signal= --stop-timeout= --storage-opt= --sysctl= --userns= --uts= --volume-driver= --env-from-file=" },
       "cp": { "operands": "copy* target", "endpoints": true, "twoPaths": true, "recursive": true },
       "down": { "options": "-v|--volumes --rmi= -t|--timeout= --remove-orphans" },
-      "rm": { "options": "-f|--force -v|--volumes" } } },
+      "rm": { "options": "-f|--force -v|--volumes" }, "config|convert": { "options": "-o|--output=write" } } },
       "system volume network builder": { "subcommands": { "prune": { "options": "-a|--all -f|--force --volumes --filter=" },
       "rm|remove": { "options": "-f|--force -v|--volumes" }, "ls|list": {} } },
       "build": { "options": "-t|--tag= -f|--file= --build-arg= --target= --platform=", "stdin": "data" } } },
@@ -13358,6 +13740,7 @@ module.exports = { "hookrules": "0.2.0",
       "hazards": { "print-secret": "create token, whoami -t|--show-token, view-secret, extract secret*",
       "delete-workloads": "delete ns|namespace|namespaces|pv|pvc|persistentvolume*|crd|crds|node|nodes|sts|statefulset|statefulsets|customresourcedefinition*|statefulset*.apps, delete ... ns/*|ns,*|*,ns|*,ns,*|namespace/*|namespace,*|*,namespace|*,namespace,*|namespaces/*|namespaces,*|*,namespaces|*,namespaces,*|pv/*|pv,*|*,pv|*,pv,*|pvc/*|pvc,*|*,pvc|*,pvc,*|persistentvolume*/*|persistentvolume*,*|*,persistentvolume*|*,persistentvolume*,*|crd/*|crd,*|*,crd|*,crd,*|crds/*|crds,*|*,crds|*,crds,*|node/*|node,*|*,node|*,node,*|nodes/*|nodes,*|*,nodes|*,nodes,*|sts/*|sts,*|*,sts|*,sts,*|statefulset/*|statefulset,*|*,statefulset|*,statefulset,*|statefulsets/*|statefulsets,*|*,statefulsets|*,statefulsets,*|customresourcedefinition*/*|customresourcedefinition*,*|*,customresourcedefinition*|*,customresourcedefinition*,*, delete --all|--all-namespaces, delete project|projects",
       "disrupt-cluster": "drain, adm drain, replace --force, apply --prune --all",
+      "drop-safeguard": "patch -p=*finalizers*|--patch=*finalizers*",
       "stop-service": "delete deployment|service|secret, scale --replicas=0" }, "family": "kubectl",
       "globals": "-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v|--v= --as-group= --as-uid= --cache-dir= --certificate-authority= --client-certificate= --client-key= --kuberc= --vmodule= --log-flush-frequency= --username= --password= --profile= --profile-output= --tls-server-name= -o|--output= -l|--selector= -f|--filename= -k|--kustomize= -c|--container= -A|--all-namespaces --all --dry-run=? -h|--help",
       "subcommands": { "exec debug": { "operands": "text command", "remote": "container",
@@ -13374,6 +13757,7 @@ module.exports = { "hookrules": "0.2.0",
     "kubecolor": { "harmless": "config|delete", "examined": "cluster",
       "hazards": { "delete-workloads": "delete ns|namespace|namespaces|pv|pvc|persistentvolume*|crd|crds|node|nodes|sts|statefulset|statefulsets|customresourcedefinition*|statefulset*.apps, delete ... ns/*|ns,*|*,ns|*,ns,*|namespace/*|namespace,*|*,namespace|*,namespace,*|namespaces/*|namespaces,*|*,namespaces|*,namespaces,*|pv/*|pv,*|*,pv|*,pv,*|pvc/*|pvc,*|*,pvc|*,pvc,*|persistentvolume*/*|persistentvolume*,*|*,persistentvolume*|*,persistentvolume*,*|crd/*|crd,*|*,crd|*,crd,*|crds/*|crds,*|*,crds|*,crds,*|node/*|node,*|*,node|*,node,*|nodes/*|nodes,*|*,nodes|*,nodes,*|sts/*|sts,*|*,sts|*,sts,*|statefulset/*|statefulset,*|*,statefulset|*,statefulset,*|statefulsets/*|statefulsets,*|*,statefulsets|*,statefulsets,*|customresourcedefinition*/*|customresourcedefinition*,*|*,customresourcedefinition*|*,customresourcedefinition*,*, delete --all|--all-namespaces, delete project|projects",
       "disrupt-cluster": "drain, adm drain, replace --force, apply --prune --all",
+      "drop-safeguard": "patch -p=*finalizers*|--patch=*finalizers*",
       "stop-service": "delete deployment|service|secret, scale --replicas=0" }, "family": "kubectl",
       "globals": "-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v|--v= --as-group= --as-uid= --cache-dir= --certificate-authority= --client-certificate= --client-key= --kuberc= --vmodule= --log-flush-frequency= --username= --password= --profile= --profile-output= --tls-server-name= -o|--output= -l|--selector= -f|--filename= -k|--kustomize= -c|--container= -A|--all-namespaces --all --dry-run=? -h|--help",
       "subcommands": { "exec debug": { "operands": "text command", "remote": "container",
@@ -13390,30 +13774,33 @@ module.exports = { "hookrules": "0.2.0",
     "helm": { "harmless": "...", "hazards": { "delete-workloads": "uninstall" },
       "globals": "-n|--namespace= --kube-context= --kubeconfig= -f|--values= --set= --version= --dry-run=? -h|--help",
       "subcommands": { "uninstall|delete|del|un install upgrade list|ls": {} } },
-    "terraform|tofu": { "harmless": "...",
-      "hazards": { "print-secret": "state pull, output *password*|*secret*|*token*|*private_key*|*access_key*",
+    "terraform|tofu": { "harmless": "...", "rehearsals": "-dry-run",
+      "hazards": { "print-secret": "state pull, output|show $ -json, output *password*|*secret*|*token*|*private_key*|*access_key*",
       "destroy-stack": "destroy, apply -destroy", "forget-state": "... state rm|push, ... workspace delete",
       "disrupt-cluster": "force-unlock", "unattended": "apply -auto-approve" }, "family": "terraform", "style": "go",
-      "globals": "-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -no-color -working-dir=chdir",
+      "globals": "-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -json -no-color -working-dir=chdir",
       "subcommands": { "apply destroy plan init validate state workspace": {} } },
-    "terragrunt": { "harmless": "...",
-      "hazards": { "print-secret": "state pull, output *password*|*secret*|*token*|*private_key*|*access_key*",
+    "terragrunt": { "harmless": "...", "rehearsals": "-dry-run",
+      "hazards": { "print-secret": "state pull, output|show $ -json, output *password*|*secret*|*token*|*private_key*|*access_key*",
       "destroy-stack": "destroy, apply -destroy, ... destroy|destroy-all, ... apply -destroy",
       "forget-state": "... state rm|push, ... workspace delete", "disrupt-cluster": "force-unlock",
       "unattended": "apply -auto-approve" }, "family": "terraform", "style": "go",
-      "globals": "-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -no-color -working-dir=chdir",
+      "globals": "-chdir=chdir -h|-help -var= -var-file= -target= -out=write -state= -auto-approve -destroy -json -no-color -working-dir=chdir",
       "subcommands": { "apply destroy plan init validate state workspace": {} } },
     "pulumi": { "rehearsals": "--preview-only", "hazards": { "print-secret": "--show-secrets, env open",
-      "destroy-stack": "destroy, stack rm", "forget-state": "state delete", "disrupt-cluster": "cancel",
-      "unattended": "up --yes" },
+      "destroy-stack": "destroy, stack rm", "forget-state": "state delete, stack import --force|-f",
+      "disrupt-cluster": "cancel", "drop-safeguard": "state unprotect", "unattended": "up --yes" },
       "globals": "-C|--cwd=chdir -s|--stack= -m|--message=data -y|--yes -f --preview-only -h|--help",
       "subcommands": { "destroy|down|dn up|update stack": {} } },
-    "aws": { "hazards": { "print-secret": "configure get *secret_access_key|*session_token, configure export-credentials, secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter|get-parameters|get-parameters-by-path|get-parameter-history --with-decryption, sts get-session-token|get-federation-token|assume-role*, sso get-role-credentials, ecr|ecr-public get-login|get-login-password|get-authorization-token, codeartifact get-authorization-token, eks get-token, rds generate-db-auth-token, iam create-access-key, kms decrypt",
+    "aws": { "hazards": { "print-secret": "configure get *secret_access_key|*session_token, configure export-credentials, secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter|get-parameters|get-parameters-by-path|get-parameter-history --with-decryption, sts get-session-token|get-federation-token|assume-role*, sso get-role-credentials, ecr|ecr-public get-login|get-login-password|get-authorization-token, codeartifact get-authorization-token, eks get-token, rds generate-db-auth-token, iam create-access-key, kms decrypt, ... --query=*Environment.Variables|--query=*Environment",
       "disrupt-cluster": "kms disable-key", "empty-bucket": "s3 rb, s3 rm --recursive",
       "delete-resource": "* delete-* !delete-message* !delete-tags !delete-object !delete-change-set, * terminate-instances|terminate-environment|terminate-clusters|schedule-key-deletion|purge-queue|close-account, * batch-delete-image|admin-delete-user, * deregister-image|leave-organization|remove-account-from-organization",
-      "make-public": "s3api put-bucket-acl --acl=public-read*",
+      "drop-safeguard": "* modify-*|update-* --no-deletion-protection*|--backup-retention-period=0|--no-disable-api-termination, cloudformation update-termination-protection --no-enable-termination-protection, s3api put-bucket-versioning --versioning-configuration=*Suspended*",
+      "delete-hosted": "ec2 release-address, route53 change-resource-record-sets --change-batch=*DELETE*",
+      "make-public": "s3api put-bucket-acl --acl=public-read*, rds modify-db-instance --publicly-accessible, ec2 authorize-security-group-ingress --cidr=0.0.0.0/0 !--port=80|--port=443, * modify-*-attribute --values-to-add=all|--group-names=all",
       "disarm": "cloudtrail stop-logging, iam deactivate-mfa-device, configservice stop-configuration-recorder" },
       "harmless": "* delete-message*|delete-tags|delete-object|delete-change-set|help, s3, ... help",
+      "rehearsals": "--generate-cli-skeleton",
       "subcommands": { "s3": { "globals": "--exclude=data --include=data --acl= --storage-class= --content-type= --cache-control= --recursive --dryrun --force --delete --quiet --no-progress --only-show-errors --follow-symlinks --no-follow-symlinks --size-only --exact-timestamps",
       "subcommands": { "cp": { "operands": "copy* target", "endpoints": true,
       "when": { "--recursive": { "recursive": true }, "--dryrun|--dry-run": { "operands": "text*" } },
@@ -13429,9 +13816,13 @@ module.exports = { "hookrules": "0.2.0",
       "stdin": "code", "options": "--sql=code" } } } },
       "globals": "--profile= --region= --output= --endpoint-url= --query=data --color= --ca-bundle= --cli-read-timeout= --cli-connect-timeout= --debug --no-cli-pager --no-paginate --no-verify-ssl --no-sign-request" },
     "gcloud": { "hazards": { "print-secret": "... auth ... print-*-token, ... secrets versions access !--out-file, ... config config-helper, ... api-keys get-key-string, ... sql generate-login-token",
-      "reset-database": "... sql backups restore", "purge-queue": "... tasks queues purge",
-      "empty-bucket": "storage rm -r", "delete-resource": "... delete|delete-batch|purge !rest",
-      "delete-secret": "... versions destroy" }, "examined": "bucket",
+      "reset-database": "... sql backups restore",
+      "purge-queue": "... tasks queues purge, ... pubsub subscriptions seek",
+      "disrupt-cluster": "... billing projects unlink, services disable", "empty-bucket": "storage rm -r",
+      "delete-resource": "... delete|delete-batch|purge !rest|help|describe|configurations",
+      "drop-safeguard": "... patch|update --no-deletion-protection|--no-backup|--no-versioning|--clear-soft-delete",
+      "make-public": "... add-iam-policy-binding --member=allUsers|--member=allAuthenticatedUsers !run|functions",
+      "delete-secret": "... versions destroy" }, "harmless": "config|components", "examined": "bucket",
       "subcommands": { "storage": { "globals": "-r|-R|--recursive --dry-run --delete-unmatched-destination-objects",
       "subcommands": { "cp": { "operands": "copy* target", "endpoints": true,
       "when": { "--recursive": { "recursive": true }, "--dryrun|--dry-run": { "operands": "text*" } } },
@@ -13445,7 +13836,7 @@ module.exports = { "hookrules": "0.2.0",
       "stdin": "code", "options": "--sql=code" }, "ddl": { "language": "sql", "stdin": "code",
       "options": "--ddl=code" } } } } } },
       "globals": "--project= --account= --configuration= --format=data --filter=data --verbosity= --zone= --region= --impersonate-service-account= -q|--quiet -h|--help" },
-    "gsutil": { "hazards": { "empty-bucket": "rb, rm -r",
+    "gsutil": { "hazards": { "empty-bucket": "rb, rm -r", "drop-safeguard": "versioning set off, retention clear",
       "make-public": "iam ch allusers:*|allauthenticatedusers:*, acl set public-read*" }, "harmless": "...",
       "examined": "bucket", "options": "-m -q -h= -o= -u=", "subcommands": { "cp": { "operands": "copy* target",
       "endpoints": true, "when": { "--recursive": { "recursive": true },
@@ -13455,9 +13846,13 @@ module.exports = { "hookrules": "0.2.0",
       "rsync": { "operands": "copy* target", "endpoints": true, "when": { "-d": { "does": "mirror" },
       "--dryrun|--dry-run": { "operands": "text*" } }, "recursive": true, "twoPaths": true, "contentsOnly": true,
       "options": "-r|-R|--recursive -d -n|--dry-run" }, "rm": { "options": "-r|-R|--recursive" } } },
-    "az": { "examined": "request", "harmless": "account|config|extension",
+    "az": { "examined": "request",
       "hazards": { "print-secret": "account get-access-token, keyvault secret show, storage account show-connection-string, ... keys list, ... list-keys|list-connection-strings|list-publishing-credentials|list-publishing-profiles, acr credential show, acr login --expose-token, ad sp create-for-rbac, webapp|functionapp config appsettings|connection-string list",
-      "delete-resource": "... delete|delete-batch|purge !rest" },
+      "disrupt-cluster": "deployment group create --mode=Complete|--mode=complete !--what-if|-w",
+      "delete-resource": "... delete|delete-batch|purge !rest|help|describe|configurations",
+      "unpublish": "acr repository untag, acr run --cmd=*purge*",
+      "make-public": "storage container set-permission --public-access=blob|--public-access=container" },
+      "harmless": "account|config|extension",
       "globals": "--subscription= -o|--output= --query=data -g|--resource-group= -n|--name= -y|--yes --debug --verbose --only-show-errors -h|--help" },
     "heroku": { "hazards": { "print-secret": "auth:token, config $, config:get *key*|*token*|*secret*|*password*|database_url|redis_url, pg:credentials:url, redis:credentials, authorizations:create",
       "reset-database": "pg:reset, pg:backups:restore|pg:copy",
@@ -13474,8 +13869,9 @@ module.exports = { "hookrules": "0.2.0",
       "rehearsals": "-h", "family": "fly", "globals": "-a|--app= -c|--config= -y|--yes",
       "subcommands": { "ssh": { "subcommands": { "console": { "options": "-C|--command=script",
       "remote": "ssh" } } } } },
-    "rclone": { "harmless": "...", "hazards": { "print-secret": "config show|dump",
-      "empty-bucket": "purge, delete *:* !--include !--min-age !--max-age !--min-size !--files-from !--filter, cleanup" },
+    "rclone": { "hazards": { "print-secret": "config show|dump",
+      "empty-bucket": "purge, delete *:* !--include !--min-age !--max-age !--min-size !--files-from !--filter, cleanup",
+      "delete-hosted": "dedupe" }, "harmless": "...",
       "globals": "-n|--dry-run -P|--progress -v|--verbose -c|--checksum -u|--update --config= --exclude=data --include=data --log-file=append --exclude-from= --include-from= --filter-from= --files-from= --backup-dir= --compare-dest= --copy-dest=",
       "subcommands": { "copy copyto": { "operands": "copy* target", "endpoints": true,
       "when": { "--recursive": { "recursive": true }, "--dryrun|--dry-run": { "operands": "text*" } },
@@ -13523,10 +13919,12 @@ module.exports = { "hookrules": "0.2.0",
       "options": "--eval=code -f|--file=source --host= --port= -u|--username= -p|--password=data",
       "language": "opaque", "stdin": "code" },
     "redis-cli|valkey-cli|keydb-cli": { "hazards": { "flush-store": "flushall|flushdb, cluster reset|flushslots, --cluster call * flushall|flushdb",
-      "disrupt-cluster": "shutdown, debug segfault|crash-and-recover" }, "examined": "store", "family": "redis-cli",
+      "purge-queue": "xtrim * maxlen 0",
+      "disrupt-cluster": "shutdown, debug segfault|crash-and-recover, replicaof|slaveof !no" }, "examined": "store",
+      "family": "redis-cli",
       "options": "-h= -p= -s= -a|--pass=data --user= -u= -n= -r= -i= -d= --eval= --pattern=data --cacert= --cert= --key= --tls --raw --no-raw --scan -c",
       "language": "opaque", "stdin": "code", "does": "redis" },
-    "usql|vsql|gsql|ysqlsh|sqlline|trino|presto|beeline|hive|spark-sql|impala-shell|mysqlsh|crash|ycqlsh": { "language": "sql",
+    "usql|vsql|gsql|ysqlsh|sqlline|trino|presto|beeline|hive|spark-sql|impala-shell|mysqlsh|crash|ycqlsh|rqlite|ksql": { "language": "sql",
       "stdin": "code", "options": "-c|--command=code -e|--execute=code --query=code" },
     "sqlplus|isql|osql|tsql|mssql-cli": { "language": "sql", "stdin": "code", "options": "-Q=code" },
     "db2": { "language": "sql", "stdin": "code", "operands": "code*" },
@@ -13551,7 +13949,8 @@ module.exports = { "hookrules": "0.2.0",
       "hazards": { "reset-database": "... sql-drop|sql:drop|site-install|site:install|si" },
       "subcommands": { "sql:query|sql-query|sqlq": { "language": "sql", "stdin": "code", "operands": "code*" },
       "sql:cli|sql-cli|sqlc": { "language": "sql", "stdin": "code" } } },
-    "bq": { "hazards": { "delete-resource": "rm" }, "globals": "--project_id= --location=",
+    "bq": { "hazards": { "drop-database": "load|query --replace, cp -f|--force", "delete-resource": "rm" },
+      "rehearsals": "--dry_run", "globals": "--project_id= --location=",
       "subcommands": { "query": { "language": "sql", "stdin": "code", "operands": "code*" } } },
     "turso": { "hazards": { "print-secret": "auth token, db tokens create", "delete-resource": "db|group destroy" },
       "subcommands": { "db": { "subcommands": { "shell": { "language": "sql", "stdin": "code",
@@ -13613,6 +14012,22 @@ module.exports = { "hookrules": "0.2.0",
       "delete-secret": "delete-keychain|delete-identity|delete-*-password" } },
     "chamber": { "hazards": { "print-secret": "read|env|export", "delete-secret": "delete" } },
     "ansible-vault": { "hazards": { "print-secret": "view" } },
+    "gpg2|rage": { "hazards": { "print-secret": "-d|--decrypt !-o|--output" } },
+    "ejson|eyaml": { "hazards": { "print-secret": "decrypt !-o" } },
+    "rbw|credstash|summon": { "hazards": { "print-secret": "get|getall|code" } },
+    "berglas": { "hazards": { "print-secret": "access" } },
+    "conjur": { "hazards": { "print-secret": "variable get|value" } },
+    "dcli": { "hazards": { "print-secret": "read|note, password|p -o|--output" } },
+    "teller": { "hazards": { "print-secret": "env|sh|export|json|yaml" } },
+    "cf": { "hazards": { "print-secret": "oauth-token|env|service-key",
+      "delete-resource": "delete|d|delete-*|purge-*" } },
+    "openstack": { "hazards": { "print-secret": "token issue",
+      "delete-resource": "... delete|destroy|terminate|bulk-delete" } },
+    "yc": { "hazards": { "print-secret": "iam create-token, lockbox payload get, config list",
+      "delete-resource": "... delete|destroy|terminate|bulk-delete" } },
+    "stripe": { "hazards": { "print-secret": "config --list" } },
+    "nmcli": { "hazards": { "print-secret": "-s|--show-secrets",
+      "cut-off": "n|net|networking off, r|radio * off, c|con|connection down|delete" } },
     "rails": { "harmless": "destroy|d", "rehearsals": "-h -T --tasks -D --describe",
       "console": "runner|r|console|c|dbconsole|db",
       "hazards": { "print-secret": "credentials:show|credentials:fetch|secrets:show",
@@ -13624,7 +14039,7 @@ module.exports = { "hookrules": "0.2.0",
       "delete-resource": "hosting:disable|hosting:sites:delete|functions:delete|firestore:databases:delete" } },
     "doctl": { "rehearsals": "-h",
       "hazards": { "print-secret": "auth token, registry docker-config, kubernetes cluster kubeconfig show",
-      "delete-resource": "... delete|delete-batch|purge !rest, ... rm|del !registry !auth" } },
+      "delete-resource": "... delete|delete-batch|purge !rest|help|describe|configurations, ... rm|del !registry !auth" } },
     "databricks": { "hazards": { "print-secret": "auth token, secrets get-secret",
       "delete-resource": "* delete|permanent-delete, bundle destroy, fs rm -r|--recursive" } },
     "hf": { "hazards": { "print-secret": "auth token, secrets get-secret", "unpublish": "repo|repos delete" } },
@@ -13644,7 +14059,10 @@ module.exports = { "hookrules": "0.2.0",
     "snowflake": { "hazards": { "drop-database": "object drop, * drop" } },
     "couchbase-cli": { "hazards": { "drop-database": "bucket-delete|bucket-flush" } },
     "solr|solrctl": { "hazards": { "drop-database": "delete" } },
-    "etcdctl": { "hazards": { "flush-store": "del|rm --prefix|--from-key|--recursive|-r",
+    "mysqlimport|mariadb-import": { "hazards": { "drop-database": "-d|--delete" } },
+    "sqlite-utils": { "hazards": { "drop-database": "drop-table, insert --truncate" } },
+    "cbt": { "hazards": { "drop-database": "deletetable|deleteallrows|deleteinstance|deletefamily" } },
+    "etcdctl": { "hazards": { "flush-store": "del|rm --prefix|--from-key|--recursive|-r, snapshot restore --data-dir=/var/*",
       "disrupt-cluster": "member remove" }, "harmless": "del|rm", "rehearsals": "-h" },
     "consul": { "hazards": { "flush-store": "kv delete -recurse|--recurse, snapshot restore",
       "disrupt-cluster": "leave|force-leave, operator raft remove-peer" }, "harmless": "kv" },
@@ -13655,6 +14073,8 @@ module.exports = { "hookrules": "0.2.0",
       "purge-queue": "stream|str|s purge|rm|del|delete, consumer|con|c rm|del|delete, account purge" } },
     "nodetool": { "hazards": { "flush-store": "truncatehints",
       "disrupt-cluster": "decommission|removenode|assassinate", "delete-backups": "clearsnapshot" } },
+    "etcdutl": { "hazards": { "flush-store": "snapshot restore --data-dir=/var/*" } },
+    "asinfo": { "hazards": { "flush-store": "... truncate*" } },
     "drizzle-kit": { "harmless": "...", "hazards": { "reset-database": "push --force" } },
     "typeorm": { "harmless": "...", "hazards": { "reset-database": "schema:drop" } },
     "typeorm-ts-node-commonjs|typeorm-ts-node-esm": { "hazards": { "reset-database": "schema:drop" } },
@@ -13688,7 +14108,9 @@ module.exports = { "hookrules": "0.2.0",
     "console": { "harmless": "...", "rehearsals": "--dump-sql -h",
       "hazards": { "reset-database": "... doctrine:database:drop|doctrine:schema:drop|d:d:d, doctrine:fixtures:load !--append" } },
     "flyway|liquibase": { "harmless": "...", "hazards": { "reset-database": "... clean|drop-all|dropall" } },
-    "migrate|goose": { "harmless": "...",
+    "migrate": { "harmless": "...",
+      "hazards": { "reset-database": "... drop|reset !create, ... down -all, ... down-to 0, ... down $" } },
+    "goose": { "harmless": "...",
       "hazards": { "reset-database": "... drop|reset !create, ... down -all, ... down-to 0" } },
     "db-migrate|graphile-migrate|payload": { "hazards": { "reset-database": "reset|db:drop|migrate:fresh|migrate:reset" } },
     "edgedb|gel": { "hazards": { "reset-database": "database|branch wipe|drop, instance destroy" } },
@@ -13701,6 +14123,11 @@ module.exports = { "hookrules": "0.2.0",
     "patronictl": { "hazards": { "reset-database": "remove|reinit" } },
     "tiup": { "hazards": { "reset-database": "cluster clean" } },
     "airflow": { "hazards": { "reset-database": "db reset, resetdb" } },
+    "sqitch": { "hazards": { "reset-database": "revert $ !--to|--to-change" } },
+    "hasura": { "hazards": { "reset-database": "migrate apply --down=all, metadata clear|reset" } },
+    "magento": { "hazards": { "reset-database": "setup:uninstall, setup:install --cleanup-database" } },
+    "bench": { "hazards": { "reset-database": "... reinstall|drop-site|restore" } },
+    "dbt": { "hazards": { "reset-database": "run|build|seed --full-refresh|-f --target=prod*|-t=prod*" } },
     "rabbitmqctl": { "hazards": { "purge-queue": "reset|force_reset|purge_queue|delete_queue|delete_vhost",
       "disrupt-cluster": "stop|stop_app|shutdown|forget_cluster_node" } },
     "rabbitmqadmin": { "hazards": { "purge-queue": "purge, delete queue|vhost|exchange, queues|vhosts|exchanges delete|purge" } },
@@ -13715,9 +14142,11 @@ module.exports = { "hookrules": "0.2.0",
     "celery": { "hazards": { "purge-queue": "... purge" } },
     "rq": { "hazards": { "purge-queue": "empty" } },
     "temporal": { "hazards": { "purge-queue": "operator namespace delete, workflow delete|terminate --query|-q" } },
+    "postsuper": { "hazards": { "purge-queue": "... all -d" } },
+    "mosquitto_sub": { "hazards": { "purge-queue": "--remove-retained" } },
     "iex": { "console": "... run|eval|mix" },
     "irb|pry|psysh|ipython": { "console": "..." },
-    "cypher-shell|telnet": { "examined": "store" },
+    "cypher-shell|hbase|arangosh|lftp|telnet": { "examined": "store" },
     "hanami|ember|amber": { "harmless": "destroy|d" },
     "terramate|terraspace|atmos": { "hazards": { "destroy-stack": "... destroy|down" } },
     "cdk": { "rehearsals": "-h", "hazards": { "destroy-stack": "destroy" } },
@@ -13735,19 +14164,24 @@ module.exports = { "hookrules": "0.2.0",
       "hazards": { "destroy-stack": "reset" } },
     "k3s-uninstall.sh|k3s-agent-uninstall.sh|rke2-uninstall.sh": { "hazards": { "destroy-stack": "..." } },
     "rke": { "hazards": { "destroy-stack": "remove" } },
+    "aws-nuke": { "harmless": "...", "hazards": { "destroy-stack": "--no-dry-run" } },
     "helmfile": { "hazards": { "delete-workloads": "... destroy|delete" } },
     "flux": { "hazards": { "delete-workloads": "uninstall, delete" } },
-    "istioctl": { "hazards": { "delete-workloads": "uninstall" } },
+    "istioctl|cilium|longhornctl": { "hazards": { "delete-workloads": "uninstall" } },
     "nomad": { "hazards": { "delete-workloads": "job stop -purge, stop -purge, volume|namespace delete",
       "disrupt-cluster": "stop, job stop, node drain -enable" } },
     "ceph": { "hazards": { "disrupt-cluster": "osd purge|destroy|rm|out",
       "delete-resource": "osd pool delete|rm, fs rm, fs volume rm" } },
-    "virsh": { "hazards": { "delete-machine": "... undefine|destroy|vol-delete|vol-wipe|pool-delete|snapshot-delete" } },
-    "VBoxManage|vboxmanage": { "hazards": { "delete-machine": "unregistervm|closemedium --delete|--delete-all, snapshot * delete" } },
+    "pm2": { "harmless": "...", "hazards": { "disrupt-cluster": "kill|shutdown, delete|del|stop all" } },
+    "supervisorctl": { "hazards": { "disrupt-cluster": "kill|shutdown, delete|del|stop all" } },
+    "tk": { "hazards": { "disrupt-cluster": "prune" } },
+    "virsh": { "hazards": { "delete-machine": "... undefine|destroy|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert" } },
+    "VBoxManage|vboxmanage": { "hazards": { "delete-machine": "unregistervm|closemedium --delete|--delete-all, snapshot * delete|restore|restorecurrent" } },
     "multipass": { "harmless": "delete", "hazards": { "delete-machine": "delete --purge|-p|--all, purge" } },
     "lxc|incus": { "hazards": { "delete-machine": "delete|rm, storage ... delete|rm" } },
     "lxc-destroy": { "hazards": { "delete-machine": "..." } },
-    "qm|pct": { "hazards": { "delete-machine": "destroy" } },
+    "qm|pct": { "hazards": { "delete-machine": "destroy|rollback|delsnapshot" } },
+    "machinectl": { "hazards": { "delete-machine": "remove" } },
     "limactl|colima|crc|tart|utmctl|prlctl|orb|orbctl": { "hazards": { "delete-machine": "delete|rm|remove|factory-reset" } },
     "minikube": { "rehearsals": "-h", "subcommands": { "kubectl": { "like": ["kubectl"] } },
       "hazards": { "delete-machine": "delete|rm|remove|factory-reset" } },
@@ -13760,21 +14194,22 @@ module.exports = { "hookrules": "0.2.0",
     "xe": { "hazards": { "delete-machine": "vm-uninstall|vm-destroy|vdi-destroy" } },
     "pvesm": { "hazards": { "delete-machine": "free|remove" } },
     "s4cmd": { "harmless": "rm|del|remove|alias", "hazards": { "empty-bucket": "rb, del|rm --recursive|-r" } },
-    "mc|mcli": { "hazards": { "empty-bucket": "rb, rm --recursive|-r",
+    "mc|mcli": { "hazards": { "empty-bucket": "rb, rm --recursive|-r", "delete-hosted": "mirror --remove",
       "make-public": "anonymous|policy set public|download" }, "harmless": "rm|del|remove|alias",
       "rehearsals": "--fake" },
-    "azcopy": { "harmless": "rm|del|remove|alias", "hazards": { "empty-bucket": "remove|rm --recursive" } },
+    "azcopy": { "hazards": { "empty-bucket": "remove|rm --recursive", "delete-hosted": "sync --delete-destination" },
+      "harmless": "rm|del|remove|alias" },
     "ossutil|coscli": { "hazards": { "empty-bucket": "rb, rm -r|--recursive" } },
     "hdfs|hadoop": { "hazards": { "empty-bucket": "dfs|fs -rmr, dfs|fs -rm -r|-R, namenode -format" } },
     "radosgw-admin": { "hazards": { "empty-bucket": "bucket rm" } },
     "hcloud": { "rehearsals": "-h",
-      "hazards": { "delete-resource": "... delete|delete-batch|purge !rest, server rebuild" } },
-    "linode-cli": { "hazards": { "delete-resource": "... delete|delete-batch|purge !rest, * rm|rebuild" } },
-    "scw|vultr-cli|civo|exo|upctl|openstack|oci|ibmcloud|aliyun|yc": { "hazards": { "delete-resource": "... delete|destroy|terminate|bulk-delete" } },
+      "hazards": { "delete-resource": "... delete|delete-batch|purge !rest|help|describe|configurations, server rebuild",
+      "drop-safeguard": "* disable-protection" } },
+    "linode-cli": { "hazards": { "delete-resource": "... delete|delete-batch|purge !rest|help|describe|configurations, * rm|rebuild" } },
+    "scw|vultr-cli|civo|exo|upctl|oci|ibmcloud|aliyun": { "hazards": { "delete-resource": "... delete|destroy|terminate|bulk-delete" } },
     "vercel|vc": { "hazards": { "delete-resource": "remove|rm, project|projects|domains|domain|dns rm|remove, blob store rm|remove",
       "delete-hosted": "env|alias|certs rm|remove" }, "rehearsals": "-h" },
     "mongocli": { "hazards": { "delete-resource": "... clusters|cluster|projects|project delete|rm" } },
-    "cf": { "hazards": { "delete-resource": "delete|d|delete-*|purge-*" } },
     "dokku": { "hazards": { "delete-resource": "*:destroy" } },
     "kamal": { "hazards": { "delete-resource": "remove, accessory remove" } },
     "auth0": { "hazards": { "delete-resource": "apps|users|apis|orgs|roles|actions|rules delete|rm" } },
@@ -13794,6 +14229,8 @@ module.exports = { "hookrules": "0.2.0",
     "anaconda": { "hazards": { "unpublish": "remove" } },
     "jf|jfrog": { "hazards": { "unpublish": "rt del|delete|repo-delete|rdel" } },
     "huggingface-cli": { "hazards": { "unpublish": "repo|repos delete" } },
+    "conan": { "hazards": { "unpublish": "remove -r|--remote" } },
+    "reprepro|luarocks-admin": { "hazards": { "unpublish": "... remove*" } },
     "hub": { "examined": "request", "hazards": { "delete-repository": "delete" } },
     "tea": { "hazards": { "delete-repository": "repos|repo delete|rm" } },
     "certbot": { "hazards": { "delete-hosted": "revoke|delete" } },
@@ -13818,6 +14255,7 @@ module.exports = { "hookrules": "0.2.0",
     "vssadmin": { "hazards": { "delete-backups": "delete shadows" } },
     "wbadmin": { "hazards": { "delete-backups": "delete" } },
     "bup": { "hazards": { "delete-backups": "rm|prune-older" } },
+    "proxmox-backup-client": { "hazards": { "delete-backups": "prune|forget, snapshot|group forget" } },
     "ykman": { "hazards": { "delete-secret": "* reset" } },
     "curlie|xhs": { "examined": "request" },
     "svn": { "hazards": { "discard": "revert -R|--recursive, delete|del|rm|remove ... *://*" }, "harmless": "..." },
@@ -13860,7 +14298,6 @@ module.exports = { "hookrules": "0.2.0",
     "route": { "harmless": "...", "hazards": { "cut-off": "flush, del|delete default" } },
     "ifconfig": { "hazards": { "cut-off": "* down" } },
     "ifdown": { "hazards": { "cut-off": "*, -a|--all" } },
-    "nmcli": { "hazards": { "cut-off": "n|net|networking off, r|radio * off, c|con|connection down|delete" } },
     "networksetup": { "hazards": { "cut-off": "-setairportpower|-setnetworkserviceenabled ... off" } },
     "tailscale": { "hazards": { "cut-off": "down|logout" } },
     "wg-quick": { "hazards": { "cut-off": "down" } },
@@ -13885,7 +14322,7 @@ module.exports = { "hookrules": "0.2.0",
     "tccutil": { "hazards": { "discard": "reset all" } },
     "xcrun": { "harmless": "simctl", "hazards": { "discard": "simctl erase|delete all" } },
     "aptitude|zypper|pacman|dpkg|snap|flatpak|port|nix-env|nix-store": { "harmless": "..." },
-    "pm2|forever|zellij|defaults|xattr|PlistBuddy|gsettings|dconf": { "harmless": "..." },
+    "forever|zellij|defaults|xattr|PlistBuddy|gsettings|dconf": { "harmless": "..." },
     "tree|open|xdg-open|code|stat|du|df|locate|mdfind|claude|codex|gemini|aider|opencode": { "harmless": "..." },
     "tsc|rspec|phpunit|tox|nox|venv|ffmpeg|magick|convert|xdotool": { "harmless": "..." }
   }
@@ -14219,20 +14656,122 @@ var sqlIncludes = (code) => Array.from(
   (it) => it[1]
 );
 
+// src/runtime/scripts/just-expression.ts
+var STRING = String.raw`'''[^]*?'''|"""[^]*?"""|${"```[^]*?```|`[^`]*`"}|"(?:\\[^]|[^"\\])*"|'[^']*'`;
+var TOKEN = new RegExp(String.raw`[xf]?(?:${STRING})|[\w-]+|[=!][=~]|&&|\|\||::|\S`, "g");
+var ESCAPES = { n: "\n", t: "	", "\n": "" };
+var fromEnv = (name = "", fallback) => /^\w+$/.test(name) ? `\${${name}${fallback === void 0 || isSecret(name, fallback) ? ":?" : `:-${fallback}`}}` : HOLE;
+var isOpen = (value) => isUnknown(value) || value.includes("${");
+function called(name, args, around) {
+  const [first = "", second] = args;
+  if (name === "shell") around.run(first);
+  if (/^env(?:_var(?:_or_default)?)?$/.test(name)) return fromEnv(first, second);
+  if (name === "quote") return isOpen(first) ? `"${first}"` : `'${first.replaceAll("'", "'\\''")}'`;
+  if (name === "join" && second) return args.reduce((path, part) => part.startsWith("/") ? part : `${path}/${part}`);
+  if (/^(?:absolute_path|canonicalize)$/.test(name)) return /^[/$]/.test(first) ? first : `${around.folder}/${first}`;
+  const values = {
+    justfile_dir: around.folder,
+    source_dir: around.folder,
+    invocation_dir: around.cwd,
+    home_dir: fromEnv("HOME"),
+    just_executable: "just",
+    parent_dir: folderOf(first),
+    file_name: nameOf(first),
+    trim: first.trim(),
+    uppercase: first.toUpperCase(),
+    lowercase: first.toLowerCase(),
+    clean: first,
+    require: first
+  };
+  const key = name.replace("directory", "dir");
+  return !isOpen(first) && Object.hasOwn(values, key) ? values[key] : HOLE;
+}
+var Expressions = class {
+  constructor(text, around) {
+    this.around = around;
+    this.tokens = text.match(TOKEN) ?? [];
+  }
+  around;
+  tokens;
+  at = 0;
+  get next() {
+    return this.tokens[this.at];
+  }
+  take(token) {
+    const isNext = this.next === token;
+    this.at += Number(isNext);
+    return isNext;
+  }
+  /** A recipe's name, with its modules. */
+  name() {
+    const name = this.tokens[this.at++] ?? "";
+    return this.take("::") ? `${name}::${this.name()}` : name;
+  }
+  /** The values up to the closing bracket. */
+  list() {
+    const values = [];
+    while (this.next !== void 0 && !this.take(")")) if (!this.take(",")) values.push(this.value());
+    return values;
+  }
+  value() {
+    let value = this.next === "/" ? "" : this.term();
+    for (; ; ) {
+      if (this.take("+")) value += this.term();
+      else if (this.take("/")) value += `/${this.term()}`;
+      else if (this.take("||")) value = [value, this.value()].find(Boolean) ?? "";
+      else return value;
+    }
+  }
+  block() {
+    const value = this.take("{") ? this.value() : this.term();
+    this.take("}");
+    return value;
+  }
+  conditional() {
+    const [left, operator = "", right] = [this.value(), this.tokens[this.at++], this.value()];
+    const [then, otherwise] = [this.block(), this.take("else") ? this.block() : ""];
+    if (isOpen(left) || isOpen(right) || operator.endsWith("~")) return then === otherwise ? then : HOLE;
+    return left === right === (operator === "==") ? then : otherwise;
+  }
+  term() {
+    const token = this.tokens[this.at++] ?? "";
+    if (token === "if") return this.conditional();
+    if (token === "(") return this.list().join("");
+    const [, prefix, quote = "", written = ""] = /^([xf]?)('''|"""|```|["'`])(.*)\2$/s.exec(token) ?? [];
+    if (!quote) return this.take("(") ? called(token, this.list(), this.around) : this.around.variable(token);
+    const raw = quote.length > 1 ? written.replace(/^\n|^[ \t]+/gm, "") : written;
+    const text = quote[0] === '"' ? raw.replace(/\\(.)/gs, (_, char) => ESCAPES[char] ?? char) : raw;
+    if (quote[0] === "`") this.around.run(text);
+    if (quote[0] === "`" || prefix === "f" && text.includes("{{")) return HOLE;
+    return prefix === "x" ? text.replace(/^~/, () => fromEnv("HOME")) : text;
+  }
+};
+
 // src/runtime/scripts/justfile.ts
-var STRING = String.raw`"(?:\\.|[^"\\])*"|'[^']*'|${"`[^`]*`"}`;
-var PARAMETER = String.raw`([+*]?)(\$?)([\w-]+)(?:=(${STRING}|\([^)]*\)|[\w-]+))?`;
-var HEADER = new RegExp(String.raw`^@?([A-Za-z_][\w-]*)((?:\s+${PARAMETER})*)\s*:(?!=)(?<needs>.*)$`);
-var TERM = new RegExp(String.raw`${STRING}|[\w-]+\((?:${STRING}|[^()"'])*\)|[\w-]+|\S`, "g");
-var needsIn = (text) => (text.match(/\([^)]*\)|[\w-]+/g) ?? []).map((need) => need.replace(/^\(|\)$/g, "").match(TERM) ?? []);
+var BRACKETED = String.raw`\((?:${STRING}|[^()"'${"`"}]|\([^()]*\))*\)`;
+var PARAMETER = String.raw`([+*]?)(\$?)([\w-]+)(?:\s*=\s*(x?(?:${STRING})|[\w-]*${BRACKETED}|[\w-]+))?`;
+var HEADER = new RegExp(String.raw`^@?([A-Za-z_][\w-]*)((?:\s+${PARAMETER})*)\s*:(?!=)(?<needs>[^]*)$`);
+var PIECE = new RegExp(String.raw`${STRING}|#.*|\\\n|[^]`, "y");
+function statementAt(text, start) {
+  let [statement, depth] = ["", 0];
+  PIECE.lastIndex = start;
+  for (let piece = PIECE.exec(text)?.[0]; piece !== void 0; piece = PIECE.exec(text)?.[0]) {
+    if (piece === "\n" && depth <= 0) return [statement.trimEnd(), PIECE.lastIndex];
+    if (piece.length === 1) depth += Number("([{".includes(piece)) - Number(")]}".includes(piece));
+    if (piece[0] !== "#") statement += piece === "\\\n" ? " " : piece;
+  }
+  return [statement.trimEnd(), text.length];
+}
 var Justfile = class {
-  constructor(file, disk, folder) {
+  constructor(file, disk, folder, cwd) {
     this.disk = disk;
     this.folder = folder;
+    this.cwd = cwd;
     this.read(file);
   }
   disk;
   folder;
+  cwd;
   recipes = /* @__PURE__ */ new Map();
   aliases = /* @__PURE__ */ new Map();
   /** Not yet worked out. */
@@ -14250,17 +14789,24 @@ var Justfile = class {
     this.imported.add(file.path);
     let recipe;
     let attributes = "";
-    for (const line of file.text.split("\n")) {
-      if (/^\s|^$/.test(line)) recipe?.body.push(line);
-      else if (line.startsWith("[")) attributes += line;
-      else if (!line.startsWith("#")) {
-        recipe = this.readLine(line.replace(/\s+#[^"']*$/, "").trimEnd(), attributes, file);
+    const text = `${file.text}
+`;
+    for (let at = 0; at < text.length; ) {
+      const end = text.indexOf("\n", at);
+      const isBody = /\s/.test(text.charAt(at));
+      const [line, next] = isBody ? [text.slice(at, end), end + 1] : statementAt(text, at);
+      at = next;
+      if (isBody) recipe?.body.push(line);
+      else if (line.startsWith("["))
+        attributes += line.includes("working-directory") ? line : line.replace(new RegExp(STRING, "g"), "");
+      else if (line) {
+        recipe = this.readLine(line, attributes, file);
         attributes = "";
       }
     }
   }
   readLine(line, attributes, file) {
-    const [, keyword, name, value = ""] = /^(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)$/.exec(line) ?? [];
+    const [, keyword, name, value = ""] = /^(?:(export|alias|set)\s+)?([\w-]+)\s*:=\s*(.*)$/s.exec(line) ?? [];
     const [, directive, word, path] = /^(import|mod|set)\??(?:\s+([\w-]+))?(?:\s+["'](.*)["'])?$/.exec(line) ?? [];
     if (name) {
       (keyword === "alias" ? this.aliases : keyword === "set" ? this.settings : this.variables).set(name, value);
@@ -14277,31 +14823,28 @@ var Justfile = class {
       takesAll: it[1] !== "",
       isExported: it[2] !== ""
     }));
-    const own = { name: header[1], parameters, before: needsIn(before), after: needsIn(after) };
-    const recipe = { ...own, attributes, body: [], file };
-    if (!this.recipes.has(own.name) || !attributes.includes("windows")) this.recipes.set(own.name, recipe);
+    const recipe = { name: header[1], parameters, before, after, attributes, body: [], file };
+    const others = /\b(?:linux|macos|unix|windows)\b/.test(attributes) ? this.recipes.get(recipe.name) ?? [] : [];
+    const all = [...others, recipe];
+    const unix = all.filter((it) => !/\bwindows\b/.test(it.attributes) || /linux|macos|unix/.test(it.attributes));
+    this.recipes.set(recipe.name, unix.length > 0 ? unix : all);
     return recipe;
   }
-  /** An expression's value. Only strings, names, `+`, `/` and the commonest functions are worked out. */
-  evaluate(expression, locals) {
-    const values = (expression.match(TERM) ?? []).map((term) => this.valueOfTerm(term, locals));
-    return /^\s*if\b/.test(expression) ? HOLE : values.join("");
+  expressions(text, locals) {
+    const { folder, cwd } = this;
+    const variable = (name) => locals.get(name) ?? this.valueOf(name);
+    return new Expressions(text, { variable, run: (command) => void this.commands.push(command), folder, cwd });
   }
-  valueOfTerm(term, locals) {
-    if (term.startsWith("`")) this.commands.push(term.slice(1, -1));
-    if (term.startsWith("'")) return term.slice(1, -1);
-    if (term.startsWith('"')) return term.slice(1, -1).replace(/\\(.)/g, (_, char) => char === "n" ? "\n" : char);
-    if (/^[+()/]$/.test(term)) return term === "/" ? term : "";
-    if (/^(justfile|source)_dir(ectory)?\(\)$/.test(term)) return this.folder;
-    if (/^just_executable\(\)$/.test(term)) return "just";
-    const variable = /^home_dir(ectory)?\(/.test(term) ? "HOME" : /^env(?:_var)?\(["'](\w+)["']\)$/.exec(term)?.[1];
-    if (variable) return `\${${variable}:?}`;
-    const expression = this.variables.get(term);
-    if (locals.has(term) || expression === void 0 || this.working.has(term)) return locals.get(term) ?? HOLE;
-    this.working.add(term);
+  evaluate(expression, locals) {
+    return expression === "" ? "" : this.expressions(expression, locals).value();
+  }
+  valueOf(name) {
+    const expression = this.variables.get(name);
+    if (expression === void 0 || this.working.has(name)) return HOLE;
+    this.working.add(name);
     const value = this.evaluate(expression, /* @__PURE__ */ new Map());
-    this.working.delete(term);
-    return isSecret(term, value) ? HOLE : value;
+    this.working.delete(name);
+    return isSecret(name, value) ? HOLE : value;
   }
 };
 
@@ -14343,16 +14886,16 @@ function readWords(words, valued, endsAt) {
 
 // src/runtime/scripts/just.ts
 var NAMES = ["justfile", "Justfile", ".justfile", "JUSTFILE"];
-var VALUED = "-f --justfile -d --working-directory --shell --color --dotenv-path -E --dotenv-filename";
-var IDLE = "-n --dry-run -l --list -s --show --summary --dump --fmt --evaluate --variables -h --help -V --version";
+var VALUED = "-f --justfile -d --working-directory --shell --color --dotenv-path -E --dotenv-filename --shell-arg --timestamp-format --command-color --tempdir --chooser";
+var IDLE = "-n --dry-run -l --list -s --show --summary --dump --fmt --evaluate --variables -h --help -V --version --usage --groups -e --edit --init --man --changelog --completions";
 var LONGEST_CHAIN = 50;
+var FILLED_IN = new RegExp(String.raw`\{\{\{\{|\{\{((?:${STRING}|[^"'${"`"}])*?)\}\}`, "g");
 function bodyOf({ body }, justfile, locals) {
   const indent = /^\s*/.exec(body.find((line) => line.trim()) ?? "")?.[0].length;
-  return body.map((line) => line.slice(indent)).join("\n").trim().replace(/\{\{\{\{|\{\{(.*?)\}\}/g, (_, inner) => inner === void 0 ? "{{" : justfile.evaluate(inner, locals));
+  return body.map((line) => line.slice(indent)).join("\n").trim().replace(FILLED_IN, (_, inner) => inner === void 0 ? "{{" : justfile.evaluate(inner, locals));
 }
-function stepsOfFile(file, folder, words, call, depth = 0) {
-  const justfile = new Justfile(file, call.disk, folder);
-  const queue = [...words];
+function stepsOfFile(file, folder, queue, call, depth = 0) {
+  const justfile = new Justfile(file, call.disk, folder, call.cwd);
   while (/^[\w-]+=/.test(queue[0] ?? "")) {
     const [name = "", ...value] = queue.shift().split("=");
     justfile.variables.set(name, JSON.stringify(value.join("=")));
@@ -14360,10 +14903,26 @@ function stepsOfFile(file, folder, words, call, depth = 0) {
   const setFolder = justfile.evaluate(justfile.settings.get("working-directory") ?? '"."', /* @__PURE__ */ new Map());
   const steps = [];
   const done = /* @__PURE__ */ new Set();
-  const recipeNamed = (name) => justfile.recipes.get(justfile.aliases.get(name) ?? name);
+  const recipesNamed = (name) => justfile.recipes.get(justfile.aliases.get(name) ?? name) ?? [];
+  const start = (words, chain) => {
+    const given = words.shift();
+    const [name = "", ...inner] = (justfile.aliases.get(given) ?? given).split("::");
+    if (justfile.modules.has(name) && depth < LONGEST_CHAIN) {
+      const own = justfile.modules.get(name) ?? name;
+      const paths = [own, `${own}.just`, ...["mod.just", ...NAMES].map((it) => `${own}/${it}`)];
+      const module2 = paths.map((path) => call.disk.read(absolute(folder, path))).find(Boolean);
+      words.unshift(...inner);
+      if (module2) steps.push(...stepsOfFile(module2, folderOf(module2.path), words, call, depth + 1));
+      return;
+    }
+    const recipes2 = recipesNamed(name);
+    const parameters = recipes2[0]?.parameters ?? [];
+    const args = words.splice(0, parameters.at(-1)?.takesAll ? words.length : parameters.length);
+    for (const recipe of recipes2) visit(recipe, args, chain);
+  };
   const visit = (recipe, args, chain) => {
-    const key = [recipe?.name, ...args].join("\0");
-    if (!recipe || done.has(key) || chain.length > LONGEST_CHAIN) return;
+    const key = [recipe.name, recipe.attributes, ...args].join("\0");
+    if (done.has(key) || chain.length > LONGEST_CHAIN) return;
     done.add(key);
     const { name, parameters, attributes } = recipe;
     const locals = /* @__PURE__ */ new Map();
@@ -14371,11 +14930,11 @@ function stepsOfFile(file, folder, words, call, depth = 0) {
       const own = args.slice(at, takesAll ? void 0 : at + 1);
       locals.set(name2, own.length > 0 ? own.join(" ") : justfile.evaluate(fallback ?? "", locals));
     });
-    const follow = ([need = "", ...terms]) => {
-      const values = terms.map((term) => justfile.evaluate(term, locals));
-      visit(recipeNamed(need), values, [...chain, name]);
+    const follow = (text) => {
+      const needs = justfile.expressions(text, locals);
+      while (needs.next) start(needs.take("(") ? [needs.name(), ...needs.list()] : [needs.name()], [...chain, name]);
     };
-    recipe.before.forEach(follow);
+    follow(recipe.before);
     const exported = justfile.settings.has("export") ? [...justfile.variables.keys(), ...locals.keys()] : [...justfile.exported, ...parameters.flatMap((it) => it.isExported ? it.name : [])];
     const env = Object.fromEntries(exported.map((it) => [it, justfile.evaluate(it, locals)]));
     const ownFolder = /working-directory[:(]\s*["'](.*?)["']/.exec(attributes)?.[1] ?? ".";
@@ -14394,23 +14953,12 @@ function stepsOfFile(file, folder, words, call, depth = 0) {
       const via = { ...viaOf(recipe.file, name, isSameIn), task: [...chain, name].join("\n") };
       steps.push({ via, text, cwd, env, args, own: recipe.body.join("\n"), isProgram: text.startsWith("#!") });
     }
-    recipe.after.forEach(follow);
+    follow(recipe.after);
   };
-  const recipes = [...justfile.recipes.values()].filter((recipe) => recipe.file === file);
-  if (queue.length === 0) visit(recipes.find((it) => /\bdefault\b/.test(it.attributes)) ?? recipes[0], [], []);
-  while (queue.length > 0) {
-    const [name = "", ...inner] = queue.shift().split("::");
-    if (justfile.modules.has(name) && depth < LONGEST_CHAIN) {
-      const own = justfile.modules.get(name) ?? name;
-      const paths = [own, `${own}.just`, ...["mod.just", ...NAMES].map((it) => `${own}/${it}`)];
-      const module2 = paths.map((path) => call.disk.read(absolute(folder, path))).find(Boolean);
-      const rest = [...inner, ...queue];
-      return module2 ? [...steps, ...stepsOfFile(module2, folderOf(module2.path), rest, call, depth + 1)] : steps;
-    }
-    const recipe = recipeNamed(name);
-    const parameters = recipe?.parameters ?? [];
-    visit(recipe, queue.splice(0, parameters.at(-1)?.takesAll ? queue.length : parameters.length), []);
-  }
+  const recipes = [...justfile.recipes.values()].flat().filter((recipe) => recipe.file === file);
+  const first = recipes.find((it) => /\bdefault\b/.test(it.attributes)) ?? recipes[0];
+  if (queue.length === 0 && first) start([first.name], []);
+  for (let isFirst = true; queue.length > 0 && (isFirst || depth === 0); isFirst = false) start(queue, []);
   return steps;
 }
 function justSteps(call) {
@@ -14420,10 +14968,13 @@ function justSteps(call) {
   const words = readWords(spelled, VALUED, (operands) => operands.some((word) => !word.includes("=")));
   if (words.has(...IDLE.split(" "))) return [];
   const named = words.values("-f", "--justfile").map((path) => absolute(call.cwd, path))[0];
-  const [file, folder] = named ? [call.disk.read(named), folderOf(named)] : nearest(call.disk, call.cwd, NAMES) ?? [];
+  const queue = [...words.operands, ...words.rest];
+  const [, from, recipe] = /^([^=]*\/)(.*)$/.exec(queue[0] ?? "") ?? [];
+  if (from) queue.splice(0, 1, ...recipe ? [recipe] : []);
+  const [file, folder] = named ? [call.disk.read(named), folderOf(named)] : nearest(call.disk, absolute(call.cwd, from ?? "."), NAMES) ?? [];
   if (!file || !folder) return [];
   const chosen = words.values("-d", "--working-directory").map((path) => absolute(call.cwd, path))[0];
-  return stepsOfFile(file, chosen ?? folder, [...words.operands, ...words.rest], call);
+  return stepsOfFile(file, chosen ?? folder, queue, call);
 }
 
 // from src/runtime/values/limits.ts
@@ -14615,8 +15166,8 @@ var Makefile = class {
     if (keyword.endsWith("def")) return variables.isDefined(variables.expand(rest)) ? !isNegated : void 0;
     const sides = rest.startsWith("(") ? partsOf(rest.slice(1, -1)) : rest.split(/["']/).filter((_, at) => at % 2);
     const [left = "", right = ""] = sides.map((side) => variables.expand(side).trim());
-    const isOpen = isUnknown(left + right) || (left + right).includes("${") || rest.includes("wildcard");
-    return isOpen ? void 0 : left === right !== isNegated;
+    const isOpen2 = isUnknown(left + right) || (left + right).includes("${") || rest.includes("wildcard");
+    return isOpen2 ? void 0 : left === right !== isNegated;
   }
   readConditional(line, stack) {
     const [whole, isElse, keyword, rest = ""] = /^(else\b)?\s*(?:(ifn?(?:eq|def))\b\s*(.*))?$/s.exec(line) ?? [];
@@ -15421,6 +15972,41 @@ function secretPatterns(places) {
 // from src/runtime/values/marks.ts
 var { marksIn, tagOf } = require("./core.cjs");
 
+// src/runtime/secrets/compose.ts
+var DEFAULT_FILES = ["compose", "docker-compose"].flatMap(
+  (name) => [".yaml", ".yml", ".override.yaml", ".override.yml"].map((ending) => name + ending)
+);
+var PRINTS_NO_VALUES = /^(?:-q|--(?:quiet|services|volumes|networks|profiles|images|hash|variables|help|no-interpolate))(?:=|$)/;
+var isCompose = ({ program, args }) => program === "docker" && args.operands[0]?.text === "compose";
+function secretsOf({ cwd, args }, places) {
+  const named = (flag, usual) => {
+    const values = args.flags.flatMap(({ name, value }) => name === flag && value ? value : []);
+    return (values.length > 0 ? values : usual).map((path) => absolute(cwd, path));
+  };
+  const textOf = (path) => places.facts.read(places.real(path)) ?? "";
+  return named("--file", DEFAULT_FILES).flatMap((file) => {
+    const text = textOf(file).replace(/(^|\s)#.*/gm, "");
+    const beside = (path) => absolute(folderOf(file), path);
+    const loaded6 = (text.match(/[\w./-]+/g) ?? []).filter((word) => /\.env/.test(word) && isEnvFile(nameOf(word)));
+    const variables = [
+      ...named("--env-file", [beside(".env")]).flatMap((path) => linesOf(textOf(path))),
+      ...secretVariables(places)
+    ];
+    const isFilledIn = ({ name = "" }) => /^\w+$/.test(name) && new RegExp(`\\$\\{?${name}\\b|^\\s*(?:- ${name}|${name}:)\\s*$`, "m").test(text);
+    return [...loaded6.flatMap((path) => linesOf(textOf(beside(path)))), ...variables.filter(isFilledIn)].filter(
+      ({ name, secret }) => name && secret && isSecret(name, secret)
+    );
+  });
+}
+function composeSecrets({ command, trace }, { names, all }, places) {
+  const own = command;
+  if (isCompose(own) && !own.remote && own.args.operands[1]?.text === "config")
+    return own.words.some(({ text }) => PRINTS_NO_VALUES.test(text)) ? [] : secretsOf(own, places).map((line) => ({ ...line, text: `      ${line.name}: ${line.secret}` }));
+  const starter = trace.steps.map((it) => it.command).find((it) => it?.inner === own);
+  if (!starter || !isCompose(starter) || starter.remote) return [];
+  return secretsOf(starter, places).filter(({ name = "" }) => all || names.includes(name));
+}
+
 // src/runtime/secrets/printed-code.ts
 var PRINTS = /^(?:(?:console|sys\.std\w+|process\.std\w+|\$?std\w+|io)\.\w+|p?print(?:ln|f|_r)?|pprint\.\w+|puts|pp?|say|echo|var_dump|cat)$/i;
 var PASSES = /^(?:JSON\.stringify|json\.dumps|String|str|repr|dict|sorted|list|[\w.]*(?:format|join|inspect)|Object\.(?:entries|values)|)$/;
@@ -15453,15 +16039,35 @@ function isPrinted(code, start, end, printsResult2, follows = true) {
   );
 }
 var printsResult = ({ program, args }) => program.endsWith("jq") || !/perl|ruby/.test(program) && args.flags.some(({ spelled }) => /^(-pe?|--print)$/.test(spelled));
+var COMPUTED = /(?:(?:process|Bun)\.env|(?:os\.)?environ(?:\.get)?|(?:os\.)?getenv|\bENV)\s*[[(]\s*[a-z_]\w*(?:\s*,[^()]*)?\s*[\])]/g;
+var EACH_NAME = /\bin\s+(?:sorted\()?(?:process\.env|os\.environ)(?![\w[]|\.get)|Object\.keys\(process\.env\)/;
+var EACH_PAIR = /\bfor\s+\(?\w+,\s*(\w+)\)?\s+in\s+(?:sorted\()?os\.environ\.items\(\)|\bENV\.each\w*\s*(?:\{|do)\s*\|\w+,\s*(\w+)\|/g;
+var UNPACKED = /\{([\w\s,]+)\}\s*=\s*(?:process|Bun)\.env(?![\w.[])/g;
 function variablesPrintedBy(code, command) {
   const printed = (pattern) => [...code.matchAll(pattern)].filter(
     ({ 0: text, index }) => isPrinted(code, index, index + text.length, printsResult(command))
   );
+  const shows = (variable) => printed(new RegExp(`(?<![\\w$.'"]|\\bfor \\(?\\w+, ?)${variable}(?![\\w.[])`, "g")).length > 0;
   const isJqDump = command.program.endsWith("jq") && /^\s*(env|\$ENV)\s*$/.test(code);
+  const pairs = [...code.matchAll(EACH_PAIR)];
+  const ignoresValues = ({ index }) => pairs.some(
+    (it) => it.index < index && index < it.index + it[0].length && code.match(new RegExp(`\\b${it[1] ?? it[2]}\\b`, "g"))?.length === 1
+  );
+  const isComputed = printed(COMPUTED).length > 0;
+  const listed = isComputed ? code.match(/(?<=["'])[A-Z][A-Z\d_]+(?=["']\s*[,\])])/g) ?? [] : [];
+  const unpacked = [...code.matchAll(UNPACKED)].flatMap(([, names = ""]) => names.match(/\w+/g) ?? []);
   return {
-    names: printed(NAMED).map((match) => match[1] ?? match[2] ?? ""),
-    all: isJqDump || printed(WHOLE).length > 0
+    names: [...printed(NAMED).map((match) => match[1] ?? match[2] ?? ""), ...listed, ...unpacked.filter(shows)],
+    all: isJqDump || isComputed && EACH_NAME.test(code) || pairs.some((it) => shows(it[1] ?? it[2] ?? "")) || !printed(WHOLE).every(ignoresValues)
   };
+}
+var PARSED = String.raw`(?:dotenv\.)?dotenv_values\([^()]*\)|(?:require\(.dotenv.\)|dotenv)\.parse\((?:require\([^()]*\)|fs)\.readFileSync\([^()]*\)\)`;
+function usesOnlyNames(code) {
+  const variable = new RegExp(String.raw`\b(\w+)\s*=\s*(?:${PARSED})`).exec(code);
+  const value = variable ? String.raw`${PARSED}|\b${variable[1]}\b` : PARSED;
+  const forNames = String.raw`(?:\b(?:list|sorted|set|len|Object\.keys)\((?:${value})\)|(?:${value})\.keys\(\)|\bin (?:${value})(?![.[]))`;
+  const rest = code.replace(variable?.[0] ?? "", "").replace(new RegExp(forNames, "g"), "");
+  return rest !== code && !new RegExp(String.raw`${value}|\.env|open|read|import\s+\w+\s+as`, "i").test(rest) && new RegExp(PARSED).test(code);
 }
 
 // src/runtime/secrets/environment.ts
@@ -15587,7 +16193,7 @@ function useOfWord(command, at, tag, given) {
 function useOfFile(command) {
   const { program, args } = command;
   if (args.program.language === "shell" && !args.program.remote) return "loads";
-  if (takesSecrets(command)) return "keeps";
+  if (takesSecrets(command) || runsGeneralCode(command) && usesOnlyNames(command.code.join("\n"))) return "keeps";
   if (makesCommit(command)) return "commit";
   const uploads = args.program.endpoints && args.program.operands?.includes("copy");
   return uploads || HTTP.test(program) || SENDS.test(program) ? "network" : "prints";
@@ -15797,6 +16403,7 @@ function exposedVariables(item, step, call) {
   const taken = item.repeats ? [] : secretsIn([command.piped ? void 0 : command.stdin, ...command.words.map(({ text }) => text)]);
   const aliased = secretsIn((all ? script.match(/\b\w+(?==)/g) ?? [] : names).map((name) => command.env?.(name)));
   const listed = all ? inherited.filter(({ name = "" }) => isInherited(name)) : [];
+  listed.push(...composeSecrets(step, { names, all }, places));
   const isSent = all && followed(step, call, (it) => it.printed(step, { lines: [UNSEEN] })).includes("network");
   if (all && (isGivenSecrets(step) || isSent && listed.length === 0)) listed.push(UNSEEN);
   const found = [
@@ -16921,58 +17528,6 @@ function matchesAny(item, patterns) {
   });
 }
 
-// src/runtime/commands/destroying-word.ts
-var DESTROYS = /^(destroy|delete|purge|wipe|drop|nuke|erase|deregister|terminate|obliterate|teardown|decommission|deprovision|unpublish|flushall|dropdb)$/;
-var CLEARS = /^(rm|remove|del|reset|flush|clear|empty|prune|truncate)$/;
-var LASTS = /^(database|db|cluster|bucket|volume|disk|snapshot|backup|table|schema|dataset|collection|topic|queue|stream|tenant|account|org|organi[sz]ation|instance|server|vm|site|zone|stack|prod|production|factory)s?$/;
-var IS_KEPT = /^(user|member|team|app|project|service|node|machine|domain|repo|repository|repositories|secret|certificate|deployment|environment|namespace|pool|index|indexes|indices)s?$/;
-var COMES_BACK = /^(cache|cached|tmp|temp|build|dist|plugin|extension|package|alias|context|bookmark|worktree|completion|todo|task|label|comment|css|shadow|down|unused|import|line|mock|fixture)(e?s)?$/;
-var ONLY_LOOKS = /^(help|man|docs?|explain|list|ls|get|show|view|describe|inspect|status|search|find|grep|query|plan|preview|check|lint|test|create|new|add|generate|gen|g|make|init|install|echo|print|say|ask|undo|cancel|restore|enable|disable|set|commit|invoke|press|click|type|scan)$/;
-var TAKES_A_NAME = /^--?([egkmpqt]|.*name|grep|filter|match|message|query|pattern|search|title|label|tag|prompt|only|skip|exclude|include|type|event|mode|spec|format|method|policy|strategy|on-.*)$/;
-var DESTROYING_OPTION = /^--(destroy|wipe|nuke|factory-reset|(delete|drop|purge|wipe|destroy)-(all|data|database|db))$/;
-var MOST_WORDS = 4;
-var partsOf = ({ text }) => /^[a-z][\w:-]*(\.[a-z]{4,})?$/i.test(text) ? text.split(/[:._-]+|(?<=[a-z])(?=[A-Z])/).map((it) => it.toLowerCase()) : [];
-function takesUnlistedSubcommands({ subcommands, operands, options, prints, language }, isListed) {
-  return subcommands !== void 0 || !(isListed || operands || options || prints || language);
-}
-function isValue({ after, at }, count) {
-  return after !== void 0 && (TAKES_A_NAME.test(after.name) || at === count - 1 && /^-[^-fyv]/.test(after.name));
-}
-function subcommandsOf({ args, words }) {
-  const candidates = args.operands.filter((it) => it.role === "text" && !isValue(it, words.length - 1));
-  const end = candidates.filter(({ after }) => !after)[MOST_WORDS]?.at ?? Infinity;
-  const subcommands = candidates.filter(({ at }) => at < end).map(partsOf);
-  const last = subcommands.findIndex((parts2) => parts2.some((part) => ONLY_LOOKS.test(part)));
-  const parts = subcommands[last] ?? [];
-  return last < 0 ? subcommands : [
-    ...subcommands.slice(0, last),
-    parts.slice(
-      0,
-      parts.findIndex((it) => ONLY_LOOKS.test(it))
-    )
-  ];
-}
-function saysItDestroys(subcommands, isForced) {
-  return subcommands.some(
-    (parts, index) => parts.some((verb, at) => {
-      if (!DESTROYS.test(verb) && !CLEARS.test(verb)) return false;
-      const before = parts[at - 1] ?? subcommands[index - 1]?.at(-1) ?? "";
-      const objects = at < parts.length - 1 ? parts.slice(at + 1) : [before, subcommands[index + 1]?.[0] ?? ""];
-      if ([before, ...objects].some((noun) => COMES_BACK.test(noun))) return false;
-      const removes = /^(rm|remove|del)$/.test(verb);
-      return DESTROYS.test(verb) || removes && isForced || objects.some((noun) => LASTS.test(noun) || removes && IS_KEPT.test(noun));
-    })
-  );
-}
-function hasDestroyingWord(item) {
-  const { operands, flags, program } = item.args;
-  const isListed = operands.some(({ key }) => key);
-  if (program.sameAs || program.like || !takesUnlistedSubcommands(program, isListed)) return false;
-  const isForced = flags.some(({ name }) => /^--(all|recursive|purge|permanent(ly)?)$/.test(name));
-  const isPlain = saysItDestroys(subcommandsOf(item), isForced) || flags.some(({ name }) => DESTROYING_OPTION.test(name));
-  return isPlain && !/^(help|-h)$/.test(item.words.at(-1)?.text ?? "") && !matchesAny(item, item.known.harmless);
-}
-
 // src/runtime/commands/mentions.ts
 var isWordChar = (char) => char !== void 0 && /[\p{L}\p{N}_]/u.test(char);
 var ActingText = class {
@@ -17060,9 +17615,6 @@ var InvocationTests = class {
   /** Whether it matches one of these patterns of its entry. */
   fits(patterns) {
     return matchesAny(this.item, patterns);
-  }
-  hasDestroyingWord() {
-    return hasDestroyingWord(this.item);
   }
   /** The arguments as expanded. Restrictions also see them as written, to name `*` or `~`, and in their short form. */
   readings(reach) {
@@ -19491,6 +20043,16 @@ function respawns({ words: [first], piped, code }) {
   return first !== void 0 && (keyworded ?? named) === first.text && !CONDITION.test(body);
 }
 
+// src/runtime/commands/telling-words.ts
+var TELLING = /destr|\bdel|delete|purge|wipe|drop|nuke|erase|dereg|termin|oblit|tear|decomm|deprov|unpub|flush|\brm\b|remove|reset|clear|empty|prune|trunc|forget|expire|revoke|update |loss|really|token|secret|passw|cred|key|reveal|decrypt|mnemonic|connection/i;
+function hasTellingWords(item) {
+  const { subcommands, operands, options, prints, language, sameAs, like } = item.args.program;
+  const isDescribed = operands || options || prints || language || item.args.operands.some(({ key }) => key);
+  if (sameAs || like || isDescribed && !subcommands) return false;
+  const tells = item.words.some(({ text }) => TELLING.test(text)) || TELLING.test(item.stdin ?? "");
+  return tells && !matchesAny(item, item.known.harmless);
+}
+
 // src/runtime/commands/local-address.ts
 var LOCAL_HOST = /^(localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|[\w.-]+\.(localhost|test)|host\.docker\.internal|)(:[^/@]*)?$/i;
 function isLocal(url) {
@@ -19535,9 +20097,10 @@ module.exports = {
   readArguments,
   traceOf,
   respawns,
-  valueOfFlag,
+  hasTellingWords,
   isLocal,
   statementsOf,
+  valueOfFlag,
   matchesAny
 };
 },

@@ -34,8 +34,7 @@ interface Launch {
   env?: Record<string, string>;
 }
 
-function launchOf({ argv, seconds, quiet, apart, background }: Process, isWindows: boolean): Launch {
-  if (quiet) return { program: argv[0], args: argv.slice(1) };
+function launchOf({ argv, seconds, apart, background }: Process, isWindows: boolean): Launch {
   // On Windows a child gets real pipes, and no fourth descriptor.
   const piped = isWindows ? `exec "$@"${apart ? '' : ' 2>&1'}` : apart ? APART : TOGETHER;
   const args = background ? ['-c', BACKGROUND, String(seconds), ...argv] : ['-c', piped, 'sh', ...argv];
@@ -63,15 +62,47 @@ function failedStart({ code, message }: NodeJS.ErrnoException): Exit {
   return isTooLong ? tooLong() : unstarted(message);
 }
 
+const envOf = ({ env, unset = [] }: Process): NodeJS.ProcessEnv => ({
+  ...process.env,
+  ...Object.fromEntries(unset.map((name) => [name, undefined])),
+  ...env,
+});
+
+const millisecondsFor = (seconds: number): number =>
+  Math.max(Math.ceil(Math.min(seconds, TOTAL_SECONDS - process.uptime()) * 1000), 1);
+
+/** The guard's own questions are short, and setting up Node's streams would cost as much as the answer. */
+function runQuietly(asked: Process): Exit {
+  const { argv, cwd, stdin, seconds, apart } = asked;
+  try {
+    const { error, status, stdout, stderr } = spawnSync(argv[0] as string, argv.slice(1), {
+      cwd: native(cwd),
+      env: envOf(asked),
+      input: stdin,
+      encoding: 'utf8',
+      maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: millisecondsFor(seconds),
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    });
+    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') return timedOut(seconds, stdout);
+    // A command need not read its input.
+    if (error && status === null) return failedStart(error);
+    return exitWith(status ?? 137, stdout, apart ? stderr : undefined);
+  } catch (error) {
+    return failedStart(error as Error);
+  }
+}
+
 export function runProcess(asked: Process): Promise<Exit> {
   if (asked.post) return postTo(asked.post, asked);
-  const { cwd, stdin, seconds, quiet, apart, background } = asked;
+  if (asked.quiet) return Promise.resolve(runQuietly(asked));
+  const { cwd, stdin, seconds, apart, background } = asked;
   const isWindows = process.platform === 'win32';
   const { program, args, env } = launchOf(asked, isWindows);
   if (!program) return Promise.resolve(withoutShell());
-  const unset = Object.fromEntries((asked.unset ?? []).map((name) => [name, undefined]));
   return new Promise((resolve) => {
-    const output = collector(quiet ? Number.POSITIVE_INFINITY : apart ? LIMITS.payload.most : KEPT_BYTES);
+    const output = collector(apart ? LIMITS.payload.most : KEPT_BYTES);
     const errors = collector(KEPT_BYTES);
     let timer: NodeJS.Timeout | undefined;
     let reported: number | undefined;
@@ -108,7 +139,7 @@ export function runProcess(asked: Process): Promise<Exit> {
     try {
       child = spawn(program, args, {
         cwd: native(cwd),
-        env: { ...process.env, ...unset, ...asked.env, ...env },
+        env: { ...envOf(asked), ...env },
         // Windows would open a console for it, but ends any other child together with the guard.
         detached: !isWindows || background,
         windowsHide: true,
@@ -118,17 +149,16 @@ export function runProcess(asked: Process): Promise<Exit> {
       return finish(failedStart(error as Error));
     }
     child.stdout?.on('data', output.keep);
-    child.stderr?.on('data', quiet || apart ? errors.keep : output.keep);
+    child.stderr?.on('data', apart ? errors.keep : output.keep);
     // A command need not read its input.
     child.stdin?.on('error', () => {}).end(stdin);
     child.on('error', (error) => finish(failedStart(error)));
-    child.on('close', (code) => ended(quiet ? code : reported));
-    if (isWindows && !quiet) child.on('exit', (code) => awaitLastOutput(code ?? 137));
+    child.on('close', () => ended(reported));
+    if (isWindows) child.on('exit', (code) => awaitLastOutput(code ?? 137));
     child.stdio[3]?.once('data', (line) => awaitLastOutput(Number(line)));
-    const allowed = Math.min(seconds, TOTAL_SECONDS - process.uptime());
     timer = setTimeout(() => {
       killGroup();
       finish(timedOut(seconds, output.text()));
-    }, allowed * 1000);
+    }, millisecondsFor(seconds));
   });
 }

@@ -126,6 +126,10 @@ test.each([
   'sed -i.orig d src/a.ts; rm src/a.ts.orig',
   'find src -name "*.ts" -delete',
   'cp README.md src/a.ts',
+  'grep -rl more src | xargs sed -i s/more/less/',
+  'find src -name "*.ts" -exec sed -i d {} +',
+  'git archive -o ../old.tar HEAD src; tar -xf ../old.tar',
+  'git stash -qu; git stash drop -q',
   'mkdir fresh; echo x > fresh/a.ts; cp README.md src/new.ts',
 ])('`%s` is undone', async (command) => {
   const place = repository('echo more >> src/a.ts; echo new > src/new.ts');
@@ -135,6 +139,30 @@ test.each([
   expect(treeOf(place.path('src'))).not.toEqual(before);
   await undone(place);
   expect(treeOf(place.path('src'))).toEqual(before);
+});
+
+test('an edit is saved when it takes out many lines', async () => {
+  const place = repository('seq 30 > notes.md');
+  const edit = (old_string) => ({
+    tool_name: 'Edit',
+    tool_input: { file_path: place.path('notes.md'), old_string, new_string: '' },
+  });
+  const text = place.read('notes.md');
+  await saved(place, edit('17\n'));
+  expect(await undone(place)).toEqual(['Nothing is saved for this project.']);
+  await saved(place, edit(text));
+  writeFileSync(place.path('notes.md'), '');
+  await undone(place);
+  expect(place.read('notes.md')).toBe(text);
+});
+
+test('a conflict that was half resolved comes back after the merge is given up', async () => {
+  const place = repository(`git switch -qc topic; echo theirs > src/a.ts; git commit -qam theirs; git switch -q work
+    echo ours > src/a.ts; git commit -qam ours; git merge topic || echo resolved > src/a.ts`);
+  await saved(place, 'git merge --abort');
+  place.git('merge', '--abort');
+  await undone(place);
+  expect(place.read('src/a.ts')).toBe('resolved\n');
 });
 
 test('a nested checkout comes back with its commits, also where only programs can copy', async () => {

@@ -59,3 +59,10 @@ test('older rules do not come in by way of the index', async () => {
   changed.git('restore', '--source', 'HEAD~1', '--staged', 'rules');
   expect((await judged(changed, policy, 'git restore rules')).verdict).toMatch(/ask|deny/);
 });
+
+test('staged work beside the rules does not make a restore a change to them', async () => {
+  const changed = committed({ 'rules/main.rules': '', 'a.md': 'one\n' });
+  writeFileSync(join(changed.root, 'a.md'), 'two\n');
+  changed.git('add', 'a.md');
+  expect((await judged(changed, policy, 'git restore .')).verdict).toBe('pass');
+});

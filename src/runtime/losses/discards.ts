@@ -5,8 +5,9 @@ import { absolute, childOf, folderOf, isInside } from '../paths/paths.ts';
 import { literal } from '../values/unknown.ts';
 import { type Call, hasAny, operandsOf } from './call.ts';
 import { GitConfig } from './config.ts';
+import { lasts, transfersBefore } from './copies.ts';
 import { Earlier } from './earlier.ts';
-import { type Loss, UNSURE } from './loss.ts';
+import { type Loss, marked, UNSURE } from './loss.ts';
 import { indexOf, isUntracked, lossesOfRow, untrackedAt } from './unsaved.ts';
 
 /** What a git command puts over the working tree. */
@@ -45,6 +46,21 @@ export class Discards {
       return /^:|[*?[]/.test(pathspec) || isInside(path, named) || isInside(named, path);
     };
     return this.earlier.written.filter((path) => pathspecs.length === 0 || pathspecs.some(covers(path)));
+  }
+
+  private isCopied(path: string): boolean {
+    const { call, item } = this;
+    return transfersBefore(call, item).some(
+      (it) => isInside(path, it.from) && call.sureness(it.command, item) === 'succeeded' && lasts(call, it),
+    );
+  }
+
+  /** `--ours`, `--theirs` and `--patch` are for conflicts and for single hunks, but take any other change too. */
+  picked(pathspecs: string[]): Loss[] {
+    const rows = statusOf(this.places, this.repository, ['--untracked-files=no', '--', ...pathspecs], this.here) ?? [];
+    const isAtRisk = ({ state, path }: StatusRow): boolean =>
+      /^[ AM]M$/.test(state) && !this.earlier.hasSaved(path, 'changed') && this.earlier.visited.length === 0;
+    return rows.filter(isAtRisk).flatMap((row) => lossesOfRow(this.places, row).map((it) => marked(it, 'reverted')));
   }
 
   /** Files of `source` that the index lacks, and whatever stands in their way on disk. */
@@ -94,9 +110,14 @@ export class Discards {
     const rows = statusOf(places, repository, [`--untracked-files=${untracked}`, '--', ...pathspecs], this.here);
     if (!rows || source?.startsWith('-')) return [UNSURE];
     // Git does not stash in the middle of a merge, nor a file that is only announced.
-    const isSaved = earlier.saved !== undefined && !rows.some(({ state }) => /U|AA|DD| A/.test(state));
-    const isAtRisk = (row: StatusRow): boolean =>
-      isUntracked(row) ? !isSaved || earlier.saved === 'changed' : !isSaved && (staged || row.state[1] !== ' ');
+    const canSave = !rows.some(({ state }) => /U|AA|DD| A/.test(state));
+    const isAtRisk = (row: StatusRow): boolean => {
+      const { state, path } = row;
+      if (canSave && earlier.hasSaved(path, isUntracked(row) ? 'untracked' : 'changed')) return false;
+      if (state[1] === ' ' ? !staged || earlier.hasCommitted : !staged && !source && earlier.hasStaged(path))
+        return false;
+      return !this.isCopied(path) || (staged && /^[AM]M/.test(state));
+    };
     const isNew = (path: string): boolean =>
       !earlier.added && !isOther && !places.kindOf(path) && !rows.some((row) => row.path === path);
     const losses: Loss[] = [
@@ -148,7 +169,8 @@ export class Discards {
       if (name.startsWith('"')) return UNSURE;
       const path = absolute(places.real(item.cwd), literal(name));
       // Git does not say which of them it ignores, and only `-X` takes nothing else.
-      return isSaved ? [] : lossesOfRow(places, { state: hasAny(item, '-X') ? '!!' : '??', path });
+      const isAside = !takesIgnored && earlier.hasSaved(path, 'untracked');
+      return isSaved || isAside ? [] : lossesOfRow(places, { state: hasAny(item, '-X') ? '!!' : '??', path });
     });
     const written = this.written(pathspecs).map((name): Loss => ({ name, kinds: ['untracked'] }));
     return [...losses, ...written, ...(earlier.unsure.has('tree') || !this.ignoresTheSame() ? [UNSURE] : [])];

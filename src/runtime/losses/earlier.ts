@@ -21,6 +21,7 @@ const HARMLESS = new Set(
   restore`.split(/\s+/),
 );
 const LISTING = /^(?:stash (?:list|show)|worktree (?:list|add|remove|prune)|reflog|remote)$/;
+const KEEPS_COMMITS = /^(?:push|branch|tag|merge|cherry-pick|rebase)$/;
 
 /** What the commands before one will have done to its repository by the time that it starts. */
 export class Earlier {
@@ -30,6 +31,12 @@ export class Earlier {
   branch: string | undefined;
   /** How much of today's uncommitted work is in a stash or a commit by then. */
   saved?: 'changed' | 'untracked' | 'ignored';
+  /** The same, for a stash or a commit of some paths only. */
+  private aside: { path: string; how: NonNullable<Earlier['saved']> }[] = [];
+  /** Paths whose files have been added to the index as they are today. */
+  private staged: string[] = [];
+  /** What is staged today has been committed. */
+  hasCommitted = false;
   /** Files that the call itself changes. */
   written: string[] = [];
   /** Untracked files may have been added to the index. */
@@ -40,6 +47,8 @@ export class Earlier {
   readonly gone: string[] = [];
   /** Branches that may have gained a commit. */
   readonly grown: string[] = [];
+  /** Branches that have gained a commit which nothing else holds. */
+  ahead: string[] = [];
   /** Revisions that a new ref keeps safe, by that ref. */
   readonly kept = new Map<string, string>();
   /** Stashes that have been applied. */
@@ -67,6 +76,14 @@ export class Earlier {
     }
   }
 
+  /** Whether today's work at this path is in a stash or a commit by then. */
+  hasSaved(path: string, kind: 'changed' | 'untracked'): boolean {
+    const covers = (how: Earlier['saved']): boolean => how !== undefined && (kind === 'changed' || how !== 'changed');
+    return covers(this.saved) || this.aside.some((it) => covers(it.how) && isInside(path, it.path));
+  }
+
+  hasStaged = (path: string): boolean => this.staged.some((it) => isInside(path, it));
+
   private doubtAll(): void {
     for (const part of ['tree', 'head', 'refs', 'stashes'] as const) this.unsure.add(part);
   }
@@ -85,8 +102,11 @@ export class Earlier {
 
   private run(command: Invocation, later: CommandItem): void {
     const verb = gitVerbOf(command);
+    // What leaves the index is then only in the working tree.
+    const unstages = verb === 'restore' && hasAny(command, '--staged') && !hasAny(command, '--worktree');
+    if (KEEPS_COMMITS.test(verb) && !hasAny(command, '--delete')) this.ahead = [];
     if (
-      HARMLESS.has(verb) ||
+      (HARMLESS.has(verb) && !unstages) ||
       (LISTING.test(verb) && operandsOf(command.args)[0] !== 'expire') ||
       command.tests.has('--help', 'narrow')
     )
@@ -117,12 +137,21 @@ export class Earlier {
   /** Work comes back into the tree, from a stash or a commit. */
   private unsave(): void {
     this.saved = undefined;
+    [this.aside, this.staged] = [[], []];
     this.unsure.add('tree');
   }
 
   private moveHead(): void {
     this.unsure.add('head');
     this.visited.push('');
+  }
+
+  /** The paths that a command names, if none is a pattern. */
+  private pathsOf(command: Invocation): string[] {
+    const operands = operandsOf(command.args);
+    if (operands.some((it) => /^:|[*?[\\]/.test(it))) return [];
+    const { places } = this.call;
+    return operands.map((it) => absolute(places.real(command.cwd), it));
   }
 
   /** False for a command that is not of this kind. */
@@ -135,21 +164,27 @@ export class Earlier {
           ? hasAny(command, '--all')
           : operands.some((it) => absolute(command.cwd, it) === this.repository.top);
       const isPartial =
-        hasAny(command, '--update', '--patch', '--intent-to-add') || operands.some((it) => it.startsWith(':'));
+        hasAny(command, '--update', '--patch', '--interactive', '--edit', '--intent-to-add', '--refresh') ||
+        operands.some((it) => it.startsWith(':'));
       this.added = isDone && isAll && !isPartial ? 'all' : (this.added ?? 'some');
+      if (isDone && !isPartial) this.staged.push(...(isAll ? [this.repository.top] : this.pathsOf(command)));
       if (hasAny(command, '--force')) this.unsure.add('tree');
+    } else if (verb === 'restore') {
+      this.unsave();
     } else if (verb === 'commit') {
       const isWhole = isDone && operands.length === 0 && !hasAny(command, '--patch', '--only');
       if (isWhole && (this.added === 'all' || hasAny(command, '--all')))
         this.save(this.added === 'all' ? 'untracked' : 'changed');
+      if (isWhole) for (const path of this.staged) this.aside.push({ path, how: 'untracked' });
+      this.hasCommitted ||= isWhole;
+      this.ahead.push(...this.seen.map((name) => `refs/heads/${name}`));
       if (isWhole) for (const name of this.squashed) this.kept.set(`refs/heads/${this.branch}`, name);
       if (hasAny(command, '--amend')) this.gone.push(`refs/heads/${this.branch}`);
       this.grown.push(...this.seen.map((name) => `refs/heads/${name}`));
       this.unsure.add('head');
     } else if (/^stash(?: push| save)?$/.test(verb)) {
-      const isWhole =
-        (operands.length === 0 || verb === 'stash save') &&
-        !hasAny(command, '--patch', '--keep-index', '--staged', '--pathspec-from-file');
+      const isPlain = !hasAny(command, '--patch', '--keep-index', '--staged', '--pathspec-from-file');
+      const isWhole = isPlain && (operands.length === 0 || verb === 'stash save');
       const how = hasAny(command, '--all')
         ? 'ignored'
         : hasAny(command, '--include-untracked')
@@ -157,6 +192,8 @@ export class Earlier {
           : 'changed';
       // A stash fails only in states that `git status` shows, which the caller rules out.
       if (isWhole && (isDone || (sureness === 'ran' && !this.added))) this.save(how);
+      if (isPlain && !isWhole && isDone) for (const path of this.pathsOf(command)) this.aside.push({ path, how });
+      this.staged = [];
       this.unsure.add('stashes');
     } else if (verb === 'stash apply') {
       if (isDone) this.applied.push(operands[0] ?? '0');
@@ -187,6 +224,7 @@ export class Earlier {
     const [next, created, [start]] = [branchAfter(command), createdBy(command), operandsOf(command.args)];
     if (next === undefined) return true;
     if (hasAny(command, '-B', '--force-create', '--orphan') || isUnknown(next)) return false;
+    if (created !== undefined && start === undefined) this.ahead = [];
     if (!isDone) this.unsure.add('head');
     this.seen = isDone ? [next] : [...this.seen, next];
     if (start !== undefined) this.visited.push(start);

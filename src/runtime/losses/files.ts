@@ -6,6 +6,7 @@ import { childOf, folderOf, isInside, nameOf, segmentsOf } from '../paths/paths.
 import { isUnknown } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
 import { type Call, gitVerbOf, hasAny } from './call.ts';
+import { isEditedCopy, lasts, transfersBefore } from './copies.ts';
 import { Earlier } from './earlier.ts';
 import { runsOnlyIfMissing } from './if-missing.ts';
 import { type Loss, marked, UNSURE } from './loss.ts';
@@ -58,52 +59,28 @@ function unsavedAt(call: Call, path: string, owner: Invocation | undefined, thor
   if (isInside(path, repository.commonDir)) return path === repository.commonDir ? historyOf(places, repository) : [];
   const losses = unsavedIn(call, repository).at(path, thorough);
   if (!owner || thorough || losses.length === 0) return losses;
-  const { saved } = call.once(
+  const earlier = call.once(
     `earlier ${call.positionOf(owner)} ${repository.top}`,
     () => new Earlier(call, owner, repository),
   );
-  const isSaved = ({ kinds }: Loss): boolean =>
+  const isSaved = ({ name, kinds }: Loss): boolean =>
     !kinds.includes('checkout') &&
-    kinds.some((kind) => (kind === 'changed' ? saved : kind === 'untracked' && saved && saved !== 'changed'));
+    kinds.some((kind) => (kind === 'changed' || kind === 'untracked') && earlier.hasSaved(name, kind));
   return losses.filter((loss) => !isSaved(loss));
 }
-
-interface Transfer {
-  command: Invocation;
-  from: string;
-  to: string;
-  isMove: boolean;
-}
-
-/** The call's own copies and moves. */
-const transfersOf = (call: Call): Transfer[] =>
-  call.once('transfers', () =>
-    call.commands.flatMap((command: Traced<Invocation>) =>
-      (command.step?.writes ?? []).flatMap(({ from, path, how, remote }) => {
-        if (!from || remote || how === 'link' || path.startsWith('/dev/') || !/^g?(?:cp|mv)$/.test(command.program))
-          return [];
-        const real = (it: string): string => childOf(call.places.real(folderOf(it)), nameOf(it));
-        return { command, from: real(from), to: real(path), isMove: how === 'move' };
-      }),
-    ),
-  );
 
 /** What is at a path by the time that `item` happens, given what the call has copied and moved before. */
 function unsavedThen(call: Call, item: FileItem, path: string, thorough: boolean): Loss[] {
   const owner = call.ownerOf(item);
-  const earlier = owner
-    ? transfersOf(call).filter(({ command }) => call.positionOf(command) < call.positionOf(owner))
-    : [];
-  const isDeleted = (to: string): boolean =>
-    call.items.some(
-      (other) => other.kind === 'write' && other.change === 'delete' && isInside(to, targetOf(call.places, other).path),
-    );
+  const earlier = owner ? transfersBefore(call, owner) : [];
+  // A copy may fail, so for undo it excuses nothing.
   const lasting = earlier.filter(
-    ({ command, from, to }) =>
-      (isInside(from, path) || isInside(path, from)) &&
-      !isInside(to, path) &&
-      call.sureness(command, owner as Invocation) !== 'perhaps' &&
-      !isDeleted(to),
+    (it) =>
+      (isInside(it.from, path) || isInside(path, it.from)) &&
+      !isInside(it.to, path) &&
+      (it.isMove || !thorough) &&
+      call.sureness(it.command, owner as Invocation) !== 'perhaps' &&
+      lasts(call, it),
   );
   const own = existingTarget(call.places, item) ? unsavedAt(call, path, owner, thorough) : [];
   const movedIn = earlier.filter(
@@ -161,7 +138,8 @@ export function fileLosses(call: Call, item: FileItem, toSave = false): Loss[] {
   if (isUnknown(path)) return [...listedByGit(call, item), UNSURE];
   if (sought && isGenerated([nameOf(sought).replaceAll('*', 'x')])) return [];
   const owner = call.ownerOf(item);
-  if (owner && !toSave && item.change === 'put' && runsOnlyIfMissing(owner, item.path, places.facts.world.home))
+  const mayKeep = owner && !toSave && item.change === 'put';
+  if (mayKeep && (runsOnlyIfMissing(owner, item.path, places.facts.world.home) || isEditedCopy(call, item, owner)))
     return [];
   const found = unsavedThen(call, item, path, toSave);
   if (owner && item.change === 'delete' && gitVerbOf(owner) === 'rm') return removedByGit(owner, found);

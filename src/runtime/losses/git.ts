@@ -3,13 +3,13 @@ import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Invocation } from '../commands/invocation.ts';
 import { submodulesOf } from '../machine/git.ts';
 import { REDIRECTING } from '../machine/git-variables.ts';
-import type { Repository } from '../machine/places.ts';
-import { absolute, isInside } from '../paths/paths.ts';
+import type { Places, Repository } from '../machine/places.ts';
+import { absolute, childOf, folderOf, isInside } from '../paths/paths.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { type Call, gitVerbOf, hasAny, isGit, operandsOf } from './call.ts';
 import { unsavedCommits, unsavedStashes } from './commits.ts';
 import { repositoryFor } from './config.ts';
-import { Discards } from './discards.ts';
+import { Discards, type Overwrite } from './discards.ts';
 import { actsOnFreshCheckout } from './fresh.ts';
 import { type Loss, UNSURE } from './loss.ts';
 import { createdBy } from './push.ts';
@@ -38,6 +38,7 @@ const LOSING = [
     'checkout --',
     'checkout --force',
     'checkout --pathspec-from-file',
+    'checkout --patch',
     'checkout -B',
   ],
   ...['switch --discard-changes', 'switch --force-create', 'restore --worktree', 'checkout-index --force', 'clean'],
@@ -86,6 +87,17 @@ function checkedOut(call: Call, item: Invocation): { source?: string; pathspecs:
   return { source: isSource ? first.text : undefined, pathspecs: paths.map(({ text }) => text) };
 }
 
+/** Git first takes the name for the end of a worktree's path, if only one path ends so. */
+function worktreeNamed(places: Places, { commonDir }: Repository, name: string): Repository | undefined {
+  const records = childOf(commonDir, 'worktrees');
+  const [only, ...others] = places.facts
+    .list(records)
+    .map((id) => [id, places.facts.read(`${records}/${id}/gitdir`)?.trim() ?? ''] as const)
+    .map(([id, file]) => folderOf(absolute(childOf(records, id), file)))
+    .filter((folder) => folder.endsWith(`/${name}`));
+  return only && others.length === 0 ? checkoutAt(places, places.real(only)) : undefined;
+}
+
 function readLosses(call: Call, item: Invocation, repository: Repository): Loss[] {
   const { places } = call;
   const discards = new Discards(call, item, repository);
@@ -96,10 +108,18 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
     unsavedCommits(places, repository, earlier, tip, dropped, target);
   /** A revision as it is named today. */
   const today = (revision: string): string => revision.replace(/^(?:HEAD|@(?!\{))|^(?=@\{u)/, () => earlier.head);
-  const moved = (branch: string | undefined, target: string): Loss[] =>
-    earlier.unsure.has('head')
-      ? [UNSURE]
-      : commits(branch ? `refs/heads/${branch}` : earlier.head, branch ? [`refs/heads/${branch}`] : [], today(target));
+  const moved = (branch: string | undefined, target: string): Loss[] => {
+    const ref = `refs/heads/${branch}`;
+    if (!earlier.unsure.has('head')) return commits(branch ? ref : earlier.head, branch ? [ref] : [], today(target));
+    const isLeft = earlier.ahead.includes(ref) && target !== 'HEAD' && target !== branch;
+    return isLeft ? [{ name: 'the commit that this call makes', kinds: ['commit'] }, UNSURE] : [UNSURE];
+  };
+  /** With no terminal, `--patch` takes its answers from the input. */
+  const picks = hasAny(item, '--ours', '--theirs') || (hasAny(item, '--patch') && item.stdin !== undefined);
+  const overwritten = (how: Overwrite): Loss[] => [
+    ...(picks ? discards.picked(how.pathspecs) : []),
+    ...discards.overwritten(how),
+  ];
   const verb = gitVerbOf(item);
   // Earlier commands may set these anew.
   if (
@@ -122,15 +142,15 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
     case 'checkout':
     case 'switch': {
       const { source, pathspecs } = verb === 'checkout' ? checkedOut(call, item) : { source: first, pathspecs: [] };
-      const isForced = pathspecs.length > 0 || hasAny(item, '--force', '--discard-changes');
+      const isForced = pathspecs.length > 0 || picks || hasAny(item, '--force', '--discard-changes');
       const staged = source !== undefined || pathspecs.length === 0;
-      const files = isForced ? discards.overwritten({ pathspecs, source: source && today(source), staged }) : [];
+      const files = isForced ? overwritten({ pathspecs, source: source && today(source), staged }) : [];
       return hasAny(item, '-B', '--force-create') ? [...files, ...moved(createdBy(item), source ?? 'HEAD')] : files;
     }
     case 'restore': {
       const source = flagNamed(item.args, '--source')?.value;
-      if (operands.length === 0) return [];
-      return discards.overwritten({
+      if (operands.length === 0 && !picks) return [];
+      return overwritten({
         pathspecs: operands,
         source: source && today(source),
         staged: hasAny(item, '--staged'),
@@ -159,7 +179,9 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
       const named = operands.map((path) => places.real(absolute(item.cwd, path)));
       const checkouts =
         verb === 'worktree remove'
-          ? named.map((folder) => checkoutAt(places, folder))
+          ? named.map(
+              (folder, at) => worktreeNamed(places, repository, operands[at] as string) ?? checkoutAt(places, folder),
+            )
           : submodulesOf(places, repository).filter(
               ({ top }) => named.length === 0 || named.some((folder) => isInside(top, folder)),
             );

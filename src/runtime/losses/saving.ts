@@ -9,17 +9,23 @@ import { repositoryFor } from './config.ts';
 import { targetOf } from './files.ts';
 import { type Loss, UNSURE } from './loss.ts';
 import { lossesIn } from './losses.ts';
+import { perhapsOverwritten } from './perhaps.ts';
 import { lossesShown } from './shown.ts';
 import { lossesOfRow, WITH_IGNORED } from './unsaved.ts';
 
 /** All that a git command could reach, for when it is not known how much it will. */
-function withinReach({ places }: Call, item: Invocation): Loss[] {
+function withinReach(call: Call, item: Invocation): Loss[] {
+  const { places } = call;
   const verb = gitVerbOf(item);
-  const repository =
-    /^(?:reset|checkout|switch|restore|clean|checkout-index|read-tree)$/.test(verb) && repositoryFor(places, item);
+  // A stash that the call itself makes holds today's work.
+  const dropsOwn =
+    /^stash (?:drop|clear)$/.test(verb) &&
+    call.commandsBefore(item).some((it) => /^stash(?: push| save)?$/.test(gitVerbOf(it)));
+  const discards = dropsOwn || /^(?:reset|checkout|switch|restore|clean|checkout-index|read-tree)$/.test(verb);
+  const repository = discards && repositoryFor(places, item);
   if (!repository) return [];
   const untracked = hasAny(item, '-x', '-X') ? WITH_IGNORED : ['--untracked-files=normal'];
-  const rows = statusOf(places, repository, verb === 'clean' ? untracked : ['--untracked-files=no']);
+  const rows = statusOf(places, repository, verb === 'clean' || dropsOwn ? untracked : ['--untracked-files=no']);
   return rows?.flatMap((row) => lossesOfRow(places, row)) ?? [];
 }
 
@@ -29,7 +35,8 @@ export function addSaving(outcome: Outcome, places: Places, items: Item[], item:
   const own = item.kind === 'call' ? items.filter(({ kind }) => kind === 'write' || kind === 'command') : [item];
   const found = own.flatMap((it) => {
     const losses = lossesIn(call, it, true);
-    return isCommand(it) && losses.includes(UNSURE) ? [...losses, ...withinReach(call, it)] : losses;
+    const reached = isCommand(it) && losses.includes(UNSURE) ? withinReach(call, it) : [];
+    return [...losses, ...reached, ...perhapsOverwritten(call, it)];
   });
   // A name that is not text cannot be looked up. It is kept, so that the copy fails and the call is asked about.
   const lost = found.flatMap(({ name }) =>

@@ -82,7 +82,11 @@ export function statusOf(
   args: string[],
   how?: GitQuestion,
 ): StatusRow[] | undefined {
-  const command = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', ...args];
+  // One spelling for the whole tree, so that one start of git answers all who ask about it.
+  const isAtTop = (how?.cwd ?? repository.top) === repository.top;
+  const spare = args.at(-1) === '--' ? 1 : isAtTop && args.slice(-2).join(' ') === '-- .' ? 2 : 0;
+  const own = args.slice(0, args.length - spare);
+  const command = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', ...own];
   return askGit(places, repository, command, how)
     ?.split('\0')
     .filter(Boolean)

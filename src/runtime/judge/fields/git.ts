@@ -13,7 +13,7 @@ import type { FieldValue, Readers, Scope } from '../scope.ts';
 import { fileOf } from './file.ts';
 
 const LOSING_SUBCOMMANDS =
-  'reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo';
+  'reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo merge rebase cherry-pick revert';
 
 /** Of the repository that holds the file, or that the command acts on. */
 const ofRepository =
@@ -35,9 +35,9 @@ export function mayLose({ item, items = [item], places }: Scope): boolean {
   const mayDestroy = (it: Item): boolean =>
     it.kind === 'write' &&
     (it.change === 'delete' ||
-      (it.content !== undefined && (!!it.remote || isUnknown(it.path) || !!places.kindOf(it.path))));
+      (it.content !== undefined && (!!it.remote || it.recursive || isUnknown(it.path) || !!places.kindOf(it.path))));
   if (item.kind !== 'command') return mayDestroy(item);
-  if (/(?:tar|patch)$/.test(item.program) || items.some(mayDestroy)) return true;
+  if (/(?:tar|patch|unzip)$/.test(item.program) || items.some(mayDestroy)) return true;
   return LOSING_SUBCOMMANDS.split(' ').some((subcommand) => runsGit(item, subcommand));
 }
 
