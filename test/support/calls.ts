@@ -42,12 +42,14 @@ export function fakePrograms(project, scripts) {
 /** Whether the script starts a process for this payload. */
 export function startsProcess(project, host, payload) {
   project.write({
-    '../spy.cjs': `const { prototype } = require('node:child_process').ChildProcess;
-      const { spawn } = prototype;
-      prototype.spawn = function (options) {
-        require('node:fs').writeSync(2, 'started a process');
-        return spawn.call(this, options);
-      };`,
+    '../spy.cjs': `const processes = require('node:child_process');
+      for (const [owner, name] of [[processes.ChildProcess.prototype, 'spawn'], [processes, 'spawnSync']]) {
+        const start = owner[name];
+        owner[name] = function (...args) {
+          require('node:fs').writeSync(2, 'started a process');
+          return start.apply(this, args);
+        };
+      }`,
   });
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(project.path('../spy.cjs'))}` };
   return project.fire(host, payload, { env }).stderr.includes('started a process');
