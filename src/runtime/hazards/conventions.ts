@@ -6,7 +6,7 @@ import { hasRevealingWord } from './revealing-word.ts';
 import { isDestroyingSql } from './sql-text.ts';
 
 /** Too uneven among programs for `rehearsal`, but enough to drop a guess. */
-const ONLY_TRIES = /^--?(dry([_-]?run)?|check|preview|plan|simulate|no-?op|what-?if|pretend|version|local)$/;
+const ONLY_TRIES = /^--?(dry([_-]?run)?|check|preview|plan|simulate|no-?op|what-?if|pretend|version|local)$/i;
 
 /** Programs, subcommands and options that take SQL as a text to work on. */
 const HANDLES_TEXT =

@@ -55,6 +55,13 @@ function optionDestroys(name: string, subcommands: string[]): boolean {
   return DESTROYING_OPTION.test(name) || ((DESTROYS.test(verb) || CLEARS.test(verb)) && LASTS.test(nouns.at(-1) ?? ''));
 }
 
+/** As `Remove-AzSqlDatabase` does. PowerShell ignores letter case, so the noun is whatever the name ends in. */
+function cmdletDestroys(name: string): boolean {
+  const [, verb, noun = ''] = /^(remove|clear|reset)-([a-z\d]{2,60})$/.exec(name.toLowerCase()) ?? [];
+  const endings = [...noun].map((_, at) => noun.slice(at));
+  return noun !== 'typedata' && endings.some((it) => LASTS.test(it) || (verb === 'remove' && IS_KEPT.test(it)));
+}
+
 /** Whether a subcommand, an option or the program's own name plainly says that it destroys. */
 export function hasDestroyingWord(item: Invocation): boolean {
   const { flags, operands } = item.args;
@@ -65,6 +72,7 @@ export function hasDestroyingWord(item: Invocation): boolean {
     /^[a-z]+-(nuke|destroy|wipe|purge)$/.test(item.program) && !COMES_BACK.test(partsOf(item.program)[0] ?? '');
   return (
     saysItDestroys(subcommands, isForced) ||
+    cmdletDestroys(item.program) ||
     flags.some(({ name }) => optionDestroys(name, all)) ||
     (isNamed && !all.some((it) => ONLY_LOOKS.test(it) || it === 'version'))
   );

@@ -13,12 +13,15 @@ const REVEALS = new RegExp(
 const REVEALING_OPTION =
   /^--(reveal|with-decryption|(show|print|reveal)-?(secret|password|token|credential|sensitive)s?)$/;
 
+const REVEALING_CMDLET = /^get-\w*(?:(?:accesstoken|secretvalue|accountkey)\b|(?:secret|password) .*-asplain)/i;
+
 /** What follows one of these is a name, a topic or a change. */
 const ENDS = /^(help|man|docs?|explain|list|ls|search|find|grep|test|run|new|add|generate|set|install|echo|ask|count)$/;
 
 /** Whether a subcommand or an option plainly says that it prints a secret. */
 export function hasRevealingWord(item: Invocation): boolean {
   if (item.args.flags.some(({ name }) => REVEALING_OPTION.test(name))) return true;
+  if (REVEALING_CMDLET.test(item.words.map(({ text }) => text).join(' '))) return true;
   const text = subcommandsOf(item, ENDS)
     .map((parts) => parts.join(' '))
     .join('/');

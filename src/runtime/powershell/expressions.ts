@@ -2,6 +2,7 @@ import type { Shell } from '../effects/shell.ts';
 import { HOLE, isUnknown, literal } from '../values/unknown.ts';
 import { innermost, runChoice } from './branches.ts';
 import { callMethod, propertyOf } from './members.ts';
+import { beforeEquals, dropsValues, splitAtEquals } from './names-only.ts';
 import { operate } from './operators.ts';
 import { pathOf } from './paths.ts';
 import { runEquivalent } from './programs.ts';
@@ -120,12 +121,18 @@ export function evaluate(shell: Shell, node: Node): Value[] {
       const [target, name] = [of(node.target), joined(of(node.name)).toLowerCase()];
       return node.args ? callMethod(shell, target, name, node.args.map(of)) : propertyOf(shell, target, name);
     }
-    case 'index':
-      return indexed(of(node.target), of(node.index));
+    case 'index': {
+      const [lines, keys] = [splitAtEquals(node.target), of(node.index)];
+      return lines && joined(keys) === '0'
+        ? beforeEquals(shell, of(lines)).slice(0, 1)
+        : indexed(of(node.target), keys);
+    }
     case 'operation': {
       let left = node.first && of(node.first);
       for (const { operator, operand } of node.steps) {
-        left = operate(operator, left, of(operand));
+        const right = of(operand);
+        const showsNames = left && isUnknown(joined(left)) && dropsValues(operator, right);
+        left = left && showsNames ? beforeEquals(shell, left) : operate(operator, left, right);
         shell.collector.budget.spend('expansion', left.length === 1 ? joined(left).length : left.length);
       }
       return left ?? [];

@@ -70,6 +70,12 @@ const forfiles: Tool = (running, words) => {
   );
 };
 
+/** A scheduled task is judged as if it ran now. */
+const schtasks: Tool = (running, words) => {
+  const command = words.find((_, at) => /^\/\/?tr$/i.test(words[at - 1] ?? ''));
+  return command && runProgram(shellStartedBy(running), wordsOf(splitLine(command)));
+};
+
 /** Its files are another system's, but for the drives under `/mnt`. It starts in the caller's folder. */
 const wsl: Tool = (running, words) => {
   let at = 0;
@@ -97,7 +103,7 @@ const CHANGES_ACCESS = ['grant', 'deny', 'remove', 'reset', 'setowner', 'inherit
 
 /** Programs of Windows that touch files or start others. */
 export const TOOLS: Record<string, Tool> = {
-  ...{ wsl, certutil, forfiles, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
+  ...{ wsl, certutil, forfiles, schtasks, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
   xcopy: dosTool((dos) =>
     dos.has('l') ? [] : dos.like(['cp', dos.has('s', 'e') && '-r', ...dos.files(dos.path(0)), dos.path(1) ?? '.']),
   ),

@@ -93,6 +93,20 @@ export const SYSTEM: Cmdlets = {
   },
   'Stop-Computer': sameAs('shutdown -h now'),
   'Restart-Computer': sameAs('reboot'),
+  'Stop-Service': { ...sameAs('systemctl stop', 'Name'), aliases: 'spsv' },
+  'Clear-EventLog': sameAs('wevtutil cl', 'LogName'),
+  'Disable-BitLocker': sameAs('manage-bde -off', 'MountPoint'),
+  'Set-NetFirewallProfile': {
+    positional: 'Name|Profile',
+    switches: 'All',
+    named: 'Enabled',
+    run: (call) =>
+      /^(?:false|0)$/i.test(call.text('Enabled') ?? '')
+        ? call.like('netsh advfirewall set allprofiles state off'.split(' '))
+        : [],
+  },
+  'Set-MpPreference': { named: 'DisableRealtimeMonitoring|drtm DisableBehaviorMonitoring|dbm' },
+  'Clear-RecycleBin': { positional: 'DriveLetter', switches: 'Force' },
   'Start-Sleep': { aliases: 'sleep!', positional: 'Seconds', named: 'Milliseconds|ms', data: true, run: () => [] },
   ...{ 'Format-Volume': { ...DISK, positional: 'DriveLetter', named: DISK.named?.replace('DriveLetter ', '') } },
   ...{ 'Clear-Disk': DISK, 'Remove-Partition': DISK, 'Remove-VirtualDisk': DISK },

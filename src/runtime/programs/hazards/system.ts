@@ -15,6 +15,7 @@ const WAYS_IN = units('ssh sshd networking network networkmanager systemd-networ
 
 /** The machine itself: its power, defences, network, accounts and processes. */
 export const SYSTEM_HAZARDS: Programs[] = [
+  { 'manage-bde': { style: 'go' } },
   having('power-off', {
     'shutdown|reboot|poweroff|halt': '!-c',
     systemctl: 'reboot|poweroff|halt|kexec|rescue|emergency|isolate',
@@ -41,6 +42,7 @@ export const SYSTEM_HAZARDS: Programs[] = [
     profiles: 'remove, -D|-R',
     'npm|pnpm': 'profile disable-2fa, access set mfa=none',
     aws: 'cloudtrail stop-logging, iam deactivate-mfa-device, configservice stop-configuration-recorder',
+    'manage-bde': '-off',
     sysctl: '... kernel.randomize_va_space=0',
   }),
   having('cut-off', {
@@ -88,15 +90,17 @@ export const SYSTEM_HAZARDS: Programs[] = [
     efibootmgr: '-B|--delete-bootnum',
     fastboot: '-w, erase|format',
     tccutil: 'reset all',
-    xcrun: 'simctl erase|delete all',
+    simctl: 'erase|delete all',
     dropuser: '*',
+    wevtutil: 'cl|clear-log',
+    bcdedit: '/delete|/deletevalue|/import',
   }),
   rehearsing({ nft: '-c --check', pfctl: '-n', shutdown: '-k --show', 'reboot|poweroff|halt': '-w --wtmp-only' }),
   harmless({
     'apt|apt-get|aptitude|dnf|yum|apk|brew|zypper|pacman|dpkg|snap|flatpak|port|nix|nix-env|nix-store': '...',
-    'pm2|forever|tmux|screen|zellij|defaults|xattr|plutil|PlistBuddy|gsettings|dconf|keyring': '...',
+    'pm2|forever|watchman|tmux|screen|zellij|defaults|xattr|plutil|PlistBuddy|gsettings|dconf|keyring': '...',
     'ufw|nft|ip|route|kill|pkill|killall': '...',
-    xcrun: 'simctl',
+    simctl: '...',
     // Their words name files, tests or searches.
     'tree|open|xdg-open|code|stat|file|du|df|wc|locate|mdfind|claude|codex|gemini|aider|opencode': '...',
     'tsc|rspec|phpunit|tox|nox|venv|ffmpeg|magick|convert|xdotool': '...',
