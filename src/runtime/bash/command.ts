@@ -94,6 +94,8 @@ function start(shell: Shell, words: ShellWord[]): string {
     const [defined = '', ...text] = arg.split('=');
     if (text.length > 0) aliases.set(defined, text.join('='));
   }
+  // `hash -p PATH NAME` starts that program by this name.
+  if (name === 'hash' && args[0] === '-p' && args[1] && args[2]) aliases.set(args[2], shellQuoted(args[1]));
   const [alias, definition] = [aliases.get(name), functions.get(name)];
   if (alias === undefined && !definition) return invoke(shell, words).output;
   invoke(shell.subshell(), words);
@@ -135,6 +137,7 @@ function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): st
     if (words.length === 0)
       return assignments.length === 0 && redirects.some((it) => it.operator === '<') ? (shell.stdin ?? '') : '';
     const output = start(shell, words);
+    if (/\$\{?_\b/.test(shell.source)) shell.set('_', [words.at(-1)?.text ?? '']);
     for (const { name } of assignments) shell.variables = shell.variables.with(name, before.get(name));
     return output;
   });

@@ -5,6 +5,7 @@ import { valueOfVariable } from '../values/marks.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
 import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
 import { globSource } from './globs.ts';
+import { runScript } from './walk.ts';
 
 /** `spread` keeps the words apart inside quotes, as `"$@"` does. */
 export interface Expansion {
@@ -13,6 +14,8 @@ export interface Expansion {
   /** The word to expand in its place, with that word's own quoting. */
   instead?: Word;
 }
+
+type Slice = Extract<ParameterOperation, { type: 'Slice' }>;
 
 /** Trimming and replacing take time that grows with the square of a value's length. */
 const LONGEST_EDITED = 4096;
@@ -126,6 +129,14 @@ function lookUp(shell: Shell, { parameter, index, prefix }: ParameterExpansionPa
   return { words: [String(isAll || found.spread ? found.words.length : [...first].length)] };
 }
 
+/** Some members of an array. The arguments count from 1. */
+function sliced(shell: Shell, words: string[], { offset, length }: Slice, areArguments: boolean): string[] {
+  const [first, count] = [Number(expandText(shell, offset)), length ? Number(expandText(shell, length)) : Infinity];
+  const start = areArguments && first >= 0 ? first - 1 : first;
+  const isSure = !Number.isNaN(first + count) && !words.some(isUnknown) && !(areArguments && first === 0);
+  return isSure ? words.slice(start).slice(0, count) : [outputOf(words.flatMap(originsOf))];
+}
+
 export function expandParameter(shell: Shell, part: ParameterExpansionPart): Expansion {
   const { operation } = part;
   const isPlain = !part.index && !part.prefix && operation?.type !== 'Default';
@@ -133,9 +144,12 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart): Exp
   if (!operation) return found;
   if (operation.type === 'Default')
     return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
+  const isList = /^[@*]$/.test(part.index?.text ?? part.parameter);
+  if (operation.type === 'Slice' && isList)
+    return { ...found, words: sliced(shell, found.words, operation, !part.index) };
+  if (operation.type === 'Transform' && operation.operand.text === 'P' && !found.words.some(isUnknown))
+    return { words: [runScript(shell.subshell(), `echo -n "${found.words.join(' ').replaceAll('"', '\\"')}"`)] };
   const edit = editor(shell, operation);
-  if (operation.type === 'Slice' && (part.index || part.parameter === '@' || part.parameter === '*'))
-    return { words: [outputOf(found.words.flatMap(originsOf))] };
   const words = (found.words.length > 0 || found.spread ? found.words : ['']).map((word) =>
     edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word)),
   );

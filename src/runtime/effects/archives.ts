@@ -1,5 +1,6 @@
 import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import { HOLE, isUnknown, outputOf } from '../values/unknown.ts';
+import { runNested } from './code.ts';
 import { Files } from './files.ts';
 import type { Running } from './running.ts';
 
@@ -29,6 +30,8 @@ export function tar(running: Running): undefined {
     words.splice(1, 0, ...preset.split(/\s+/).flatMap((text) => (text ? { text } : [])));
     running.run(plain, words).item.derived = true;
   }
+  for (const { name, value } of args.flags)
+    if (name === '--checkpoint-action' && value?.startsWith('exec=')) runNested(running, value.slice('exec='.length));
   if (has('--remove-files')) for (const path of valuesWith(args, 'read')) members.delete(path, true);
   const archive = flagNamed(args, '--file')?.value;
   const files = Object.assign(new Files(shell, shell.site()), { step: members.step });

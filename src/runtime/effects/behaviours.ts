@@ -62,6 +62,23 @@ function socat(running: Running): undefined {
   });
 }
 
+/** zsh's `zmv` matches its quoted pattern itself, and moves each file to a name that we do not work out. */
+function zmv(running: Running): undefined {
+  const pattern = running.item.args.operands[0]?.text.replace(/[()]/g, '');
+  if (pattern && /^[\w./*?~-]+$/.test(pattern) && !running.item.args.flags.some(({ name }) => /^-[CL]$/.test(name)))
+    runNested(running, `mv -n -- ${pattern} ${HOLE}`);
+}
+
+const SAVES = /(?:^|[|:+])\s*(?:wq?a?|xa?|update|write)!?\s*(?:$|\|)/m;
+
+/** An editor that is given its commands changes its files, if one of them saves. */
+function editor({ item: { args }, shell }: Running): undefined {
+  const given = args.operands.filter(({ text }) => text.startsWith('+'));
+  const commands = [shell.stdin, ...args.flags.map(({ value }) => value), ...given.map(({ text }) => text)];
+  if (!commands.some((text) => text && SAVES.test(text))) return;
+  for (const operand of args.operands) operand.role = given.includes(operand) ? 'text' : 'edit';
+}
+
 /** The operands are one Redis command. */
 function redis({ item }: Running): undefined {
   if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(' '));
@@ -119,6 +136,8 @@ const BEHAVIOURS: Record<Behaviour, (running: Running) => string | undefined> = 
     unzip,
     compress,
     socat,
+    zmv,
+    editor,
     mirror,
     redis,
     patch,

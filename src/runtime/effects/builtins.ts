@@ -19,6 +19,17 @@ function moveTo(shell: Shell, path: string): void {
   shell.cwd = absolute(from, path);
 }
 
+/** `cd NAME` looks in the folders of `CDPATH` first. */
+function alongCdPath(shell: Shell, name: string): string {
+  if (/^(?:\/|\.\.?(?:\/|$))/.test(name) || shell.remote || !shell.knows('CDPATH')) return name;
+  const { places } = shell.collector;
+  const candidates = shell
+    .value('CDPATH')
+    .split(':')
+    .map((folder) => absolute(absolute(shell.cwd, folder || '.'), name));
+  return candidates.find((path) => !isUnknown(path) && places.kindOf(places.real(path)) === 'folder') ?? name;
+}
+
 const stackOf = (shell: Shell): string[] => (shell.knows(STACK) ? shell.words(STACK) : []);
 
 /** Without a folder, `pushd` swaps the top two. `+N` turns the stack until its Nth is on top. */
@@ -107,7 +118,7 @@ export function applyBuiltin(shell: Shell, { program: name, args, words }: Invoc
   switch (name) {
     case 'cd':
     case 'chdir':
-      moveTo(shell, first === '-' ? shell.value('OLDPWD') : (first ?? shell.value('HOME')));
+      moveTo(shell, first === '-' ? shell.value('OLDPWD') : alongCdPath(shell, first ?? shell.value('HOME')));
       break;
     case 'pushd':
       pushFolder(shell, first);

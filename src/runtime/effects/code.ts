@@ -1,7 +1,7 @@
 import type { CommandItem, ShellWord } from '../../model/item.ts';
 import { valuesWith } from '../commands/arguments.ts';
 import { Invocation } from '../commands/invocation.ts';
-import { effectsIn } from '../inline/effects.ts';
+import { effectsIn, redirectsInAwk } from '../inline/effects.ts';
 import type { Program } from '../programs/program.ts';
 import { interpreterOf, sqlIncludes } from '../scripts/files.ts';
 import { HOLE, isUnknown, outputOf, untagged } from '../values/unknown.ts';
@@ -45,7 +45,8 @@ function runCode(
   for (const file of included) runFile(running, file, args, language);
   if (language === 'shell') return runNested(running, code, args, path);
   if (language !== 'general' && language !== 'backticks' && language !== 'awk') return undefined;
-  for (const { kind, text } of effectsIn(code, language === 'backticks', args, item.env)) {
+  const effects = effectsIn(code, language === 'backticks', args, item.env);
+  for (const { kind, text } of language === 'awk' ? [...effects, ...redirectsInAwk(code)] : effects) {
     const path = text.startsWith('~/') || text === '~' ? shell.value('HOME') + text.slice(1) : text;
     if (kind === 'script') runNested(running, text);
     else if (kind === 'sql') item.queries.push(text);

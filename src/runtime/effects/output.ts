@@ -49,6 +49,16 @@ function printf([format = '', ...values]: string[]): string {
   return output;
 }
 
+function zshPrint({ shell, item: { args, words } }: Running): string {
+  // Its options end at the first operand.
+  const operands = words.slice((args.operands[0]?.at ?? words.length) + 1).map(({ text }) => text);
+  const [format, variable] = [flagNamed(args, '-f')?.value, flagNamed(args, '-v')?.value];
+  const joined = operands.join(flagNamed(args, '-l') || flagNamed(args, '-N') ? '\n' : ' ');
+  const text = format === undefined ? unescaped(joined) : printf([format, ...operands]);
+  if (variable) shell.set(variable, [text]);
+  return variable ? '' : text + (format === undefined ? '\n' : '');
+}
+
 function decoded(text: string): string | undefined {
   try {
     return literal(atob(text));
@@ -109,7 +119,7 @@ function print(printer: Printer, running: Running): string | undefined {
       // Alone, `set` lists the variables.
       return item.program === 'set' && item.words.length === 1 ? undefined : '';
     case 'echo':
-      return echo(item.program === 'print' ? ['-e', ...operands] : item.words.slice(1).map(({ text }) => text));
+      return item.program === 'print' ? zshPrint(running) : echo(item.words.slice(1).map(({ text }) => text));
     case 'printf': {
       const variable = flagNamed(args, '-v')?.value;
       const words = item.words.slice(variable ? 3 : 1).map(({ text }) => text);

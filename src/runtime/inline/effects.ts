@@ -134,6 +134,15 @@ function piped(values: Values, backticksRun: boolean): CodeEffect[] {
   });
 }
 
+/** awk's `print … > "file"`. Within brackets, `>` compares. */
+const AWK_REDIRECT =
+  /\bprintf?\b(?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^;{}"()>\n]){0,200}(>>?)\s*"([^"\\]+)"\s*(?=[;}\n]|$)/g;
+
+export const redirectsInAwk = (code: string): CodeEffect[] =>
+  [...code.matchAll(AWK_REDIRECT)].flatMap(([, sign, text = '']): CodeEffect[] =>
+    /^\/dev\/(?:std|tty)/.test(text) ? [] : [{ kind: sign === '>' ? 'write' : 'append', text }],
+  );
+
 /**
  * The commands and files that a program names, as in `os.system("…")` or `open(root / ".env")`. This follows variables,
  * arguments, loops over lists and joined paths, but not what the program computes in other ways.
@@ -145,7 +154,11 @@ export function effectsIn(
   env?: (name: string) => string | undefined,
 ): CodeEffect[] {
   const quoted = backticksRun ? code.replace(/(?:\bqx|%x)(?:\{([^{}]*)\}|\(([^()]*)\))/g, '`$1$2`') : code;
-  const values = new Values(new Outline(quoted.replace(/\bgetline(?: \w+)?\s*</g, 'getline ')), args, env);
+  // Two statements of awk and AppleScript, spelled as calls.
+  const calls = quoted
+    .replace(/\bgetline(?: \w+)?\s*</g, 'getline ')
+    .replace(/\bdo (?:shell )?script ("(?:\\.|[^"\\])*")/g, 'system($1)');
+  const values = new Values(new Outline(calls), args, env);
   const effects: CodeEffect[] = [];
   let folder = '';
   for (const call of values.outline.calls) {

@@ -34,6 +34,14 @@ function parsed(text: string): Setting[] {
   return settings;
 }
 
+function writtenBy(command: Invocation): Setting[] {
+  const [verb, { args }] = [gitVerbOf(command), command];
+  const mirror = verb === 'remote add' ? flagNamed(args, '--mirror') : undefined;
+  if (mirror && mirror.value !== 'fetch') return [[`remote.${operandsOf(args)[0]}.mirror`, 'true']];
+  const [key, value] = verb === 'config' ? operandsOf(args).filter((it) => it !== 'set') : [];
+  return key && value !== undefined && !flagNamed(args, '--get') ? [[tidyKey(key), value]] : [];
+}
+
 export const repositoryFor = (places: Places, { repository, cwd, remote }: Invocation): Repository | undefined =>
   remote || isUnknown(repository ?? cwd) ? undefined : places.repositoryOf(places.real(repository ?? cwd));
 
@@ -50,11 +58,7 @@ export class GitConfig {
   ) {
     this.repository = repositoryFor(places, item);
     const stored = item.remote ? [] : this.files().flatMap((file) => this.settingsIn(file, 0));
-    const written = earlier.flatMap((command): Setting[] => {
-      const [key, value] = gitVerbOf(command) === 'config' ? operandsOf(command.args).filter((it) => it !== 'set') : [];
-      return key && value !== undefined && !flagNamed(command.args, '--get') ? [[tidyKey(key), value]] : [];
-    });
-    this.settings = [...stored, ...written, ...this.given()];
+    this.settings = [...stored, ...earlier.flatMap(writtenBy), ...this.given()];
   }
 
   all = (key: string): string[] => this.settings.flatMap(([name, value]) => (name === tidyKey(key) ? value : []));

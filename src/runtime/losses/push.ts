@@ -163,7 +163,10 @@ export class Push {
   /** The options that its settings amount to. */
   implied(): string[] {
     if (this.branches().some((branch) => this.isMirror(branch))) return ['--mirror'];
-    return this.refspecs().some((refspec) => refspec.startsWith('+')) ? ['--force'] : [];
+    const refspecs = this.refspecs();
+    // With `--prune`, each branch that is only on the remote goes, as in a mirror.
+    if (hasAny(this.item, '--prune') && refspecs.some((it) => /:refs\/(?:heads\/)?\*$/.test(it))) return ['--mirror'];
+    return refspecs.some((refspec) => refspec.startsWith('+')) ? ['--force'] : [];
   }
 }
 

@@ -6,7 +6,7 @@ export const ARCHIVERS: Programs = {
       '-c|--create -r|--append -u|--update -x|--get|--extract -t|--list -f|--file= -C|--directory=chdir --exclude=data ' +
       '-X|--exclude-from= -T|--files-from=read --add-file=read -O|--to-stdout -k|--keep-old-files --delete -z|--gzip -j|--bzip2 -J|--xz -v|--verbose --strip-components= --transform=data ' +
       '-I|--use-compress-program=script --to-command=script --owner= --group= --mode= --remove-files ' +
-      '-g|--listed-incremental=write --index-file=write -F|--info-script|--new-volume-script=script --rsh-command= --format= --include=data',
+      '-g|--listed-incremental=write --index-file=write -F|--info-script|--new-volume-script=script --rsh-command= --checkpoint=? --checkpoint-action= --format= --include=data',
     style: 'gnu',
     dashless: true,
     stdin: 'data',

@@ -53,6 +53,11 @@ export const FILES: Programs = {
     style: 'gnu',
     when: { '--target-directory': { operands: 'copy*' }, '--directory': { operands: 'text*' } },
   },
+  'rename|prename': {
+    options: '-n|--no-act|--nono -v|--verbose',
+    operands: 'data move*',
+    when: { '--nono': { operands: 'text*' } },
+  },
   link: { operands: 'link target', prints: 'nothing' },
   ls: {
     options: '-d|--directory -I|--ignore=data -l -a|--all -A|--almost-all',

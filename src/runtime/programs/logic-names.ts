@@ -34,6 +34,8 @@ export type Behaviour =
   | 'unzip'
   | 'compress'
   | 'socat'
+  | 'zmv'
+  | 'editor'
   | 'mirror'
   | 'send away'
   | 'redis'

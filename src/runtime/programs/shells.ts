@@ -33,6 +33,10 @@ export const SHELLS: Programs = {
   exec: { options: '-a= -c -l', operands: 'command' },
   echo: { operands: 'data*', stdin: 'data', prints: 'echo' },
   print: { options: '-u= -f= -C= -v=', operands: 'data*', stdin: 'data', prints: 'echo' },
+  zmv: { options: '-n -o= -p= -P=', does: 'zmv', when: { '-n': { does: false } } },
+  ...Object.fromEntries(['rm', 'rmdir', 'mv', 'ln', 'chmod', 'chown'].map((name) => [`zf_${name}`, { sameAs: name }])),
+  compgen: { options: '-C=script -A= -G= -W= -F= -X= -P= -S= -o=', operands: 'data*' },
+  history: { options: '-r|-n=read -w=write -a=append', operands: 'data*', stdin: 'data' },
   emulate: { options: '-c=script -o=', operands: 'data*', sameShell: true },
   printf: { options: '-v=', operands: 'data*', stdin: 'data', prints: 'printf' },
   'cd|chdir|pushd|popd|exit|return|shift|wait|unset|shopt|setopt|unsetopt|umask|sleep': { prints: 'nothing' },
@@ -44,7 +48,7 @@ export const SHELLS: Programs = {
   pwd: { prints: 'cwd' },
   whoami: { prints: 'user' },
   which: { operands: 'data*', prints: 'program' },
-  'type|whereis|man|info|help|apropos|whatis|tldr|history|hash|yes|seq|expr|pgrep': {
+  'type|whereis|man|info|help|apropos|whatis|tldr|hash|yes|seq|expr|pgrep': {
     operands: 'data*',
     stdin: 'data',
   },

@@ -44,6 +44,13 @@ export const WRAPPERS: Programs = {
     operands: 'command',
   },
   arch: { options: '-arch|--arch= -d= -e=env', operands: 'command' },
+  xcrun: {
+    options: '-sdk|--sdk= -toolchain|--toolchain= -f|--find',
+    ...RUNS,
+    when: { '--find': { operands: 'data*' } },
+  },
+  launchctl: { subcommands: { 'asuser bsexec': { operands: 'text command' } } },
+  apply: { options: '-a= -d', operands: 'script*' },
   nice: wraps('-n|--adjustment='),
   ionice: wraps('-c|--class= -n|--classdata= -p|--pid= -P|--pgid= -u|--uid='),
   'timeout|gtimeout': wraps('-k|--kill-after= -s|--signal=', 'text command'),
@@ -112,7 +119,8 @@ export const WRAPPERS: Programs = {
   },
   nix: { subcommands: { 'develop shell': { options: '-c|--command=command', runner: true } } },
   ...Object.fromEntries(GNU_TOOLS.map((name) => [`g${name}`, { sameAs: name }])),
-  ansible: { options: '-a|--args=script', remote: 'ssh' },
+  ansible: { options: '-a|--args=script', remote: 'ssh', hazards: { 'destroying-word': '--args=*state=absent*' } },
+  'salt|salt-ssh': { options: '-t|--timeout= -b|--batch= --out=', operands: 'text text script text*', remote: 'ssh' },
   'pssh|parallel-ssh|pdsh|clush': {
     options: '-h= -H= -w= -l= -g= -p= -t= -x=',
     operands: 'script*',

@@ -68,7 +68,7 @@ export class Tokens {
   /** Arithmetic, and a pattern such as `(a|b).txt`, start with a bracket. */
   private startsWord(): boolean {
     const { text, at } = this;
-    return matchAt(/\(\((?:[^()]|\([^()]*\))*\)\)|\([^\s()]*\|[^\s()]*\)[\w.*/]/y, text, at) !== undefined;
+    return matchAt(/\(\((?:[^()]|\([^()]*\))*\)\)|\((?:#i|[^\s()]*\|[^\s()]*)\)[\w.*/]/y, text, at) !== undefined;
   }
 
   private readWord(): string {

@@ -152,6 +152,9 @@ class Translator {
       this.expect(')');
     }
     if (parts[0] === 'set' && parts[1] === '-A') return `${parts[2]}=(${parts.slice(3).join(' ')})`;
+    // `zargs -- FILES -- COMMAND`
+    const [from, to] = [parts.indexOf('--'), parts.lastIndexOf('--')];
+    if (parts[0] === 'zargs' && from < to) return [...parts.slice(to + 1), ...parts.slice(from + 1, to)].join(' ');
     this.isWhole &&= parts.length > 0 && this.next !== '(';
     return (CLOSERS.includes(parts[0] ?? '') ? parts.slice(1) : parts).join(' ') || ':';
   }

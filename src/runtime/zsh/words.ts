@@ -1,19 +1,5 @@
+import { bashParameters } from './parameters.ts';
 import { endOf } from './tokens.ts';
-
-const MODIFIERS: Record<string, string> = { h: 'dirname', t: 'basename', a: 'realpath', A: 'realpath', P: 'realpath' };
-
-/** `${(f)=name[1]:h}` and `$=name[1]:h`, whose flags change how a value is split but not what it names. */
-const PARAMETER =
-  /\$\{(?:\([^)]*\))?[=~^]*(\w+)(\[\d+\])?((?::[htaAPr])*)\}|\$[=~^]*([A-Za-z_]\w*|\d)(\[\d+\])?((?::[htaAPr](?![a-z]))*)/g;
-
-function parameter(whole: string, name: string, index: string | undefined, modifiers: string): string {
-  if (!modifiers && /^\$\w+$|^\$\{\w+(\[\d+\])?\}$/.test(whole)) return whole;
-  const plain = `\${${name}${index ?? ''}${modifiers.includes('r') ? '%.*' : ''}}`;
-  return [...modifiers].reduce(
-    (value, letter) => (MODIFIERS[letter] ? `$(${MODIFIERS[letter]} "${value}")` : value),
-    plain,
-  );
-}
 
 /** A group of patterns becomes braces. A glob's qualifiers go, so it stands for all the files that it might name. */
 function group(inside: string, isLast: boolean): string {
@@ -28,7 +14,7 @@ function group(inside: string, isLast: boolean): string {
 export function bashWord(word: string): string {
   if (/^\w+(\[[^\]]*\])?\+?=\(/.test(word) || word.startsWith('((')) return word;
   const text = word.replace(/^=\(/, '<(').replace(/^=(?=[\w.-]+$)/, '');
-  let [result, showsHidden] = ['', false];
+  let [result, showsHidden, anyCase] = ['', false, false];
   for (let at = 0; at < text.length; ) {
     const char = text[at] as string;
     const opens = `'"\`(`.includes(char) || (char === '{' && text[at - 1] === '$');
@@ -37,14 +23,14 @@ export function bashWord(word: string): string {
     const piece = text.slice(at, end);
     const isGroup = char === '(' && !/[$<>@!]/.test(text[at - 1] ?? '');
     showsHidden ||= isGroup && /^\([^|]*D/.test(piece);
+    anyCase ||= piece === '(#i)';
     // A quoted dollar sign is kept from the replacement below.
     if (char === "'") result += piece.replaceAll('$', "$''");
+    else if (anyCase && /^[a-z]$/i.test(piece)) result += `[${piece.toLowerCase()}${piece.toUpperCase()}]`;
     else result += range ? '[0-9]*' : isGroup ? group(piece.slice(1, -1), end === text.length) : piece;
     at = end;
   }
-  const bash = result.replace(PARAMETER, (whole, ...parts) =>
-    parameter(whole, parts[0] ?? parts[3], parts[1] ?? parts[4], parts[2] ?? parts[5]),
-  );
+  const bash = bashParameters(result);
   return showsHidden ? `${bash} ${bash.replace(/(^|\/)(\*[^/]*)$/, '$1.$2')}` : bash || "''";
 }
 
