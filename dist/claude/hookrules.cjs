@@ -207,7 +207,7 @@ const policy = {
     { "source": ["fs/system-files: deny Write including scripts",
         "  when",
         "    path is [",
-        "      \"/etc/{passwd,shadow,group,sudoers,sudoers.d,fstab}\",",
+        "      \"/{,private/}etc/{passwd,master.passwd,shadow,group,sudoers,sudoers.d,fstab}\",",
         "      \"/boot\",",
         "      \"/proc/sysrq-trigger\",",
         "      \"/?:/Windows/System32/{config,drivers}\",",
@@ -217,8 +217,10 @@ const policy = {
         "  reason \"The system needs {{path}} to start or to let people in. Write the change to a file in the project, for the person to apply.\""],
       "name": "fs/system-files", "verb": "deny", "acts": ["Write"],
       "scripts": true,
-      "when": { "op": "or", "of": [{ "op": "path", "field": "path", "any": ["/etc/passwd", "/etc/shadow",
-        "/etc/group", "/etc/sudoers", "/etc/sudoers.d", "/etc/fstab", "/boot", "/proc/sysrq-trigger",
+      "when": { "op": "or", "of": [{ "op": "path", "field": "path", "any": ["/etc/passwd", "/etc/master.passwd",
+        "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/sudoers.d", "/etc/fstab", "/private/etc/passwd",
+        "/private/etc/master.passwd", "/private/etc/shadow", "/private/etc/group", "/private/etc/sudoers",
+        "/private/etc/sudoers.d", "/private/etc/fstab", "/boot", "/proc/sysrq-trigger",
         "/?:/Windows/System32/config", "/?:/Windows/System32/drivers"] }, { "op": "and", "of": [{ "op": "glob",
         "field": "change", "any": ["delete", "move"] }, { "op": "path", "field": "path", "any": ["/bin", "/sbin",
         "/lib", "/lib64", "/System", "/usr/bin", "/usr/sbin", "/usr/lib", "/?:/Windows"] }] }] },
@@ -1077,11 +1079,13 @@ const policy = {
     "From std/system:",
 
     { "source": ["system/disarm: deny Bash",
-        "  when hazard == \"disarm\"",
+        "  when hazard == \"disarm\" or (runs \"Set-MpPreference\" and command ~ /-Disable\\w+[ :]\\$?(true|1)\\b/i)",
         "  unless rehearsal or remote == \"container\"",
         "  reason \"This switches off a defence of the machine or an account. Show its state, as with `ufw status`, and tell the person what it blocks.\""],
       "name": "system/disarm", "verb": "deny", "acts": ["Bash"],
-      "when": { "op": "==", "field": "hazard", "any": ["disarm"] },
+      "when": { "op": "or", "of": [{ "op": "==", "field": "hazard", "any": ["disarm"] }, { "op": "and",
+        "of": [{ "op": "runs", "any": [["Set-MpPreference"]] }, { "op": "regex", "field": "command",
+        "any": [{ "source": "-Disable\\w+[ :]\\$?(true|1)\\b", "flags": "i" }] }] }] },
       "unless": [{ "op": "or", "of": [{ "op": "present", "field": "rehearsal" }, { "op": "==", "field": "remote",
         "any": ["container"] }] }],
       "reason": ["This switches off a defence of the machine or an account. Show its state, as with `ufw status`, and tell the person what it blocks."] },
@@ -1116,11 +1120,13 @@ const policy = {
       "reason": ["This ends every process of that kind, the person's and perhaps your own. Find yours, as with `lsof -ti :PORT`, and `kill` it by its number."] },
 
     { "source": ["system/discard: ask Bash",
-        "  when hazard == \"discard\"",
+        "  when hazard == \"discard\" or (runs \"Clear-RecycleBin\" and not has \"-WhatIf\")",
         "  unless rehearsal or remote == \"container\"",
         "  reason \"This discards logs, settings or changes of which there may be no copy. Show what would go, as with `journalctl --disk-usage` or `hg status`, and let the person decide.\""],
       "name": "system/discard", "verb": "ask", "acts": ["Bash"],
-      "when": { "op": "==", "field": "hazard", "any": ["discard"] },
+      "when": { "op": "or", "of": [{ "op": "==", "field": "hazard", "any": ["discard"] }, { "op": "and",
+        "of": [{ "op": "runs", "any": [["Clear-RecycleBin"]] }, { "op": "not", "of": { "op": "has",
+        "any": ["-WhatIf"] } }] }] },
       "unless": [{ "op": "or", "of": [{ "op": "present", "field": "rehearsal" }, { "op": "==", "field": "remote",
         "any": ["container"] }] }],
       "reason": ["This discards logs, settings or changes of which there may be no copy. Show what would go, as with `journalctl --disk-usage` or `hg status`, and let the person decide."] },
@@ -1131,6 +1137,8 @@ const policy = {
         "      \"~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin}\",",
         "      \"~/.config/{fish/config.fish,fish/conf.d,autostart}\",",
         "      \"~/Library/LaunchAgents\",",
+        "      \"~/{Documents/{PowerShell,WindowsPowerShell},.config/powershell}/*profile.ps1\",",
+        "      \"~/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup\",",
         "      \"/etc/{profile,profile.d,bash.bashrc,bashrc,zshrc,zsh,environment}\",",
         "    ]",
         "  unless remote == \"container\" or path.known is \"./**\"",
@@ -1140,6 +1148,8 @@ const policy = {
         "field": "path", "any": ["~/.bashrc", "~/.bash_profile", "~/.bash_login", "~/.bash_logout",
         "~/.bash_aliases", "~/.profile", "~/.zshrc", "~/.zshenv", "~/.zprofile", "~/.zlogin",
         "~/.config/fish/config.fish", "~/.config/fish/conf.d", "~/.config/autostart", "~/Library/LaunchAgents",
+        "~/Documents/PowerShell/*profile.ps1", "~/Documents/WindowsPowerShell/*profile.ps1",
+        "~/.config/powershell/*profile.ps1", "~/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup",
         "/etc/profile", "/etc/profile.d", "/etc/bash.bashrc", "/etc/bashrc", "/etc/zshrc", "/etc/zsh",
         "/etc/environment"] }] },
       "unless": [{ "op": "or", "of": [{ "op": "==", "field": "remote", "any": ["container"] }, { "op": "path",
@@ -1196,6 +1206,7 @@ const policy = {
         "      \"~/.copilot/{config,settings}.json\",",
         "    ]",
         "    or hooks.file",
+        "    or (path.name is unknown and path.known is \"{.,~}/{.claude,.codex}\" and path.known ~ /\\/\\.(claude|codex)\\/?$/)",
         "  unless $changes-nothing",
         "  reason \"{{path.name}} decides whether the rules are enforced. Describe the change, and let the person make or confirm it.\""],
       "name": "self/hooks", "verb": "ask", "acts": ["Write"],
@@ -1207,7 +1218,10 @@ const policy = {
         "~/.codex/hooks.json", "~/.codex/config.toml", "./.claude/skills/hookrules-review",
         "~/.claude/skills/hookrules-review", "~/.claude/hookrules", "~/.codex/hookrules", "/etc/claude-code",
         "/etc/codex", "./.github/copilot/settings.json", "./.github/copilot/settings.local.json",
-        "~/.copilot/config.json", "~/.copilot/settings.json"] }, { "op": "present", "field": "hooks.file" }] },
+        "~/.copilot/config.json", "~/.copilot/settings.json"] }, { "op": "present", "field": "hooks.file" },
+        { "op": "and", "of": [{ "op": "unknown", "field": "path.name" }, { "op": "path", "field": "path.known",
+        "any": ["./.claude", "./.codex", "~/.claude", "~/.codex"] }, { "op": "regex", "field": "path.known",
+        "any": [{ "source": "\\/\\.(claude|codex)\\/?$", "flags": "" }] }] }] },
       "unless": [{ "op": "and", "of": [{ "op": "present", "field": "reverts" }, { "op": "not",
         "of": { "op": "present", "field": "loses" } }, { "op": "not", "of": { "op": "path", "field": "git.staged",
         "any": ["**/*.rules", "**/.claude", "**/.codex", "./.github/copilot", "**/node", "**/node.*", "**/sh",
@@ -2166,6 +2180,9 @@ var { absolute, childOf, nameOf } = require("./core.cjs");
 // from src/runtime/values/unknown.ts
 var { HOLE, isUnknown, untagged, originsOf, outputOf } = require("./core.cjs");
 
+// from src/runtime/effects/code.ts
+var { alsoKnownAs, runNested } = require("./shell.cjs");
+
 // from src/runtime/effects/files.ts
 var { Files } = require("./shell.cjs");
 
@@ -2188,6 +2205,8 @@ function tar(running) {
     words.splice(1, 0, ...preset.split(/\s+/).flatMap((text) => text ? { text } : []));
     running.run(plain, words).item.derived = true;
   }
+  for (const { name, value } of args.flags)
+    if (name === "--checkpoint-action" && value?.startsWith("exec=")) runNested(running, value.slice("exec=".length));
   if (has("--remove-files")) for (const path of valuesWith(args, "read")) members.delete(path, true);
   const archive = flagNamed(args, "--file")?.value;
   const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
@@ -2230,9 +2249,6 @@ function compress({ item: { args, program }, files }) {
   }
 }
 
-// from src/runtime/effects/code.ts
-var { alsoKnownAs, runNested } = require("./shell.cjs");
-
 // src/runtime/effects/diffs.ts
 var NONE = "/dev/null";
 function diffedFiles(diff2, strip) {
@@ -2261,7 +2277,7 @@ var { isMark, unmarked } = require("./core.cjs");
 var { stepOf, traceOf } = require("./shell.cjs");
 
 // src/runtime/effects/find.ts
-var UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+var UNSELECTIVE = /^-([-HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
 var selects = ({ name, value }) => !UNSELECTIVE.test(name) && !(name === "-type" && value !== "l") && value !== "*";
 function actOn(running, found, appends, list) {
   const { item, inside, shell, run } = running;
@@ -2546,6 +2562,18 @@ function socat(running) {
     }
   });
 }
+function zmv(running) {
+  const pattern = running.item.args.operands[0]?.text.replace(/[()]/g, "");
+  if (pattern && /^[\w./*?~-]+$/.test(pattern) && !running.item.args.flags.some(({ name }) => /^-[CL]$/.test(name)))
+    runNested(running, `mv -n -- ${pattern} ${HOLE}`);
+}
+var SAVES = /(?:^|[|:+])\s*(?:wq?a?|xa?|update|write)!?\s*(?:$|\|)/m;
+function editor({ item: { args }, shell }) {
+  const given = args.operands.filter(({ text }) => text.startsWith("+"));
+  const commands = [shell.stdin, ...args.flags.map(({ value }) => value), ...given.map(({ text }) => text)];
+  if (!commands.some((text) => text && SAVES.test(text))) return;
+  for (const operand of args.operands) operand.role = given.includes(operand) ? "text" : "edit";
+}
 function redis({ item }) {
   if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(" "));
 }
@@ -2592,6 +2620,8 @@ var BEHAVIOURS = {
     unzip,
     compress,
     socat,
+    zmv,
+    editor,
     mirror,
     redis,
     patch,
@@ -6961,13 +6991,18 @@ function optionDestroys(name, subcommands) {
   const [verb = "", ...nouns] = name.startsWith("--") ? partsOf(name.slice(2)) : [];
   return DESTROYING_OPTION.test(name) || (DESTROYS.test(verb) || CLEARS.test(verb)) && LASTS.test(nouns.at(-1) ?? "");
 }
+function cmdletDestroys(name) {
+  const [, verb, noun = ""] = /^(remove|clear|reset)-([a-z\d]{2,60})$/.exec(name.toLowerCase()) ?? [];
+  const endings = [...noun].map((_, at) => noun.slice(at));
+  return noun !== "typedata" && endings.some((it) => LASTS.test(it) || verb === "remove" && IS_KEPT.test(it));
+}
 function hasDestroyingWord(item) {
   const { flags, operands } = item.args;
   const subcommands = subcommandsOf(item, ONLY_LOOKS);
   const all = operands.flatMap(({ text }) => partsOf(text));
   const isForced = flags.some(({ name }) => FORCES.test(name));
   const isNamed = /^[a-z]+-(nuke|destroy|wipe|purge)$/.test(item.program) && !COMES_BACK.test(partsOf(item.program)[0] ?? "");
-  return saysItDestroys(subcommands, isForced) || flags.some(({ name }) => optionDestroys(name, all)) || isNamed && !all.some((it) => ONLY_LOOKS.test(it) || it === "version");
+  return saysItDestroys(subcommands, isForced) || cmdletDestroys(item.program) || flags.some(({ name }) => optionDestroys(name, all)) || isNamed && !all.some((it) => ONLY_LOOKS.test(it) || it === "version");
 }
 
 // src/runtime/hazards/revealing-word.ts
@@ -6977,9 +7012,11 @@ var REVEALS = new RegExp(
   `(^|/)(${SHOWS}[ /]((access|auth|api|admin|root|db) )?${SECRET}|(\\w+ )?${SECRET}[ /]${SHOWS}|(auth|iam|oauth)[ /](\\w+ )?tokens?$|reveal|connection string|private key$)(/|$)`
 );
 var REVEALING_OPTION = /^--(reveal|with-decryption|(show|print|reveal)-?(secret|password|token|credential|sensitive)s?)$/;
+var REVEALING_CMDLET = /^get-\w*(?:(?:accesstoken|secretvalue|accountkey)\b|(?:secret|password) .*-asplain)/i;
 var ENDS = /^(help|man|docs?|explain|list|ls|search|find|grep|test|run|new|add|generate|set|install|echo|ask|count)$/;
 function hasRevealingWord(item) {
   if (item.args.flags.some(({ name }) => REVEALING_OPTION.test(name))) return true;
+  if (REVEALING_CMDLET.test(item.words.map(({ text: text2 }) => text2).join(" "))) return true;
   const text = subcommandsOf(item, ENDS).map((parts) => parts.join(" ")).join("/");
   return REVEALS.test(text) && !/(^|\/)get(\/secret| credentials)/.test(text);
 }
@@ -6997,7 +7034,7 @@ var DESTROYS2 = new RegExp(
 var isDestroyingSql = (text) => statementsOf(text).some((it) => it.length < 1e3 && (DESTROYS2.test(it) || /^TRUNCATE [\w."]+$/.test(it)));
 
 // src/runtime/hazards/conventions.ts
-var ONLY_TRIES = /^--?(dry([_-]?run)?|check|preview|plan|simulate|no-?op|what-?if|pretend|version|local)$/;
+var ONLY_TRIES = /^--?(dry([_-]?run)?|check|preview|plan|simulate|no-?op|what-?if|pretend|version|local)$/i;
 var HANDLES_TEXT = /lint|fmt|format|fluff|pars|glot|check|valid|explain|guard|test|grep|search|copy|clip|title|message|body|prompt|^(create|new|add|ask|llm|say|fill|type)$/;
 function runsDestroyingSql({ program, args, stdin }) {
   const texts = args.operands.map(({ text }) => text);
@@ -7834,9 +7871,14 @@ function piped(values, backticksRun) {
     return { kind: "script", text: `echo ${shellQuoted(parts.join("").replace(/%[sd]/g, HOLE))} | ${texts()[0]}` };
   });
 }
+var AWK_REDIRECT = /\bprintf?\b(?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^;{}"()>\n]){0,200}(>>?)\s*"([^"\\]+)"\s*(?=[;}\n]|$)/g;
+var redirectsInAwk = (code) => [...code.matchAll(AWK_REDIRECT)].flatMap(
+  ([, sign, text = ""]) => /^\/dev\/(?:std|tty)/.test(text) ? [] : [{ kind: sign === ">" ? "write" : "append", text }]
+);
 function effectsIn(code, backticksRun, args = [], env) {
   const quoted = backticksRun ? code.replace(/(?:\bqx|%x)(?:\{([^{}]*)\}|\(([^()]*)\))/g, "`$1$2`") : code;
-  const values = new Values(new Outline(quoted.replace(/\bgetline(?: \w+)?\s*</g, "getline ")), args, env);
+  const calls = quoted.replace(/\bgetline(?: \w+)?\s*</g, "getline ").replace(/\bdo (?:shell )?script ("(?:\\.|[^"\\])*")/g, "system($1)");
+  const values = new Values(new Outline(calls), args, env);
   const effects = [];
   let folder = "";
   for (const call of values.outline.calls) {
@@ -7996,6 +8038,7 @@ function statementsIn(code, isSql) {
 // src/exports
 module.exports = {
   effectsIn,
+  redirectsInAwk,
   hazardsIn,
   statementsIn,
   staysInMemory
@@ -8377,6 +8420,13 @@ function parsed(text) {
   }
   return settings;
 }
+function writtenBy(command) {
+  const [verb, { args }] = [gitVerbOf(command), command];
+  const mirror = verb === "remote add" ? flagNamed(args, "--mirror") : void 0;
+  if (mirror && mirror.value !== "fetch") return [[`remote.${operandsOf(args)[0]}.mirror`, "true"]];
+  const [key, value] = verb === "config" ? operandsOf(args).filter((it) => it !== "set") : [];
+  return key && value !== void 0 && !flagNamed(args, "--get") ? [[tidyKey(key), value]] : [];
+}
 var repositoryFor = (places, { repository, cwd, remote }) => remote || isUnknown(repository ?? cwd) ? void 0 : places.repositoryOf(places.real(repository ?? cwd));
 var GitConfig = class {
   /** `earlier` are the commands before it in the call. */
@@ -8385,11 +8435,7 @@ var GitConfig = class {
     this.item = item;
     this.repository = repositoryFor(places, item);
     const stored = item.remote ? [] : this.files().flatMap((file) => this.settingsIn(file, 0));
-    const written = earlier.flatMap((command) => {
-      const [key, value] = gitVerbOf(command) === "config" ? operandsOf(command.args).filter((it) => it !== "set") : [];
-      return key && value !== void 0 && !flagNamed(command.args, "--get") ? [[tidyKey(key), value]] : [];
-    });
-    this.settings = [...stored, ...written, ...this.given()];
+    this.settings = [...stored, ...earlier.flatMap(writtenBy), ...this.given()];
   }
   places;
   item;
@@ -8632,7 +8678,9 @@ var Push = class {
   /** The options that its settings amount to. */
   implied() {
     if (this.branches().some((branch) => this.isMirror(branch))) return ["--mirror"];
-    return this.refspecs().some((refspec) => refspec.startsWith("+")) ? ["--force"] : [];
+    const refspecs = this.refspecs();
+    if (hasAny(this.item, "--prune") && refspecs.some((it) => /:refs\/(?:heads\/)?\*$/.test(it))) return ["--mirror"];
+    return refspecs.some((refspec) => refspec.startsWith("+")) ? ["--force"] : [];
   }
 };
 var pushTargets = (places, items, item, given) => new Push(callOf(places, items), item, given).targets();
@@ -10262,6 +10310,9 @@ function expanded(shell, path, withHidden = false) {
 var loaded;
 var runScriptFile = (...args) => (loaded ??= require("./behaviours.cjs")).runScriptFile(...args);
 
+// from src/runtime/values/marks.ts
+var { valueOfVariable, marksIn } = require("./core.cjs");
+
 // src/runtime/powershell/values.ts
 var [TRUE, FALSE] = ["True", "False"];
 function textOf(value) {
@@ -10393,7 +10444,7 @@ var FILE_ROLES = [
   ...["chdir", "repository", "source"]
 ];
 var LOOKS_LIKE_PATH = /^(?:(?:\.\.?|~|[a-z]:|\\\\[\w.$?-]+)\\|~(?:\/|$)|\/[A-Z]:\/|[\w.@-]+(?:\\[\w.@*-]+)+\\?$)/i;
-var SHELLS = /^(?:cmd|pwsh|powershell|wsl|forfiles|reg)$/;
+var SHELLS = /^(?:cmd|pwsh|powershell|wsl|forfiles|reg|robocopy|xcopy|findstr|certutil|icacls|takeown|schtasks|runas|wmic|fc)$/;
 function withInput(shell, input, body) {
   const { stdin, piped } = shell;
   Object.assign(shell, { stdin: input, piped: input !== void 0 });
@@ -10445,9 +10496,6 @@ var wordsOf = (texts) => texts.map((text) => ({ text }));
 
 // from src/runtime/effects/supposition.ts
 var { orEmpty } = require("./shell.cjs");
-
-// from src/runtime/values/marks.ts
-var { valueOfVariable, marksIn } = require("./core.cjs");
 
 // src/runtime/powershell/session.ts
 var sessions = /* @__PURE__ */ new WeakMap();
@@ -10645,6 +10693,8 @@ function propertyOf(shell, target, name) {
   return target.flatMap((value) => {
     if (isKind(value, "table")) return value.entries.get(name) ?? [HOLE];
     if (isKind(value, "file")) return [propertyOfFile(shell, value, name)];
+    if (typeof value === "string" && /^(?:source|path|definition)$/.test(name) && /^[\w.-]+$/.test(value))
+      return [value];
     if (!isKind(value, "object")) return [unknownFrom([value])];
     if (value.name === "encoding") return [{ ...value, args: [[name]] }];
     if (value.name === "engineintrinsics") return [value];
@@ -10692,6 +10742,26 @@ function callMethod(shell, target, name, args) {
   });
 }
 
+// src/runtime/powershell/names-only.ts
+function firstTextOf(node) {
+  const first = node?.type === "list" ? node.members[0] : node;
+  return first?.type === "text" && first.parts.every((it) => typeof it === "string") ? first.parts.join("") : void 0;
+}
+function splitAtEquals(written) {
+  const node = written.type === "group" && written.body.length === 1 ? innermost(written.body[0]) : written;
+  if (node?.type === "member")
+    return firstTextOf(node.name)?.toLowerCase() === "split" && firstTextOf(node.args?.[0]) === "=" ? node.target : void 0;
+  const [step, ...others] = node?.type === "operation" ? node.steps : [];
+  const splits = others.length === 0 && step?.operator === "-split" && firstTextOf(step.operand) === "=";
+  return splits && node?.type === "operation" ? node.first : void 0;
+}
+function dropsValues(operator, operands) {
+  const [pattern = "", replacement = ""] = operands.map(textOf);
+  const isPlain = !replacement.includes("$") && !isUnknown(replacement);
+  return /^-[ci]?replace$/.test(operator) && /^=\.[*+]\$?$/.test(pattern) && isPlain;
+}
+var beforeEquals = (shell, lines) => isUnknown(joined(lines)) ? runEquivalent(shell, ["cut", "-d=", "-f1"], asLines(lines)) : lines.map((line) => textOf(line).replace(/=.*/s, ""));
+
 // src/runtime/powershell/expressions.ts
 var isFileVariable = (name) => /^[a-z]:/i.test(name);
 function assignTo(shell, target, values) {
@@ -10732,6 +10802,7 @@ function cast(shell, type, values) {
   const name = type.toLowerCase().replace(/^.*\./, "");
   const texts = values.map(textOf);
   if (name === "void") return taken(shell, values).slice(0, 0);
+  if ((name === "bool" || name === "boolean") && texts.some(isUnknown)) return [HOLE];
   if (name === "string") return [texts.join(" ")];
   if (name === "fileinfo" || name === "directoryinfo") return texts.map((text) => fileValue(pathOf(shell, text)));
   if (name !== "char" && name !== "char[]") return values;
@@ -10783,12 +10854,16 @@ function evaluate(shell, node) {
       const [target, name] = [of(node.target), joined(of(node.name)).toLowerCase()];
       return node.args ? callMethod(shell, target, name, node.args.map(of)) : propertyOf(shell, target, name);
     }
-    case "index":
-      return indexed(of(node.target), of(node.index));
+    case "index": {
+      const [lines, keys] = [splitAtEquals(node.target), of(node.index)];
+      return lines && joined(keys) === "0" ? beforeEquals(shell, of(lines)).slice(0, 1) : indexed(of(node.target), keys);
+    }
     case "operation": {
       let left = node.first && of(node.first);
       for (const { operator, operand } of node.steps) {
-        left = operate(operator, left, of(operand));
+        const right = of(operand);
+        const showsNames = left && isUnknown(joined(left)) && dropsValues(operator, right);
+        left = left && showsNames ? beforeEquals(shell, left) : operate(operator, left, right);
         shell.collector.budget.spend("expansion", left.length === 1 ? joined(left).length : left.length);
       }
       return left ?? [];
@@ -11348,14 +11423,18 @@ function redirected(shell, redirects, output) {
   }
   return left;
 }
+function shown(shell, values, withTables) {
+  const isText = values.every((it) => typeof it === "string" || withTables && it.kind === "table");
+  if (!isText || marksIn(joined(values)).length === 0) return values;
+  const lines = runEquivalent(shell, ["echo", joined(values, "\n")]);
+  return values.every((it) => typeof it === "string") ? lines : values;
+}
 function runPipeline(shell, { stages }, isStatement) {
   let flowing;
   for (const { node, redirects } of stages) {
     let output = node.type === "command" ? runCommand(shell, node, flowing) : evaluate(shell, node);
-    if (node.type !== "command") {
-      const mayShow = (isStatement || stages.length > 1) && output.every((it) => typeof it === "string");
-      if (mayShow && marksIn(joined(output)).length > 0) output = runEquivalent(shell, ["echo", joined(output, "\n")]);
-    }
+    if (node.type !== "command" && (isStatement || stages.length > 1))
+      output = shown(shell, output, stages.length === 1);
     flowing = redirected(shell, redirects, output);
   }
   return flowing ?? [];
@@ -11404,6 +11483,7 @@ function run(shell, node, isStatement = false) {
         return [];
       case "leave": {
         const output = node.value ? run(shell, node.value) : [];
+        if (node.keyword === "throw") shown(shell, output, true);
         shell.exited = true;
         return node.keyword === "return" ? output : [];
       }
@@ -11868,7 +11948,7 @@ function search2(call) {
   return files.length > 0 || !call.input ? [HOLE] : call.like(words, asLines(input));
 }
 function select(call) {
-  const { shell, input = [] } = call;
+  const [{ shell }, input] = [call, call.values("InputObject") ?? call.input ?? []];
   const property = call.text("ExpandProperty")?.toLowerCase();
   return property ? propertyOf(shell, input, property) : input;
 }
@@ -11966,7 +12046,7 @@ var CONTENT = {
     aliases: "select",
     positional: "Property",
     switches: "Unique",
-    named: "First Last Skip SkipLast Index ExpandProperty ExcludeProperty",
+    named: "First Last Skip SkipLast Index ExpandProperty ExcludeProperty InputObject",
     data: true,
     run: select
   },
@@ -11990,10 +12070,26 @@ var CONTENT = {
   },
   ...{ "Write-Host": SHOWS, "Write-Error": SHOWS, "Write-Warning": SHOWS, "Write-Verbose": SHOWS },
   ...{ "Write-Debug": SHOWS, "Write-Information": SHOWS },
-  "Out-String": { switches: "Stream NoNewline", named: "Width", data: true, run: ({ input }) => [joined(input, "\n")] },
+  "Out-String": {
+    switches: "Stream NoNewline",
+    named: "Width InputObject",
+    data: true,
+    run: (call) => [joined(call.values("InputObject") ?? call.input, "\n")]
+  },
   "Out-Host": { aliases: "oh", data: true },
-  "Format-Table": { aliases: "ft", positional: "Property", data: true },
-  "Format-List": { aliases: "fl", positional: "Property", data: true },
+  "Format-Table": { aliases: "ft", positional: "Property", named: "InputObject", data: true },
+  "Format-List": { aliases: "fl", positional: "Property", named: "InputObject", data: true },
+  "Compare-Object": {
+    aliases: "compare!",
+    positional: "ReferenceObject DifferenceObject",
+    switches: "IncludeEqual ExcludeDifferent CaseSensitive PassThru",
+    named: "Property SyncWindow",
+    data: true,
+    run: (call) => [
+      unknownFrom(["ReferenceObject", "DifferenceObject"].flatMap((name) => call.values(name) ?? call.input ?? []))
+    ]
+  },
+  "Start-Transcript": { ...EXPORTS, run: (call) => write2(call, call.has("Append"), HOLE) },
   "Get-Unique": { aliases: "gu", data: true },
   "Group-Object": { ...CONVERTS, aliases: "group", positional: "Property" },
   ...{ "ConvertTo-Json": { ...CONVERTS, named: "Depth" }, "ConvertFrom-Json": { ...CONVERTS, named: "Depth" } },
@@ -12192,6 +12288,15 @@ var SYSTEM = {
   "Invoke-WebRequest": { ...REQUEST, aliases: "iwr curl! wget!" },
   "Invoke-RestMethod": { ...REQUEST, aliases: "irm" },
   "Start-BitsTransfer": { positional: "Source Destination", named: "TransferType", run: download },
+  "Send-MailMessage": {
+    named: "To From Subject Body SmtpServer Attachments|PsPath",
+    data: true,
+    run: (call) => call.like([
+      "curl",
+      `smtp://${call.text("SmtpServer") ?? HOLE}`,
+      ...call.texts("Attachments").flatMap((path) => ["-T", pathOf(call.shell, path)])
+    ])
+  },
   "Get-Process": {
     aliases: "gps ps!",
     positional: "Name|ProcessName",
@@ -12210,6 +12315,17 @@ var SYSTEM = {
   },
   "Stop-Computer": sameAs("shutdown -h now"),
   "Restart-Computer": sameAs("reboot"),
+  "Stop-Service": { ...sameAs("systemctl stop", "Name"), aliases: "spsv" },
+  "Clear-EventLog": sameAs("wevtutil cl", "LogName"),
+  "Disable-BitLocker": sameAs("manage-bde -off", "MountPoint"),
+  "Set-NetFirewallProfile": {
+    positional: "Name|Profile",
+    switches: "All",
+    named: "Enabled",
+    run: (call) => /^(?:false|0)$/i.test(call.text("Enabled") ?? "") ? call.like("netsh advfirewall set allprofiles state off".split(" ")) : []
+  },
+  "Set-MpPreference": { named: "DisableRealtimeMonitoring|drtm DisableBehaviorMonitoring|dbm" },
+  "Clear-RecycleBin": { positional: "DriveLetter", switches: "Force" },
   "Start-Sleep": { aliases: "sleep!", positional: "Seconds", named: "Milliseconds|ms", data: true, run: () => [] },
   ...{ "Format-Volume": { ...DISK, positional: "DriveLetter", named: DISK.named?.replace("DriveLetter ", "") } },
   ...{ "Clear-Disk": DISK, "Remove-Partition": DISK, "Remove-VirtualDisk": DISK },
@@ -12333,12 +12449,14 @@ function runCmdlet(shell, written, args, input) {
   if (isTrue(bound.get("WhatIf") ?? [])) return [];
   const output = shell.collector.inside(
     name,
-    () => cmdlet.run?.(new CmdletCall(shell, item, bound, input)) ?? input ?? [HOLE]
+    () => cmdlet.run?.(new CmdletCall(shell, item, bound, input)) ?? bound.get("InputObject") ?? input ?? [HOLE]
   );
   const { unused } = sessionOf(shell);
   for (const block of blocksIn([...bound.values()].flat()))
     if (unused.has(block)) runBlock(shell, block, { input: input ?? readVariable(shell, "_") });
-  return output;
+  const given = marksIn(joined([...bound.values()].flat()));
+  const repeats = output.every((it) => typeof it === "string") && marksIn(joined(output)).some((it) => given.includes(it));
+  return repeats ? runEquivalent(shell, ["echo", joined(output, "\n")]) : output;
 }
 
 // src/runtime/powershell/command.ts
@@ -12770,6 +12888,15 @@ var forfiles = (running, words) => {
     wordsOf(splitLine(option("/c") ?? "").map((word) => word.replace(/@(?:path|file|relpath)/gi, () => found)))
   );
 };
+var startsLine = (find) => (running, words) => {
+  const line = find(words);
+  return line && runProgram(shellStartedBy(running), wordsOf(splitLine(line)));
+};
+var schtasks = startsLine((words) => words.find((_, at) => /^\/\/?tr$/i.test(words[at - 1] ?? "")));
+var runas = startsLine((words) => words.find((word) => !word.startsWith("/")));
+var wmic = startsLine(
+  (words) => /\bprocess call create$/i.test(words.slice(0, -1).join(" ")) ? words.at(-1) : void 0
+);
 var wsl = (running, words) => {
   let at = 0;
   while (/^(?:-d|--distribution|-u|--user|--cd|--shell-type)$/.test(words[at] ?? "")) at += 2;
@@ -12788,13 +12915,14 @@ var wsl = (running, words) => {
 };
 var CHANGES_ACCESS = ["grant", "deny", "remove", "reset", "setowner", "inheritance", "restore", "setintegritylevel"];
 var TOOLS = {
-  ...{ wsl, certutil, forfiles, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
+  ...{ wsl, certutil, forfiles, schtasks, runas, wmic, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
   xcopy: dosTool(
     (dos) => dos.has("l") ? [] : dos.like(["cp", dos.has("s", "e") && "-r", ...dos.files(dos.path(0)), dos.path(1) ?? "."])
   ),
   icacls: dosTool(
     (dos) => dos.has(...CHANGES_ACCESS) ? dos.like(["chmod", dos.has("t") && "-R", HOLE, dos.path(0)]) : [HOLE]
   ),
+  fc: dosTool((dos) => dos.like(["diff", ...dos.paths])),
   takeown: dosTool((dos) => dos.like(["chown", dos.has("r") && "-R", HOLE, dos.path(0)]))
 };
 
@@ -13009,15 +13137,18 @@ module.exports = { "hookrules": "0.2.0",
     "git": { "harmless": "...", "hazards": { "print-secret": "credential fill, credential-* ... get" },
       "options": "-C=chdir -c=setting --git-dir=repository --work-tree=repository --namespace= --config-env= --exec-path=? -p|--paginate -P|--no-pager --bare --no-replace-objects --no-optional-locks --no-advice --no-lazy-fetch --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs",
       "globals": "-h|--help", "style": "gnu", "stdin": "data", "does": "git alias", "commandSettings": ["core.pager",
-      "pager.*", "*.editor", "*.sshcommand", "core.fsmonitor", "diff.external", "*.textconv", "credential.helper"],
+      "pager.*", "*.editor", "*.sshcommand", "core.fsmonitor", "diff.external", "*.textconv", "*.helper",
+      "filter.*.clean", "filter.*.smudge", "filter.*.process", "diff.*.command", "merge.*.driver", "*tool.*.cmd",
+      "remote.*pack", "*.askpass", "core.*command", "gpg*.program", "interactive.difffilter"],
       "commandVariables": ["GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF"],
-      "subcommands": { "add|stage": { "options": "-n|--dry-run -f|--force -A|--all -p|--patch -u|--update" },
+      "subcommands": { "add|stage": { "options": "-n|--dry-run -f|--force -A|--all -p|--patch -u|--update --pathspec-from-file=read" },
       "commit": { "options": "-m|--message=data -F|--file=read -a|--all -n|--no-verify -C|--reuse-message= -c|--reedit-message= -t|--template=read --author=data --date= --trailer=data --fixup= --squash= -S|--gpg-sign=? -s|--signoff --amend --dry-run" },
       "merge commit-tree": { "options": "-m|--message=data -F|--file=read -s|--strategy= -X|--strategy-option= --no-verify --abort --squash --no-commit" },
       "tag": { "options": "-m|--message=data -F|--file=read -f|--force --sort= --format=data --contains= --no-contains= --merged=? --no-merged=? --points-at= -d|--delete -a|--annotate -l|--list -u|--local-user=" },
       "notes": { "globals": "-m|--message=data -F|--file=read --ref=" },
       "push": { "options": "-n|--dry-run -f|--force --force-with-lease=? --force-if-includes -d|--delete -u|--set-upstream -o|--push-option=data --repo= --receive-pack|--exec=script --mirror --prune --branches|--all --tags --follow-tags --no-verify -q|--quiet -v|--verbose",
       "implies": { "+?*": "--force", ":?*": "--delete" }, "does": "git config" },
+      "send-pack": { "options": "-n|--dry-run -f|--force", "like": ["git", "push"] },
       "fetch pull ls-remote": { "options": "-f|--force --depth= --upload-pack=script -p|--prune -r|--rebase=? --all --dry-run" },
       "clone": { "options": "-b|--branch= --depth= -c|--config=setting -o|--origin= -u|--upload-pack=script --filter= --reference=" },
       "apply": { "options": "-p|--strip= --exclude=data --include=data --directory= --whitespace= -R|--reverse",
@@ -13058,7 +13189,10 @@ module.exports = { "hookrules": "0.2.0",
       "operands": "data revision*", "when": { "-e|-f": { "operands": "revision*" } } },
       "help check-ignore var": { "operands": "data*" },
       "config": { "options": "-f|--file= --global --local --system --unset --unset-all --get",
-      "operands": "text data*" },
+      "operands": "text data*" }, "bundle": { "subcommands": { "create": { "operands": "write text*" } } },
+      "interpret-trailers": { "options": "--trailer=data", "operands": "read*",
+      "when": { "--in-place": { "operands": "edit*" } } }, "merge-file": { "options": "-L= -p|--stdout",
+      "operands": "edit read*", "when": { "--stdout": { "operands": "read*" } } },
       "rebase": { "options": "-x|--exec=script --onto= -s|--strategy= -X|--strategy-option= -i|--interactive --no-verify" },
       "submodule": { "options": "-q|--quiet", "subcommands": { "foreach": { "options": "--recursive",
       "operands": "script*" }, "deinit": { "options": "-f|--force" } } },
@@ -13079,7 +13213,7 @@ module.exports = { "hookrules": "0.2.0",
       "ls-files": { "options": "-o|--others -m|--modified -d|--deleted -i|--ignored --exclude-standard -x|--exclude=data" },
       "am cherry-pick revert": { "options": "--no-verify" },
       "status init describe ls-tree merge-base cherry for-each-ref show-ref show-branch symbolic-ref count-objects": {},
-      "bundle version hash-object name-rev range-diff fsck sparse-checkout": {} } },
+      "version hash-object name-rev range-diff fsck sparse-checkout": {} } },
     "git-reset": { "sameAs": "git reset" },
     "git-clean": { "sameAs": "git clean" },
     "git-push": { "sameAs": "git push" },
@@ -13116,7 +13250,7 @@ module.exports = { "hookrules": "0.2.0",
       "create|new": { "options": "--target=", "operands": "text read*" } } },
       "secret": { "subcommands": { "set": { "options": "-f|--env-file=read -e|--env= -o|--org=" },
       "delete|remove": {} } } } },
-    "sh|bash|zsh|dash|ksh|mksh|ash|fish": { "options": "- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v +n --rcfile|--init-file=read --command=script",
+    "sh|bash|zsh|dash|ksh|mksh|ash|fish": { "options": "- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v +n --rcfile|--init-file=read --command=script --emulate=",
       "operands": "source args*", "language": "shell", "stdin": "code", "when": { "-s": { "operands": "args*" },
       "-c": { "operands": "script args*" }, "-n": { "operands": "data*", "stdin": "data" } } },
     "pwsh|powershell": { "options": "-c|-command|-Command=code -f|-file|-File=source", "style": "go",
@@ -13130,6 +13264,15 @@ module.exports = { "hookrules": "0.2.0",
     "exec": { "options": "-a= -c -l", "operands": "command" },
     "echo": { "operands": "data*", "stdin": "data", "prints": "echo" },
     "print": { "options": "-u= -f= -C= -v=", "operands": "data*", "stdin": "data", "prints": "echo" },
+    "zmv": { "options": "-n -o= -p= -P=", "does": "zmv", "when": { "-n": { "does": false } } },
+    "zf_rm": { "sameAs": "rm" },
+    "zf_rmdir": { "sameAs": "rmdir" },
+    "zf_mv": { "sameAs": "mv" },
+    "zf_ln": { "sameAs": "ln" },
+    "zf_chmod": { "sameAs": "chmod" },
+    "zf_chown": { "sameAs": "chown" },
+    "compgen": { "options": "-C=script -A= -G= -W= -F= -X= -P= -S= -o=", "operands": "data*" },
+    "history": { "options": "-r|-n=read -w=write -a=append", "operands": "data*", "stdin": "data" },
     "emulate": { "options": "-c=script -o=", "operands": "data*", "sameShell": true },
     "printf": { "options": "-v=", "operands": "data*", "stdin": "data", "prints": "printf" },
     "cd|chdir|pushd|popd|exit|return|shift|wait|unset|shopt|setopt|unsetopt|umask|sleep": { "prints": "nothing" },
@@ -13141,8 +13284,7 @@ module.exports = { "hookrules": "0.2.0",
     "pwd": { "prints": "cwd" },
     "whoami": { "prints": "user" },
     "which": { "operands": "data*", "prints": "program" },
-    "type|whereis|man|info|help|apropos|whatis|tldr|history|hash|yes|seq|expr|pgrep": { "operands": "data*",
-      "stdin": "data" },
+    "type|whereis|info|help|apropos|whatis|tldr|hash|yes|seq|expr|pgrep": { "operands": "data*", "stdin": "data" },
     "rm|grm": { "options": "-r|-R|--recursive -f|--force -d|--dir -v|--verbose -i -I --interactive=? --no-preserve-root --one-file-system",
       "operands": "delete*", "style": "gnu", "stdin": "data", "prints": "nothing",
       "when": { "--recursive": { "recursive": true } } },
@@ -13151,6 +13293,8 @@ module.exports = { "hookrules": "0.2.0",
     "ditto": { "options": "--arch= --bom= -c -x -k", "operands": "copy* target", "recursive": true,
       "contentsOnly": true },
     "trash|trash-put": { "operands": "move*" },
+    "sdelete|sdelete64": { "options": "-p= -s|--recursive", "operands": "delete*",
+      "when": { "--recursive": { "recursive": true } } },
     "shred|srm": { "options": "-n|--iterations= -s|--size= -u --remove=? --random-source= -r|--recursive",
       "operands": "delete*", "style": "gnu", "when": { "--recursive": { "recursive": true } } },
     "cp|gcp": { "options": "-t|--target-directory=target -T|--no-target-directory -S|--suffix= -f|--force -v|--verbose -i|--interactive -b --backup=? -u --update=? -r|-R|--recursive -a|--archive -n|--no-clobber -s|--symbolic-link -l|--link --parents --preserve=? --no-preserve= --sparse= --reflink=?",
@@ -13165,6 +13309,8 @@ module.exports = { "hookrules": "0.2.0",
     "install": { "options": "-t|--target-directory=target -T|--no-target-directory -S|--suffix= -f|--force -v|--verbose -i|--interactive -b --backup=? -u --update=? -m|--mode= -o|--owner= -g|--group= -d|--directory -B= --strip-program=script --strip",
       "operands": "copy* target", "style": "gnu", "when": { "--target-directory": { "operands": "copy*" },
       "--directory": { "operands": "text*" } } },
+    "rename|prename": { "options": "-n|--no-act|--nono -v|--verbose", "operands": "data move*",
+      "when": { "--nono": { "operands": "text*" } } },
     "link": { "operands": "link target", "prints": "nothing" },
     "ls": { "options": "-d|--directory -I|--ignore=data -l -a|--all -A|--almost-all", "prints": "listing",
       "when": { "-l": { "prints": false } } },
@@ -13219,13 +13365,16 @@ module.exports = { "hookrules": "0.2.0",
       "operands": "read*", "style": "gnu", "stdin": "data" },
     "nl|rev|paste|join|comm|fold|fmt|pr|column|expand|unexpand|split|csplit|strings|od|hexdump|hd|look|cmp": { "operands": "read*",
       "style": "gnu", "stdin": "data" },
-    "tsort|ptx|ul|vis|unvis|lam|sum|hexyl|pygmentize|ccat|lolcat|uuencode": { "operands": "read*", "style": "gnu",
-      "stdin": "data" },
+    "tsort|ptx|m4|cpp|b64encode|dircolors|ul|vis|unvis|lam|sum|hexyl|pygmentize|ccat|lolcat|uuencode": { "operands": "read*",
+      "style": "gnu", "stdin": "data" },
     "wc": { "harmless": "...", "options": "--files0-from=read", "operands": "read*", "style": "gnu",
       "stdin": "data" },
     "shuf": { "options": "-o|--output=write -n|--head-count= -i|--input-range= --random-source=",
       "operands": "read*", "style": "gnu", "stdin": "data" },
     "date": { "options": "-f|--file=read -d|--date=data", "style": "gnu" },
+    "man": { "options": "-P|--pager=script -l|--local-file", "operands": "data*", "stdin": "data",
+      "when": { "--local-file": { "operands": "read*" } } },
+    "du": { "harmless": "...", "options": "--files0-from=read", "style": "gnu" },
     "file": { "harmless": "...", "options": "-f|--files-from=read -m|--magic-file=read", "style": "gnu" },
     "md5sum|sha1sum|sha256sum|sha512sum|b2sum|cksum|md5|shasum": { "options": "-a|--algorithm=", "operands": "read*",
       "style": "gnu", "stdin": "data" },
@@ -13269,7 +13418,9 @@ module.exports = { "hookrules": "0.2.0",
       "operands": "read*", "style": "go", "when": { "-convert|-insert|-replace|-remove": { "operands": "edit*" },
       "-o": { "operands": "read*" } } },
     "json.tool": { "options": "--indent=", "operands": "read write", "style": "gnu", "stdin": "data" },
-    "vi|vim|nvim|view|nano|emacs|ed|ex": { "options": "-c|--cmd= -u= -S=", "operands": "read*" },
+    "vi|vim|nvim|view|nano|emacs|ed|ex": { "options": "-c|--cmd= -u= -S=", "operands": "read*", "does": "editor" },
+    "textutil": { "options": "-cat= -convert= -output=write -encoding= -format=", "operands": "read*", "style": "go",
+      "stdin": "data" },
     "npm": { "hazards": { "print-secret": "token create, config get *authtoken", "unpublish": "unpublish",
       "delete-hosted": "dist-tag rm|remove, npm tag remove, token revoke",
       "make-public": "access set status=public, access public",
@@ -13368,6 +13519,11 @@ module.exports = { "hookrules": "0.2.0",
       "operands": "command", "style": "gnu", "assigns": true },
     "nohup|setsid|busybox|toybox|unbuffer|chronic|noglob|nocorrect|torsocks|fakeroot|valgrind": { "operands": "command" },
     "arch": { "options": "-arch|--arch= -d= -e=env", "operands": "command" },
+    "xcrun": { "options": "-sdk|--sdk= -toolchain|--toolchain= -f|--find", "operands": "command", "runner": true,
+      "when": { "--find": { "operands": "data*" } } },
+    "launchctl": { "hazards": { "power-off": "reboot", "stop-service": "unload|bootout|disable|remove" },
+      "subcommands": { "asuser bsexec": { "operands": "text command" } } },
+    "apply": { "options": "-a= -d", "operands": "script*" },
     "nice": { "options": "-n|--adjustment=", "operands": "command", "style": "gnu" },
     "ionice": { "options": "-c|--class= -n|--classdata= -p|--pid= -P|--pgid= -u|--uid=", "operands": "command",
       "style": "gnu" },
@@ -13472,7 +13628,25 @@ module.exports = { "hookrules": "0.2.0",
     "gtruncate": { "sameAs": "truncate" },
     "guniq": { "sameAs": "uniq" },
     "gunlink": { "sameAs": "unlink" },
-    "ansible": { "options": "-a|--args=script", "remote": "ssh" },
+    "gcmp": { "sameAs": "cmp" },
+    "gcomm": { "sameAs": "comm" },
+    "gcsplit": { "sameAs": "csplit" },
+    "gdate": { "sameAs": "date" },
+    "gdiff": { "sameAs": "diff" },
+    "gexpand": { "sameAs": "expand" },
+    "gfmt": { "sameAs": "fmt" },
+    "gfold": { "sameAs": "fold" },
+    "gjoin": { "sameAs": "join" },
+    "gpaste": { "sameAs": "paste" },
+    "gpatch": { "sameAs": "patch" },
+    "gshuf": { "sameAs": "shuf" },
+    "gsplit": { "sameAs": "split" },
+    "gstrings": { "sameAs": "strings" },
+    "gwc": { "sameAs": "wc" },
+    "ansible": { "options": "-a|--args=script", "remote": "ssh",
+      "hazards": { "destroying-word": "--args=*state=absent*" } },
+    "salt|salt-ssh": { "options": "-t|--timeout= -b|--batch= --out=", "operands": "text text script text*",
+      "remote": "ssh" },
     "pssh|parallel-ssh|pdsh|clush": { "options": "-h= -H= -w= -l= -g= -p= -t= -x=", "operands": "script*",
       "remote": "ssh" },
     "nix-shell": { "options": "--run|--command=script" },
@@ -13510,51 +13684,52 @@ module.exports = { "hookrules": "0.2.0",
   "rare": ["7z", "7za", "7zz", "PlistBuddy", "VBoxManage", "aa-disable", "aa-teardown", "ace", "age", "aider",
     "airflow", "alembic", "aliyun", "amber", "amplify", "anaconda", "ansible-vault", "aptitude", "arangosh",
     "argocd", "aria2c", "arptables", "artisan", "asinfo", "asr", "atlas", "atmos", "auditctl", "auth0", "autossh",
-    "aws", "aws-cdk", "aws-nuke", "awslocal", "az", "azcopy", "azd", "b2", "badblocks", "bao", "barman", "beeline",
-    "bench", "berglas", "borg", "borgmatic", "bq", "brotli", "bsdtar", "btrfs", "buildah", "bunzip2", "bup", "bw",
-    "bws", "bzip2", "bzr", "cbt", "cdk", "cdk8s", "cdklocal", "cdktf", "celery", "ceph", "certbot", "cf", "chamber",
-    "cilium", "civo", "claude", "clickhouse", "clickhouse-client", "clusterctl", "cockroach", "code", "codex",
-    "colima", "compress", "conan", "confluent", "conjur", "console", "consul", "convert", "convex", "copilot",
-    "coscli", "couchbase-cli", "cqlsh", "crane", "crash", "crc", "createdb", "credstash", "crictl", "cryptsetup",
-    "csrutil", "curl", "curlie", "cypher-shell", "databricks", "db-migrate", "db2", "dbmate", "dbt", "dcli", "dconf",
-    "defaults", "delgroup", "deluser", "df", "diesel", "diskutil", "django", "django-admin", "dmsetup", "docker",
-    "docker-compose", "docker-credential-desktop", "docker-credential-osxkeychain", "docker-credential-pass",
-    "docker-credential-secretservice", "docker-machine", "doctl", "dokku", "dolt", "dotnet", "dotnet-ef", "dpkg",
-    "drizzle-kit", "dropdb", "dropuser", "drush", "dscl", "du", "duckdb", "duplicacy", "duplicity", "dvc", "eb",
-    "ebtables", "edgedb", "efibootmgr", "ejson", "eksctl", "ember", "etcdctl", "etcdutl", "exo", "eyaml", "fastboot",
-    "fdesetup", "ffmpeg", "finch", "firebase", "firewall-cmd", "flash_erase", "flask", "flatpak", "flux", "fly",
-    "flyctl", "flyway", "fnm", "forever", "fossil", "fuser", "gcloud", "gcrane", "gel", "gem", "gemini", "git-town",
-    "goose", "gopass", "govc", "gpart", "gpg", "gpg2", "graphile-migrate", "groupdel", "gsettings", "gsql", "gsutil",
-    "gt", "gtar", "gunzip", "gzip", "hadoop", "halt", "hanami", "hasura", "hbase", "hcloud", "hdfs", "hdiutil",
-    "hdparm", "helm", "helmfile", "heroku", "hf", "hg", "hive", "http", "https", "hub", "huggingface-cli",
-    "ibmcloud", "iex", "ifconfig", "ifdown", "impala-shell", "incus", "influx", "influxdb3", "init", "ip",
-    "ip6tables", "ip6tables-legacy", "ip6tables-nft", "ipfw", "iptables", "iptables-legacy", "iptables-nft",
-    "ipython", "irb", "isql", "istioctl", "jf", "jfrog", "jj", "journalctl", "juju", "k0s", "k0sctl", "k3d", "k3s",
-    "k3s-agent-uninstall.sh", "k3s-uninstall.sh", "kaf", "kafka-consumer-groups", "kafka-consumer-groups.sh",
-    "kafka-delete-records", "kafka-delete-records.sh", "kafka-storage", "kafka-storage.sh", "kafka-topics",
-    "kafka-topics.sh", "kafkactl", "kamal", "keepassxc-cli", "keydb-cli", "keyring", "kill", "killall", "killall5",
-    "kind", "knex", "kopia", "kops", "ksql", "kubeadm", "kubecolor", "kubectl", "launchctl", "ldapdelete", "lftp",
-    "limactl", "linode-cli", "liquibase", "litecli", "localstack", "locate", "loginctl", "longhornctl", "lpass",
-    "luarocks-admin", "lvm", "lvreduce", "lvremove", "lvresize", "lxc", "lxc-destroy", "lz4", "lzma", "machinectl",
-    "magento", "magick", "mail", "mailx", "manage.py", "mariadb", "mariadb-admin", "mariadb-import", "mc", "mcli",
-    "mdadm", "mdfind", "memcflush", "memflush", "microk8s", "migrate", "mikro-orm", "mikro-orm-esm", "minikube",
-    "mix", "mkdosfs", "mke2fs", "mkfs", "mkfs.btrfs", "mkfs.exfat", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4",
-    "mkfs.fat", "mkfs.ntfs", "mkfs.vfat", "mkfs.xfs", "mkntfs", "mkswap", "mongo", "mongocli", "mongoimport",
-    "mongorestore", "mongosh", "mosh", "mosquitto_sub", "mssql-cli", "multipass", "mutt", "mycli", "mysql",
-    "mysqladmin", "mysqldump", "mysqlimport", "mysqlsh", "nats", "nc", "ncat", "neo4j-admin", "neon", "neonctl",
-    "nerdctl", "net", "netcat", "netlify", "netsh", "networksetup", "nft", "nix-env", "nix-store", "nmcli",
-    "nodetool", "nomad", "nox", "ntl", "nuget", "nvm", "nvme", "nvram", "nwipe", "oc", "oci", "ollama", "open",
-    "opencode", "openshift-install", "openssl", "openstack", "oras", "orb", "orbctl", "osql", "ossutil", "ovsx",
-    "p4", "pacman", "parted", "pass", "passwd", "patronictl", "payload", "pct", "pfctl", "pg_dropcluster", "pg_dump",
-    "pg_dumpall", "pg_resetwal", "pg_restore", "pgbackrest", "pgcli", "phpunit", "pigz", "pkill", "pm2", "pod",
-    "podman", "podman-compose", "port", "postsuper", "poweroff", "presto", "prisma", "prlctl", "profiles",
-    "proxmox-backup-client", "pry", "pscale", "psql", "psysh", "pulsar-admin", "pulsarctl", "pulumi", "pvcreate",
-    "pvesm", "pvremove", "qm", "rabbitmqadmin", "rabbitmqctl", "radosgw-admin", "rage", "rails", "rbd", "rbw",
-    "rc-service", "rclone", "rdiff-backup", "reboot", "redis-cli", "regctl", "reprepro", "restic", "rke",
-    "rke2-uninstall.sh", "rosa", "route", "rpk", "rq", "rqlite", "rspec", "rsync", "rustic", "rustup", "s3cmd",
-    "s4cmd", "s5cmd", "sam", "samlocal", "scp", "scw", "sdk", "sea-orm-cli", "secret-tool", "security", "sendmail",
-    "sequelize", "sequelize-cli", "serverless", "service", "setenforce", "sfdisk", "sg_format", "sg_sanitize",
-    "sgdisk", "shutdown", "skopeo", "sl", "sls", "snap", "snapper", "snow", "snowflake", "snowsql", "socat",
+    "aws", "aws-cdk", "aws-nuke", "awslocal", "az", "azcopy", "azd", "b2", "badblocks", "bao", "barman", "bcdedit",
+    "beeline", "bench", "berglas", "borg", "borgmatic", "bq", "brotli", "bsdtar", "btrfs", "buildah", "bunzip2",
+    "bup", "bw", "bws", "bzip2", "bzr", "cbt", "cdk", "cdk8s", "cdklocal", "cdktf", "celery", "ceph", "certbot",
+    "cf", "chamber", "cilium", "civo", "claude", "clickhouse", "clickhouse-client", "clusterctl", "cockroach",
+    "code", "codex", "colima", "compress", "conan", "confluent", "conjur", "console", "consul", "convert", "convex",
+    "copilot", "coscli", "couchbase-cli", "cqlsh", "crane", "crash", "crc", "createdb", "credstash", "crictl",
+    "cryptsetup", "csrutil", "curl", "curlie", "cypher-shell", "databricks", "db-migrate", "db2", "dbmate", "dbt",
+    "dcli", "dconf", "defaults", "delgroup", "deluser", "df", "diesel", "diskutil", "django", "django-admin",
+    "dmsetup", "docker", "docker-compose", "docker-credential-desktop", "docker-credential-osxkeychain",
+    "docker-credential-pass", "docker-credential-secretservice", "docker-machine", "doctl", "dokku", "dolt",
+    "dotnet", "dotnet-ef", "dpkg", "drizzle-kit", "dropdb", "dropuser", "drush", "dscl", "duckdb", "duplicacy",
+    "duplicity", "dvc", "eb", "ebtables", "edgedb", "efibootmgr", "ejson", "eksctl", "ember", "etcdctl", "etcdutl",
+    "exo", "eyaml", "fastboot", "fdesetup", "ffmpeg", "finch", "firebase", "firewall-cmd", "flash_erase", "flask",
+    "flatpak", "flux", "fly", "flyctl", "flyway", "fnm", "forever", "fossil", "fuser", "gcloud", "gcrane", "gel",
+    "gem", "gemini", "git-town", "goose", "gopass", "govc", "gpart", "gpg", "gpg2", "graphile-migrate", "groupdel",
+    "gsettings", "gsql", "gsutil", "gt", "gtar", "gunzip", "gzip", "hadoop", "halt", "hanami", "hasura", "hbase",
+    "hcloud", "hdfs", "hdiutil", "hdparm", "helm", "helmfile", "heroku", "hf", "hg", "hive", "http", "https", "hub",
+    "huggingface-cli", "ibmcloud", "iex", "ifconfig", "ifdown", "impala-shell", "incus", "influx", "influxdb3",
+    "init", "ip", "ip6tables", "ip6tables-legacy", "ip6tables-nft", "ipfw", "iptables", "iptables-legacy",
+    "iptables-nft", "ipython", "irb", "isql", "istioctl", "jf", "jfrog", "jj", "journalctl", "juju", "k0s", "k0sctl",
+    "k3d", "k3s", "k3s-agent-uninstall.sh", "k3s-uninstall.sh", "kaf", "kafka-consumer-groups",
+    "kafka-consumer-groups.sh", "kafka-delete-records", "kafka-delete-records.sh", "kafka-storage",
+    "kafka-storage.sh", "kafka-topics", "kafka-topics.sh", "kafkactl", "kamal", "keepassxc-cli", "keydb-cli",
+    "keyring", "kill", "killall", "killall5", "kind", "knex", "kopia", "kops", "ksql", "kubeadm", "kubecolor",
+    "kubectl", "ldapdelete", "lftp", "limactl", "linode-cli", "liquibase", "litecli", "localstack", "locate",
+    "loginctl", "longhornctl", "lpass", "luarocks-admin", "lvm", "lvreduce", "lvremove", "lvresize", "lxc",
+    "lxc-destroy", "lz4", "lzma", "machinectl", "magento", "magick", "mail", "mailx", "manage-bde", "manage.py",
+    "mariadb", "mariadb-admin", "mariadb-import", "mc", "mcli", "mdadm", "mdfind", "memcflush", "memflush",
+    "microk8s", "migrate", "mikro-orm", "mikro-orm-esm", "minikube", "mix", "mkdosfs", "mke2fs", "mkfs",
+    "mkfs.btrfs", "mkfs.exfat", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4", "mkfs.fat", "mkfs.ntfs", "mkfs.vfat",
+    "mkfs.xfs", "mkntfs", "mkswap", "mongo", "mongocli", "mongoimport", "mongorestore", "mongosh", "mosh",
+    "mosquitto_sub", "mssql-cli", "multipass", "mutt", "mycli", "mysql", "mysqladmin", "mysqldump", "mysqlimport",
+    "mysqlsh", "nats", "nc", "ncat", "neo4j-admin", "neon", "neonctl", "nerdctl", "net", "netcat", "netlify",
+    "netsh", "networksetup", "nft", "nix-env", "nix-store", "nmcli", "nodetool", "nomad", "nox", "ntl", "nuget",
+    "nvm", "nvme", "nvram", "nwipe", "oc", "oci", "ollama", "open", "opencode", "openshift-install", "openssl",
+    "openstack", "oras", "orb", "orbctl", "osql", "ossutil", "ovsx", "p4", "pacman", "parted", "pass", "passwd",
+    "patronictl", "pax", "payload", "pct", "pfctl", "pg_dropcluster", "pg_dump", "pg_dumpall", "pg_resetwal",
+    "pg_restore", "pgbackrest", "pgcli", "phpunit", "pigz", "pkill", "pm2", "pod", "podman", "podman-compose",
+    "port", "postsuper", "poweroff", "presto", "prisma", "prlctl", "profiles", "proxmox-backup-client", "pry",
+    "pscale", "psql", "psysh", "pulsar-admin", "pulsarctl", "pulumi", "pvcreate", "pvesm", "pvremove", "qm",
+    "rabbitmqadmin", "rabbitmqctl", "radosgw-admin", "rage", "rails", "rbd", "rbw", "rc-service", "rclone",
+    "rdiff-backup", "reboot", "redis-cli", "regctl", "reprepro", "restic", "rke", "rke2-uninstall.sh", "rosa",
+    "route", "rpk", "rq", "rqlite", "rspec", "rsync", "rustic", "rustup", "s3cmd", "s4cmd", "s5cmd", "sam",
+    "samlocal", "scp", "scw", "sdk", "sea-orm-cli", "secret-tool", "security", "sendmail", "sequelize",
+    "sequelize-cli", "serverless", "service", "setenforce", "sfdisk", "sg_format", "sg_sanitize", "sgdisk",
+    "shutdown", "simctl", "skopeo", "sl", "sls", "snap", "snapper", "snow", "snowflake", "snowsql", "socat",
     "socketfilterfw", "solr", "solrctl", "spark-sql", "spctl", "sqitch", "sqlcmd", "sqlite-utils", "sqlite3",
     "sqlline", "sqlplus", "sqlx", "ssh", "ssh-add", "sshpass", "sst", "stat", "stripe", "summon", "supabase",
     "supervisorctl", "svn", "sysadminctl", "sysctl", "systemctl", "tailscale", "talosctl", "tar", "tarsnap", "tart",
@@ -13563,9 +13738,9 @@ module.exports = { "hookrules": "0.2.0",
     "turso", "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "ufw", "uncompress", "unlzma", "unpigz",
     "unxz", "unzip", "unzstd", "upctl", "userdel", "usermod", "usql", "utmctl", "vagrant", "valkey-cli", "vault",
     "vboxmanage", "vc", "velero", "venv", "vercel", "vgremove", "virsh", "vmrun", "vsce", "vsql", "vssadmin",
-    "vultr-cli", "wal-g", "wbadmin", "wg", "wg-quick", "wget", "wp", "wrangler", "wsl", "xattr", "xcrun", "xdg-open",
-    "xdotool", "xe", "xh", "xhs", "xz", "yc", "ycqlsh", "ykman", "ysqlsh", "zellij", "zfs", "zip", "zkCli.sh",
-    "zkcli", "zookeeper-shell", "zookeeper-shell.sh", "zpool", "zstd", "zypper"]
+    "vultr-cli", "wal-g", "watchman", "wbadmin", "wevtutil", "wg", "wg-quick", "wget", "wp", "wrangler", "wsl",
+    "xattr", "xdg-open", "xdotool", "xe", "xh", "xhs", "xz", "yc", "ycqlsh", "ykman", "ysqlsh", "zellij", "zfs",
+    "zip", "zkCli.sh", "zkcli", "zookeeper-shell", "zookeeper-shell.sh", "zpool", "zstd", "zypper"]
 }
 },
 
@@ -13589,7 +13764,7 @@ module.exports = { "hookrules": "0.2.0",
     "scp": { "options": "-o=setting -i= -P= -F= -J= -c= -l= -S= -r", "operands": "copy* target", "endpoints": true,
       "when": { "-r": { "recursive": true } }, "commandSettings": ["proxycommand", "localcommand",
       "knownhostscommand", "remotecommand"] },
-    "rsync": { "options": "-e|--rsh=script --rsync-path=script -r|--recursive -a|--archive -n|--dry-run --exclude=data --include=data -f|--filter=data --exclude-from= --include-from= --files-from= --chmod= --chown= --port= --timeout= --bwlimit= --link-dest= --log-file=write -R|--relative -C|--cvs-exclude -b|--backup --backup-dir= --suffix= --ignore-existing --remove-sent-files|--remove-source-files --del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded|--delete",
+    "rsync": { "options": "-e|--rsh=script --rsync-path=script -r|--recursive -a|--archive -n|--dry-run --exclude=data --include=data -f|--filter=data --exclude-from= --include-from= --files-from=read --chmod= --chown= --port= --timeout= --bwlimit= --link-dest= --log-file=write -R|--relative -C|--cvs-exclude -b|--backup --backup-dir= --suffix= --ignore-existing --remove-sent-files|--remove-source-files --del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded|--delete",
       "operands": "copy* target", "endpoints": true, "when": { "--recursive|--archive": { "recursive": true },
       "--delete": { "does": "mirror" }, "--dry-run": { "operands": "text*" } } },
     "nc|ncat|netcat": { "examined": "store", "options": "-e|--exec=script -c|--sh-exec=script -p= -s= -w= -q= -i=" },
@@ -13616,12 +13791,15 @@ module.exports = { "hookrules": "0.2.0",
       "options": "-o|--output=write -r|--recipient= -u|--local-user= -z=", "operands": "read*", "stdin": "data" },
     "age": { "hazards": { "print-secret": "-d|--decrypt !-o|--output" },
       "options": "-o|--output=write -r|--recipient= -i|--identity=", "operands": "read*", "stdin": "data" },
-    "tar|gtar|bsdtar": { "options": "-c|--create -r|--append -u|--update -x|--get|--extract -t|--list -f|--file= -C|--directory=chdir --exclude=data -X|--exclude-from= -T|--files-from=read --add-file=read -O|--to-stdout -k|--keep-old-files --delete -z|--gzip -j|--bzip2 -J|--xz -v|--verbose --strip-components= --transform=data -I|--use-compress-program=script --to-command=script --owner= --group= --mode= --remove-files -g|--listed-incremental=write --index-file=write -F|--info-script|--new-volume-script=script --rsh-command= --format= --include=data",
+    "tar|gtar|bsdtar": { "options": "-c|--create -r|--append -u|--update -x|--get|--extract -t|--list -f|--file= -C|--directory=chdir --exclude=data -X|--exclude-from= -T|--files-from=read --add-file=read -O|--to-stdout -k|--keep-old-files --delete -z|--gzip -j|--bzip2 -J|--xz -v|--verbose --strip-components= --transform=data -I|--use-compress-program=script --to-command=script --owner= --group= --mode= --remove-files -g|--listed-incremental=write --index-file=write -F|--info-script|--new-volume-script=script --rsh-command= --checkpoint=? --checkpoint-action= --format= --include=data",
       "style": "gnu", "dashless": true, "stdin": "data", "does": "tar",
       "when": { "--create|--append|--update": { "operands": "read*", "recursive": true } } },
     "zip": { "options": "-r|--recurse-paths -x|--exclude -P|--password=data -b= -n= -t= -m|--move -O|--output-file=write -d|--delete",
       "style": "gnu", "operands": "append read*", "does": "zip", "when": { "--recurse-paths": { "recursive": true },
       "--delete": { "operands": "append text*" } } },
+    "pax": { "options": "-f= -s= -x=", "when": { "-w": { "operands": "read*", "recursive": true } } },
+    "hdiutil": { "hazards": { "erase-disk": "erasekeys" }, "options": "-srcfolder|-srcdir=read -volname= -format=",
+      "style": "go", "recursive": true },
     "unzip": { "options": "-d= -P=data -x=data -p -c -l -t -v -Z -n -o", "operands": "read text*", "does": "unzip" },
     "7z|7za|7zz": { "subcommands": { "a u": { "operands": "append read*", "recursive": true },
       "x e l t": { "operands": "read text*" } } },
@@ -13993,7 +14171,6 @@ module.exports = { "hookrules": "0.2.0",
     "badblocks": { "hazards": { "erase-disk": "... /dev/* -w" } },
     "sg_format|sg_sanitize|nwipe|flash_erase": { "hazards": { "erase-disk": "... /dev/*" } },
     "diskutil": { "hazards": { "erase-disk": "... erase*|zerodisk|randomdisk|partitiondisk|secureerase|reformat, ... apfs|ap|cs|corestorage|appleraid|ar delete*|erase*" } },
-    "hdiutil": { "hazards": { "erase-disk": "erasekeys" } },
     "asr": { "hazards": { "erase-disk": "restore --erase" } },
     "kubeadm": { "hazards": { "print-secret": "token create|list", "destroy-stack": "reset" } },
     "vault|bao": { "rehearsals": "-h",
@@ -14008,7 +14185,7 @@ module.exports = { "hookrules": "0.2.0",
     "keepassxc-cli": { "hazards": { "print-secret": "show -s|--show-protected|-a, export" } },
     "secret-tool": { "hazards": { "print-secret": "lookup|search" } },
     "keyring": { "harmless": "...", "hazards": { "print-secret": "get" } },
-    "security": { "hazards": { "print-secret": "find-generic-password|find-internet-password -w|-g",
+    "security": { "hazards": { "print-secret": "find-generic-password|find-internet-password -w|-g, export",
       "delete-secret": "delete-keychain|delete-identity|delete-*-password" } },
     "chamber": { "hazards": { "print-secret": "read|env|export", "delete-secret": "delete" } },
     "ansible-vault": { "hazards": { "print-secret": "view" } },
@@ -14262,6 +14439,7 @@ module.exports = { "hookrules": "0.2.0",
     "jj|sl|bzr|fossil|gt|git-town": { "harmless": "..." },
     "p4": { "harmless": "delete" },
     "nvm|fnm|rustup|sdk|ollama": { "harmless": "..." },
+    "manage-bde": { "hazards": { "disarm": "-off" }, "style": "go" },
     "shutdown": { "rehearsals": "-k --show", "hazards": { "power-off": "!-c" } },
     "reboot|poweroff|halt": { "rehearsals": "-w --wtmp-only", "hazards": { "power-off": "!-c" } },
     "systemctl": { "hazards": { "power-off": "reboot|poweroff|halt|kexec|rescue|emergency|isolate",
@@ -14269,7 +14447,6 @@ module.exports = { "hookrules": "0.2.0",
       "cut-off": "stop|disable|mask|kill ... ssh|ssh.service|sshd|sshd.service|networking|networking.service|network|network.service|networkmanager|networkmanager.service|systemd-networkd|systemd-networkd.service|tailscaled|tailscaled.service",
       "stop-service": "stop|disable|mask|kill !--user" } },
     "init|telinit": { "hazards": { "power-off": "0|1|6" } },
-    "launchctl": { "hazards": { "power-off": "reboot", "stop-service": "unload|bootout|disable|remove" } },
     "ufw": { "harmless": "...", "hazards": { "disarm": "disable|reset, default allow $, default allow incoming",
       "cut-off": "deny|reject 22|22/tcp|ssh|openssh, delete allow 22|22/tcp|ssh|openssh, default deny|reject outgoing" } },
     "iptables|ip6tables|iptables-legacy|iptables-nft|ip6tables-legacy|ip6tables-nft|ebtables|arptables": { "hazards": { "disarm": "-F|--flush, -X|--delete-chain $, -P|--policy input|forward accept",
@@ -14320,10 +14497,12 @@ module.exports = { "hookrules": "0.2.0",
     "efibootmgr": { "hazards": { "discard": "-B|--delete-bootnum" } },
     "fastboot": { "hazards": { "discard": "-w, erase|format" } },
     "tccutil": { "hazards": { "discard": "reset all" } },
-    "xcrun": { "harmless": "simctl", "hazards": { "discard": "simctl erase|delete all" } },
+    "simctl": { "harmless": "...", "hazards": { "discard": "erase|delete all" } },
+    "wevtutil": { "hazards": { "discard": "cl|clear-log" } },
+    "bcdedit": { "hazards": { "discard": "/delete|/deletevalue|/import" } },
     "aptitude|zypper|pacman|dpkg|snap|flatpak|port|nix-env|nix-store": { "harmless": "..." },
-    "forever|zellij|defaults|xattr|PlistBuddy|gsettings|dconf": { "harmless": "..." },
-    "tree|open|xdg-open|code|stat|du|df|locate|mdfind|claude|codex|gemini|aider|opencode": { "harmless": "..." },
+    "forever|watchman|zellij|defaults|xattr|PlistBuddy|gsettings|dconf": { "harmless": "..." },
+    "tree|open|xdg-open|code|stat|df|locate|mdfind|claude|codex|gemini|aider|opencode": { "harmless": "..." },
     "tsc|rspec|phpunit|tox|nox|venv|ffmpeg|magick|convert|xdotool": { "harmless": "..." }
   }
 }
@@ -17309,7 +17488,7 @@ var Reader = class {
     this.undeclared = void 0;
     if (this.optionsEnded) this.addOperand(word);
     else if (word === "--") {
-      this.optionsEnded = true;
+      this.optionsEnded = this.base.does !== "find";
       this.addFlag(word, { name: word });
     } else if (this.option(word)) this.addFlag(word, this.option(word));
     else if (word.length > 1 && word.startsWith("-")) this.readOption(word);
@@ -18093,6 +18272,12 @@ function moveTo(shell, path) {
   shell.set("OLDPWD", [from]);
   shell.cwd = absolute(from, path);
 }
+function alongCdPath(shell, name) {
+  if (/^(?:\/|\.\.?(?:\/|$))/.test(name) || shell.remote || !shell.knows("CDPATH")) return name;
+  const { places } = shell.collector;
+  const candidates = shell.value("CDPATH").split(":").map((folder) => absolute(absolute(shell.cwd, folder || "."), name));
+  return candidates.find((path) => !isUnknown(path) && places.kindOf(places.real(path)) === "folder") ?? name;
+}
 var stackOf = (shell) => shell.knows(STACK) ? shell.words(STACK) : [];
 function pushFolder(shell, named) {
   const all = [shell.cwd, ...stackOf(shell)];
@@ -18168,10 +18353,11 @@ function applyBuiltin(shell, { program: name, args, words }) {
   switch (name) {
     case "cd":
     case "chdir":
-      moveTo(shell, first === "-" ? shell.value("OLDPWD") : first ?? shell.value("HOME"));
+      moveTo(shell, first === "-" ? shell.value("OLDPWD") : alongCdPath(shell, first ?? shell.value("HOME")));
       break;
     case "pushd":
-      pushFolder(shell, first);
+      if (first && flagNamed(args, "-n")) shell.set(STACK, [first, ...stackOf(shell)]);
+      else pushFolder(shell, first);
       break;
     case "popd": {
       const [top = HOLE, ...rest] = stackOf(shell);
@@ -18234,6 +18420,7 @@ function applyBuiltin(shell, { program: name, args, words }) {
 // from src/runtime/inline/effects.ts
 var loaded3;
 var effectsIn = (...args) => (loaded3 ??= require("./inline.cjs")).effectsIn(...args);
+var redirectsInAwk = (...args) => (loaded3 ??= require("./inline.cjs")).redirectsInAwk(...args);
 
 // from src/runtime/scripts/files.ts
 var loaded4;
@@ -18271,7 +18458,8 @@ function runCode(running, language, code, args, path) {
   for (const file of included) runFile(running, file, args, language);
   if (language === "shell") return runNested(running, code, args, path);
   if (language !== "general" && language !== "backticks" && language !== "awk") return void 0;
-  for (const { kind, text } of effectsIn(code, language === "backticks", args, item.env)) {
+  const effects = effectsIn(code, language === "backticks", args, item.env);
+  for (const { kind, text } of language === "awk" ? [...effects, ...redirectsInAwk(code)] : effects) {
     const path2 = text.startsWith("~/") || text === "~" ? shell.value("HOME") + text.slice(1) : text;
     if (kind === "script") runNested(running, text);
     else if (kind === "sql") item.queries.push(text);
@@ -18892,6 +19080,14 @@ function printf([format = "", ...values]) {
   } while (used < values.length);
   return output;
 }
+function zshPrint({ shell, item: { args, words } }) {
+  const operands = words.slice((args.operands[0]?.at ?? words.length) + 1).map(({ text: text2 }) => text2);
+  const [format, variable] = [flagNamed(args, "-f")?.value, flagNamed(args, "-v")?.value];
+  const joined = operands.join(flagNamed(args, "-l") || flagNamed(args, "-N") ? "\n" : " ");
+  const text = format === void 0 ? unescaped(joined) : printf([format, ...operands]);
+  if (variable) shell.set(variable, [text]);
+  return variable ? "" : text + (format === void 0 ? "\n" : "");
+}
 function decoded(text) {
   try {
     return literal(atob(text));
@@ -18946,7 +19142,7 @@ function print(printer, running) {
     case "nothing":
       return item.program === "set" && item.words.length === 1 ? void 0 : "";
     case "echo":
-      return echo(item.program === "print" ? ["-e", ...operands] : item.words.slice(1).map(({ text }) => text));
+      return item.program === "print" ? zshPrint(running) : echo(item.words.slice(1).map(({ text }) => text));
     case "printf": {
       const variable = flagNamed(args, "-v")?.value;
       const words = item.words.slice(variable ? 3 : 1).map(({ text: text2 }) => text2);
@@ -19037,7 +19233,7 @@ function runTasks(running) {
 }
 
 // src/runtime/effects/invoke.ts
-var WINDOWS_PROGRAMS = /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
+var WINDOWS_PROGRAMS = /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown|schtasks|runas|wmic|fc)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
 function insideOf(shell, item) {
   const { args } = item;
   const { remote } = args.program;
@@ -19321,7 +19517,7 @@ var loaded14;
 var translateZsh = (...args) => (loaded14 ??= require("./zsh.cjs")).translateZsh(...args);
 
 // src/runtime/bash/recovery.ts
-var ZSH_SPELLING = />>?&?!|&!|\$\{?[=~^]|\$\{\(|\$\w+\[\d|\$\{?\w+:[htaAP]\b|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
+var ZSH_SPELLING = />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
 function runText(shell, text, script) {
   shell.collector.budget.spend("expansion", text.length);
   return runStatements(shell, script, text);
@@ -19798,6 +19994,7 @@ function start(shell, words) {
     const [defined = "", ...text] = arg.split("=");
     if (text.length > 0) aliases.set(defined, text.join("="));
   }
+  if (name === "hash" && args[0] === "-p" && args[1] && args[2]) aliases.set(args[2], shellQuoted(args[1]));
   const [alias, definition] = [aliases.get(name), functions.get(name)];
   if (alias === void 0 && !definition) return invoke(shell, words).output;
   invoke(shell.subshell(), words);
@@ -19836,6 +20033,7 @@ function runSimple(shell, { name, prefix, args, redirects }) {
     if (words.length === 0)
       return assignments.length === 0 && redirects.some((it) => it.operator === "<") ? shell.stdin ?? "" : "";
     const output = start(shell, words);
+    if (/\$\{?_\b/.test(shell.source)) shell.set("_", [words.at(-1)?.text ?? ""]);
     for (const { name: name2 } of assignments) shell.variables = shell.variables.with(name2, before.get(name2));
     return output;
   });
@@ -20094,6 +20292,7 @@ module.exports = {
   orEmpty,
   expandPattern,
   expandText,
+  runScript,
   readArguments,
   traceOf,
   respawns,
@@ -20130,7 +20329,7 @@ var { runSubstitutions, expandPattern, expandText } = require("./shell.cjs");
 var { withRedirects } = require("./shell.cjs");
 
 // from src/runtime/bash/walk.ts
-var { run, runApart, runLeavable, runList } = require("./shell.cjs");
+var { run, runApart, runLeavable, runList, runScript } = require("./shell.cjs");
 
 // from src/runtime/bash/words.ts
 var { expandWord } = require("./shell.cjs");
@@ -20387,6 +20586,9 @@ var { Fork } = require("./shell.cjs");
 // from src/runtime/values/marks.ts
 var { valueOfVariable } = require("./core.cjs");
 
+// from src/runtime/values/quote.ts
+var { shellQuoted } = require("./core.cjs");
+
 // src/runtime/bash/parameters.ts
 var LONGEST_EDITED = 4096;
 function readParameter(shell, name) {
@@ -20416,6 +20618,13 @@ function trimmed(value, operator, pattern) {
   }
   return value;
 }
+var TRANSFORMS = {
+  U: (value) => value.toUpperCase(),
+  L: (value) => value.toLowerCase(),
+  u: (value) => value.slice(0, 1).toUpperCase() + value.slice(1),
+  E: (value) => value.includes("\\") ? HOLE : value,
+  Q: shellQuoted
+};
 function editor(shell, operation) {
   switch (operation.type) {
     case "Remove": {
@@ -20439,6 +20648,9 @@ function editor(shell, operation) {
       if (Number.isNaN(start + length)) return void 0;
       return (value) => start < -value.length ? "" : value.slice(start).slice(0, length);
     }
+    case "Transform":
+      if (Object.hasOwn(TRANSFORMS, operation.operand.text)) return TRANSFORMS[operation.operand.text];
+      break;
     case "CaseModification": {
       const { operator, operand } = operation;
       if (operand?.text) break;
@@ -20484,6 +20696,12 @@ function lookUp(shell, { parameter, index, prefix }) {
   if (prefix === "!") return readParameter(shell, first);
   return { words: [String(isAll || found.spread ? found.words.length : [...first].length)] };
 }
+function sliced(shell, words, { offset, length }, areArguments) {
+  const [first, count] = [Number(expandText(shell, offset)), length ? Number(expandText(shell, length)) : Infinity];
+  const start = areArguments && first >= 0 ? first - 1 : first;
+  const isSure = !Number.isNaN(first + count) && !words.some(isUnknown) && !(areArguments && first === 0);
+  return isSure ? words.slice(start).slice(0, count) : [outputOf(words.flatMap(originsOf))];
+}
 function expandParameter(shell, part) {
   const { operation } = part;
   const isPlain = !part.index && !part.prefix && operation?.type !== "Default";
@@ -20491,9 +20709,12 @@ function expandParameter(shell, part) {
   if (!operation) return found;
   if (operation.type === "Default")
     return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
+  const isList = /^[@*]$/.test(part.index?.text ?? part.parameter);
+  if (operation.type === "Slice" && isList)
+    return { ...found, words: sliced(shell, found.words, operation, !part.index) };
+  if (operation.type === "Transform" && operation.operand.text === "P" && !found.words.some(isUnknown))
+    return { words: [runScript(shell.subshell(), `echo -n "${found.words.join(" ").replaceAll('"', '\\"')}"`)] };
   const edit = editor(shell, operation);
-  if (operation.type === "Slice" && (part.index || part.parameter === "@" || part.parameter === "*"))
-    return { words: [outputOf(found.words.flatMap(originsOf))] };
   const words = (found.words.length > 0 || found.spread ? found.words : [""]).map(
     (word) => edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word))
   );
@@ -27876,7 +28097,7 @@ var Tokens = class {
   /** Arithmetic, and a pattern such as `(a|b).txt`, start with a bracket. */
   startsWord() {
     const { text, at } = this;
-    return matchAt(/\(\((?:[^()]|\([^()]*\))*\)\)|\([^\s()]*\|[^\s()]*\)[\w.*/]/y, text, at) !== void 0;
+    return matchAt(/\(\((?:[^()]|\([^()]*\))*\)\)|\((?:#i|[^\s()]*\|[^\s()]*)\)[\w.*/]/y, text, at) !== void 0;
   }
   readWord() {
     const { text } = this;
@@ -27920,17 +28141,67 @@ ${body}${name}
   }
 };
 
-// src/runtime/zsh/words.ts
-var MODIFIERS = { h: "dirname", t: "basename", a: "realpath", A: "realpath", P: "realpath" };
-var PARAMETER = /\$\{(?:\([^)]*\))?[=~^]*(\w+)(\[\d+\])?((?::[htaAPr])*)\}|\$[=~^]*([A-Za-z_]\w*|\d)(\[\d+\])?((?::[htaAPr](?![a-z]))*)/g;
-function parameter(whole, name, index, modifiers) {
-  if (!modifiers && /^\$\w+$|^\$\{\w+(\[\d+\])?\}$/.test(whole)) return whole;
-  const plain = `\${${name}${index ?? ""}${modifiers.includes("r") ? "%.*" : ""}}`;
-  return [...modifiers].reduce(
-    (value, letter) => MODIFIERS[letter] ? `$(${MODIFIERS[letter]} "${value}")` : value,
-    plain
-  );
+// src/runtime/zsh/parameters.ts
+var LETTERS = {
+  ...{ h: { program: "dirname" }, t: { program: "basename" } },
+  ...{ a: { program: "realpath" }, A: { program: "realpath" }, P: { program: "realpath" } },
+  ...{ r: { ending: "%.*" }, e: { ending: "##*." }, l: { ending: ",," }, u: { ending: "^^" } }
+};
+var MODIFIER = ":(?:g?s/[^/{}]*/[^/{}]*/|[htaAPrelu](?![a-z]))";
+var BARE = new RegExp(String.raw`^\$([=~^]*)([A-Za-z_]\w*|\d)(\[[\w,-]+\])?((?:${MODIFIER})*)`);
+var ONLY_MODIFIERS = new RegExp(`^(?:${MODIFIER})*$`);
+function stepsOf(modifiers) {
+  return Array.from(modifiers.matchAll(new RegExp(MODIFIER, "g")), ([text]) => {
+    const [kind = "", from, to] = text.slice(1).split("/");
+    return LETTERS[kind] ?? { ending: `${kind === "gs" ? "//" : "/"}${from}/${to}` };
+  });
 }
+function stepsOfFlags(flags, signs) {
+  const [, , separator] = /s(\W)([^{}/]+?)\1/.exec(flags) ?? [];
+  const letters = flags.replace(/[a-z](\W).*?\1/g, "");
+  return [
+    ...separator ? [{ ending: `//${separator.replace(/\W/g, "\\$&")}/ ` }] : [],
+    ...letters.includes("L") ? stepsOf(":l") : letters.includes("U") ? stepsOf(":u") : [],
+    ...signs.includes("~") ? [{ ending: "/#\\~/$HOME" }] : [],
+    ...letters.includes("e") ? [{ program: "eval echo" }] : []
+  ];
+}
+function after(value, step) {
+  if ("program" in step) return `$(${step.program} "${value}")`;
+  if (/^\$\{!?\w+(\[\w+\])?\}$/.test(value)) return `${value.slice(0, -1)}${step.ending}}`;
+  return `$(value="${value}"; echo "\${value${step.ending}}")`;
+}
+function braced(inside) {
+  const [head = "", flags = "", signs = ""] = /^(?:\(([^)]*)\))?([=~^]*)/.exec(inside) ?? [];
+  const body = inside.slice(head.length);
+  const last = stepsOfFlags(flags, signs);
+  if (body.startsWith(":-")) return last.reduce(after, `\${no_name${bashParameters(body)}}`);
+  const [, name, from, to] = /^(\w+)\[(\d+),(\d+|-1)\]$/.exec(body) ?? [];
+  if (name) return `\${${name}[@]:${Number(from) - 1}${to === "-1" ? "" : `:${Number(to) - Number(from) + 1}`}}`;
+  if (/^commands\[[\w.-]+\]$/.test(body)) return body.slice("commands[".length, -1);
+  if (flags.includes("@") && /^\w+$/.test(body)) return last.reduce(after, `\${${body}[@]}`);
+  const end = /^\$[{(]/.test(body) ? endOf(body, 1) : body.startsWith('"') ? endOf(body, 0) : -1;
+  const subject = end > 0 ? body.slice(0, end) : /^\w+(?:\[[\w-]+\])?/.exec(body)?.[0];
+  if (!subject) return `\${${bashParameters(body)}}`;
+  const rest = body.slice(subject.length);
+  const value = end > 0 ? bashParameters(subject.replace(/^"(.*)"$/s, "$1")) : `\${${flags.includes("P") ? "!" : ""}${subject}}`;
+  const steps = ONLY_MODIFIERS.test(rest) ? stepsOf(rest) : [{ ending: bashParameters(rest) }];
+  return [...steps, ...last].reduce(after, value);
+}
+function bashParameters(word) {
+  let [result, at] = ["", 0];
+  for (let start = word.indexOf("$"); start >= 0; start = word.indexOf("$", at)) {
+    result += word.slice(at, start);
+    const end = word[start + 1] === "{" ? endOf(word, start + 1) : -1;
+    const [whole = "$", signs = "", name, index = "", modifiers = ""] = BARE.exec(word.slice(start)) ?? [];
+    if (end > 0) result += braced(word.slice(start + 2, end - 1));
+    else result += signs || index || modifiers ? braced(`${signs}${name}${index}${modifiers}`) : whole;
+    at = end > 0 ? end : start + whole.length;
+  }
+  return result + word.slice(at);
+}
+
+// src/runtime/zsh/words.ts
 function group(inside, isLast) {
   if (inside.includes("|")) return `{${inside.replaceAll("|", ",")}}`;
   if (!isLast) return inside.startsWith("#") ? "" : inside;
@@ -27940,7 +28211,7 @@ function group(inside, isLast) {
 function bashWord(word) {
   if (/^\w+(\[[^\]]*\])?\+?=\(/.test(word) || word.startsWith("((")) return word;
   const text = word.replace(/^=\(/, "<(").replace(/^=(?=[\w.-]+$)/, "");
-  let [result, showsHidden] = ["", false];
+  let [result, showsHidden, anyCase] = ["", false, false];
   for (let at = 0; at < text.length; ) {
     const char = text[at];
     const opens = `'"\`(`.includes(char) || char === "{" && text[at - 1] === "$";
@@ -27949,14 +28220,13 @@ function bashWord(word) {
     const piece = text.slice(at, end);
     const isGroup = char === "(" && !/[$<>@!]/.test(text[at - 1] ?? "");
     showsHidden ||= isGroup && /^\([^|]*D/.test(piece);
+    anyCase ||= piece === "(#i)";
     if (char === "'") result += piece.replaceAll("$", "$''");
+    else if (anyCase && /^[a-z]$/i.test(piece)) result += `[${piece.toLowerCase()}${piece.toUpperCase()}]`;
     else result += range ? "[0-9]*" : isGroup ? group(piece.slice(1, -1), end === text.length) : piece;
     at = end;
   }
-  const bash = result.replace(
-    PARAMETER,
-    (whole, ...parts) => parameter(whole, parts[0] ?? parts[3], parts[1] ?? parts[4], parts[2] ?? parts[5])
-  );
+  const bash = bashParameters(result);
   return showsHidden ? `${bash} ${bash.replace(/(^|\/)(\*[^/]*)$/, "$1.$2")}` : bash || "''";
 }
 var bashRedirect = (operator) => operator.replace(/[|!]$/, "").replace(/^\d*>>&$/, "&>>");
@@ -28089,6 +28359,8 @@ var Translator = class {
       this.expect(")");
     }
     if (parts[0] === "set" && parts[1] === "-A") return `${parts[2]}=(${parts.slice(3).join(" ")})`;
+    const [from, to] = [parts.indexOf("--"), parts.lastIndexOf("--")];
+    if (parts[0] === "zargs" && from < to) return [...parts.slice(to + 1), ...parts.slice(from + 1, to)].join(" ");
     this.isWhole &&= parts.length > 0 && this.next !== "(";
     return (CLOSERS2.includes(parts[0] ?? "") ? parts.slice(1) : parts).join(" ") || ":";
   }

@@ -2,6 +2,7 @@ import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
 import { Fork, type Shell } from '../effects/shell.ts';
 import { orEmpty } from '../effects/supposition.ts';
 import { valueOfVariable } from '../values/marks.ts';
+import { shellQuoted } from '../values/quote.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
 import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
 import { globSource } from './globs.ts';
@@ -54,6 +55,14 @@ function trimmed(value: string, operator: string, pattern: string): string {
   return value;
 }
 
+const TRANSFORMS: Record<string, (value: string) => string> = {
+  U: (value) => value.toUpperCase(),
+  L: (value) => value.toLowerCase(),
+  u: (value) => value.slice(0, 1).toUpperCase() + value.slice(1),
+  E: (value) => (value.includes('\\') ? HOLE : value),
+  Q: shellQuoted,
+};
+
 function editor(shell: Shell, operation: ParameterOperation): ((value: string) => string) | undefined {
   switch (operation.type) {
     case 'Remove': {
@@ -77,6 +86,9 @@ function editor(shell: Shell, operation: ParameterOperation): ((value: string) =
       if (Number.isNaN(start + length)) return undefined;
       return (value) => (start < -value.length ? '' : value.slice(start).slice(0, length));
     }
+    case 'Transform':
+      if (Object.hasOwn(TRANSFORMS, operation.operand.text)) return TRANSFORMS[operation.operand.text];
+      break;
     case 'CaseModification': {
       const { operator, operand } = operation;
       if (operand?.text) break;

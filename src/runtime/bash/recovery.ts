@@ -8,7 +8,7 @@ import { runStatements } from './walk.ts';
 
 /** Spellings that bash accepts too, but to which only zsh gives a use. */
 const ZSH_SPELLING =
-  />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
+  />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
 
 function runText(shell: Shell, text: string, script: ParsedScript): string {
   shell.collector.budget.spend('expansion', text.length);

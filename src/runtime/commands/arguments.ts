@@ -121,7 +121,8 @@ class Reader {
     this.undeclared = undefined;
     if (this.optionsEnded) this.addOperand(word);
     else if (word === '--') {
-      this.optionsEnded = true;
+      // The tests and actions of `find` still follow.
+      this.optionsEnded = this.base.does !== 'find';
       this.addFlag(word, { name: word });
     } else if (this.option(word)) this.addFlag(word, this.option(word));
     else if (word.length > 1 && word.startsWith('-')) this.readOption(word);

@@ -121,7 +121,8 @@ export function applyBuiltin(shell: Shell, { program: name, args, words }: Invoc
       moveTo(shell, first === '-' ? shell.value('OLDPWD') : alongCdPath(shell, first ?? shell.value('HOME')));
       break;
     case 'pushd':
-      pushFolder(shell, first);
+      if (first && flagNamed(args, '-n')) shell.set(STACK, [first, ...stackOf(shell)]);
+      else pushFolder(shell, first);
       break;
     case 'popd': {
       const [top = HOLE, ...rest] = stackOf(shell);

@@ -7,7 +7,7 @@ import type { Running } from './running.ts';
 import { traceOf } from './trace.ts';
 
 /** Parts of a `find` expression that leave no file out. */
-const UNSELECTIVE = /^-([HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
+const UNSELECTIVE = /^-([-HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
 
 const selects = ({ name, value }: Flag): boolean =>
   !UNSELECTIVE.test(name) && !(name === '-type' && value !== 'l') && value !== '*';

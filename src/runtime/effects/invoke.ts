@@ -15,7 +15,7 @@ import { runTasks } from './tasks.ts';
 
 /** The PowerShell front end reads the words of these. */
 const WINDOWS_PROGRAMS =
-  /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown|schtasks)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
+  /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown|schtasks|runas|wmic|fc)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
 
 function insideOf(shell: Shell, item: Invocation): Shell {
   const { args } = item;

@@ -67,6 +67,7 @@ function cast(shell: Shell, type: string, values: Value[]): Value[] {
   const name = type.toLowerCase().replace(/^.*\./, '');
   const texts = values.map(textOf);
   if (name === 'void') return taken(shell, values).slice(0, 0);
+  if ((name === 'bool' || name === 'boolean') && texts.some(isUnknown)) return [HOLE];
   if (name === 'string') return [texts.join(' ')];
   if (name === 'fileinfo' || name === 'directoryinfo') return texts.map((text) => fileValue(pathOf(shell, text)));
   if (name !== 'char' && name !== 'char[]') return values;

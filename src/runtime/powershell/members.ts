@@ -29,6 +29,9 @@ export function propertyOf(shell: Shell, target: Value[], name: string): Value[]
   return target.flatMap((value): Value[] => {
     if (isKind(value, 'table')) return value.entries.get(name) ?? [HOLE];
     if (isKind(value, 'file')) return [propertyOfFile(shell, value, name)];
+    // `Get-Command` gives a name, which stands for the program's path.
+    if (typeof value === 'string' && /^(?:source|path|definition)$/.test(name) && /^[\w.-]+$/.test(value))
+      return [value];
     if (!isKind(value, 'object')) return [unknownFrom([value])];
     if (value.name === 'encoding') return [{ ...value, args: [[name]] }];
     if (value.name === 'engineintrinsics') return [value];

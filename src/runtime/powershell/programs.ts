@@ -16,7 +16,8 @@ const FILE_ROLES: Role[] = [
 const LOOKS_LIKE_PATH = /^(?:(?:\.\.?|~|[a-z]:|\\\\[\w.$?-]+)\\|~(?:\/|$)|\/[A-Z]:\/|[\w.@-]+(?:\\[\w.@*-]+)+\\?$)/i;
 
 /** These read their own words, backslashes and all. */
-const SHELLS = /^(?:cmd|pwsh|powershell|wsl|forfiles|reg|robocopy|xcopy|findstr|certutil|icacls|takeown|schtasks)$/;
+const SHELLS =
+  /^(?:cmd|pwsh|powershell|wsl|forfiles|reg|robocopy|xcopy|findstr|certutil|icacls|takeown|schtasks|runas|wmic|fc)$/;
 
 export function withInput<T>(shell: Shell, input: string | undefined, body: () => T): T {
   const { stdin, piped } = shell;

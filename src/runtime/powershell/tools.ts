@@ -70,11 +70,22 @@ const forfiles: Tool = (running, words) => {
   );
 };
 
+/** A tool that is given a command line as one of its words. */
+const startsLine =
+  (find: (words: string[]) => string | undefined): Tool =>
+  (running, words) => {
+    const line = find(words);
+    return line && runProgram(shellStartedBy(running), wordsOf(splitLine(line)));
+  };
+
 /** A scheduled task is judged as if it ran now. */
-const schtasks: Tool = (running, words) => {
-  const command = words.find((_, at) => /^\/\/?tr$/i.test(words[at - 1] ?? ''));
-  return command && runProgram(shellStartedBy(running), wordsOf(splitLine(command)));
-};
+const schtasks = startsLine((words) => words.find((_, at) => /^\/\/?tr$/i.test(words[at - 1] ?? '')));
+
+const runas = startsLine((words) => words.find((word) => !word.startsWith('/')));
+
+const wmic = startsLine((words) =>
+  /\bprocess call create$/i.test(words.slice(0, -1).join(' ')) ? words.at(-1) : undefined,
+);
 
 /** Its files are another system's, but for the drives under `/mnt`. It starts in the caller's folder. */
 const wsl: Tool = (running, words) => {
@@ -103,12 +114,13 @@ const CHANGES_ACCESS = ['grant', 'deny', 'remove', 'reset', 'setowner', 'inherit
 
 /** Programs of Windows that touch files or start others. */
 export const TOOLS: Record<string, Tool> = {
-  ...{ wsl, certutil, forfiles, schtasks, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
+  ...{ wsl, certutil, forfiles, schtasks, runas, wmic, robocopy: dosTool(robocopy), findstr: dosTool(findstr) },
   xcopy: dosTool((dos) =>
     dos.has('l') ? [] : dos.like(['cp', dos.has('s', 'e') && '-r', ...dos.files(dos.path(0)), dos.path(1) ?? '.']),
   ),
   icacls: dosTool((dos) =>
     dos.has(...CHANGES_ACCESS) ? dos.like(['chmod', dos.has('t') && '-R', HOLE, dos.path(0)]) : [HOLE],
   ),
+  fc: dosTool((dos) => dos.like(['diff', ...dos.paths])),
   takeown: dosTool((dos) => dos.like(['chown', dos.has('r') && '-R', HOLE, dos.path(0)])),
 };

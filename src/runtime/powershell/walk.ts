@@ -66,15 +66,20 @@ function redirected(shell: Shell, redirects: Redirect[], output: Value[]): Value
   return left;
 }
 
+/** A value that stands by itself is printed, which matters if it may be a secret. A table that is piped on stays one. */
+function shown(shell: Shell, values: Value[], withTables: boolean): Value[] {
+  const isText = values.every((it) => typeof it === 'string' || (withTables && it.kind === 'table'));
+  if (!isText || marksIn(joined(values)).length === 0) return values;
+  const lines = runEquivalent(shell, ['echo', joined(values, '\n')]);
+  return values.every((it) => typeof it === 'string') ? lines : values;
+}
+
 function runPipeline(shell: Shell, { stages }: Of<'pipeline'>, isStatement: boolean): Value[] {
   let flowing: Value[] | undefined;
   for (const { node, redirects } of stages) {
     let output = node.type === 'command' ? runCommand(shell, node, flowing) : evaluate(shell, node);
-    if (node.type !== 'command') {
-      // A value that stands by itself is printed, which matters if it may be a secret.
-      const mayShow = (isStatement || stages.length > 1) && output.every((it) => typeof it === 'string');
-      if (mayShow && marksIn(joined(output)).length > 0) output = runEquivalent(shell, ['echo', joined(output, '\n')]);
-    }
+    if (node.type !== 'command' && (isStatement || stages.length > 1))
+      output = shown(shell, output, stages.length === 1);
     flowing = redirected(shell, redirects, output);
   }
   return flowing ?? [];
@@ -127,6 +132,7 @@ export function run(shell: Shell, node: Node, isStatement = false): Value[] {
         return [];
       case 'leave': {
         const output = node.value ? run(shell, node.value) : [];
+        if (node.keyword === 'throw') shown(shell, output, true);
         shell.exited = true;
         return node.keyword === 'return' ? output : [];
       }

@@ -21,6 +21,8 @@ export const ARCHIVERS: Programs = {
     does: 'zip',
     when: { '--recurse-paths': { recursive: true }, '--delete': { operands: 'append text*' } },
   },
+  pax: { options: '-f= -s= -x=', when: { '-w': { operands: 'read*', recursive: true } } },
+  hdiutil: { options: '-srcfolder|-srcdir=read -volname= -format=', style: 'go', recursive: true },
   unzip: { options: '-d= -P=data -x=data -p -c -l -t -v -Z -n -o', operands: 'read text*', does: 'unzip' },
   '7z|7za|7zz': {
     subcommands: { 'a u': { operands: 'append read*', recursive: true }, 'x e l t': { operands: 'read text*' } },

@@ -20,6 +20,7 @@ export const FILES: Programs = {
   'rimraf|del-cli': { operands: 'delete*', recursive: true },
   ditto: { options: '--arch= --bom= -c -x -k', operands: 'copy* target', recursive: true, contentsOnly: true },
   'trash|trash-put': { operands: 'move*' },
+  'sdelete|sdelete64': { options: '-p= -s|--recursive', operands: 'delete*', when: RECURSIVE },
   'shred|srm': {
     options: '-n|--iterations= -s|--size= -u --remove=? --random-source= -r|--recursive',
     operands: 'delete*',

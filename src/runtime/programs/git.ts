@@ -17,7 +17,7 @@ const SUMMARIES: Program['when'] = {
 };
 
 const SUBCOMMANDS: Programs = {
-  'add|stage': { options: `${DRY_RUN} ${FORCE} -A|--all -p|--patch -u|--update` },
+  'add|stage': { options: `${DRY_RUN} ${FORCE} -A|--all -p|--patch -u|--update --pathspec-from-file=read` },
   commit: {
     options: `${MESSAGE} -a|--all -n|--no-verify -C|--reuse-message= -c|--reedit-message= -t|--template=read --author=data --date= --trailer=data --fixup= --squash= -S|--gpg-sign=? -s|--signoff --amend --dry-run`,
   },
@@ -93,6 +93,9 @@ const SUBCOMMANDS: Programs = {
   },
   'help check-ignore var': { operands: 'data*' },
   config: { options: '-f|--file= --global --local --system --unset --unset-all --get', operands: 'text data*' },
+  bundle: { subcommands: { create: { operands: 'write text*' } } },
+  'interpret-trailers': { options: '--trailer=data', operands: 'read*', when: { '--in-place': { operands: 'edit*' } } },
+  'merge-file': { options: '-L= -p|--stdout', operands: 'edit read*', when: { '--stdout': { operands: 'read*' } } },
   rebase: { options: '-x|--exec=script --onto= -s|--strategy= -X|--strategy-option= -i|--interactive --no-verify' },
   submodule: {
     options: '-q|--quiet',
@@ -118,7 +121,7 @@ const SUBCOMMANDS: Programs = {
   'am cherry-pick revert': { options: '--no-verify' },
   // No alias can have one of these names, so the settings need not be read for them.
   'status init describe ls-tree merge-base cherry for-each-ref show-ref show-branch symbolic-ref count-objects': {},
-  'bundle version hash-object name-rev range-diff fsck sparse-checkout': {},
+  'version hash-object name-rev range-diff fsck sparse-checkout': {},
 };
 
 /** Subcommands that are also started as programs of their own. */
@@ -155,6 +158,9 @@ export const GIT: Programs = {
       '*tool.*.cmd',
       'remote.*pack',
       '*.askpass',
+      'core.*command',
+      'gpg*.program',
+      'interactive.difffilter',
     ],
     commandVariables: ['GIT_SSH_COMMAND', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'GIT_PAGER', 'GIT_EXTERNAL_DIFF'],
     subcommands: SUBCOMMANDS,

@@ -54,7 +54,7 @@ export const NETWORK: Programs = {
   rsync: {
     options:
       '-e|--rsh=script --rsync-path=script -r|--recursive -a|--archive -n|--dry-run --exclude=data --include=data -f|--filter=data ' +
-      '--exclude-from= --include-from= --files-from= --chmod= --chown= --port= --timeout= --bwlimit= --link-dest= --log-file=write ' +
+      '--exclude-from= --include-from= --files-from=read --chmod= --chown= --port= --timeout= --bwlimit= --link-dest= --log-file=write ' +
       '-R|--relative -C|--cvs-exclude -b|--backup --backup-dir= --suffix= --ignore-existing --remove-sent-files|--remove-source-files ' +
       '--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded|--delete',
     operands: 'copy* target',

@@ -57,7 +57,7 @@ export const SECRET_STORES: Programs = {
   'keepassxc-cli': prints('show -s|--show-protected|-a', 'export'),
   'secret-tool': prints('lookup|search'),
   keyring: prints('get'),
-  security: prints('find-generic-password|find-internet-password -w|-g'),
+  security: prints('find-generic-password|find-internet-password -w|-g', 'export'),
   doppler: prints(
     'secrets $ !--only-names',
     'secrets get|substitute',

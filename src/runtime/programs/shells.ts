@@ -4,7 +4,7 @@ import type { Programs } from './program.ts';
 export const SHELLS: Programs = {
   'sh|bash|zsh|dash|ksh|mksh|ash|fish': {
     options:
-      '- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v +n --rcfile|--init-file=read --command=script',
+      '- -c -s -n -e -u -x -v -i -l|--login -o= +o= -O= +O= +e +u +x +v +n --rcfile|--init-file=read --command=script --emulate=',
     operands: 'source args*',
     language: 'shell',
     stdin: 'code',
@@ -48,7 +48,7 @@ export const SHELLS: Programs = {
   pwd: { prints: 'cwd' },
   whoami: { prints: 'user' },
   which: { operands: 'data*', prints: 'program' },
-  'type|whereis|man|info|help|apropos|whatis|tldr|hash|yes|seq|expr|pgrep': {
+  'type|whereis|info|help|apropos|whatis|tldr|hash|yes|seq|expr|pgrep': {
     operands: 'data*',
     stdin: 'data',
   },

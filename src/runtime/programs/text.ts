@@ -39,11 +39,17 @@ export const TEXT: Programs = {
     '-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter= --complement -s|--only-delimited',
   ),
   'nl|rev|paste|join|comm|fold|fmt|pr|column|expand|unexpand|split|csplit|strings|od|hexdump|hd|look|cmp': reads(),
-  'tsort|ptx|m4|dircolors|ul|vis|unvis|lam|sum|hexyl|pygmentize|ccat|lolcat|uuencode': reads(),
+  'tsort|ptx|m4|cpp|b64encode|dircolors|ul|vis|unvis|lam|sum|hexyl|pygmentize|ccat|lolcat|uuencode': reads(),
   wc: reads('--files0-from=read'),
   shuf: reads('-o|--output=write -n|--head-count= -i|--input-range= --random-source='),
   // These repeat each line of the file that they cannot make sense of.
   date: { options: '-f|--file=read -d|--date=data', style: 'gnu' },
+  man: {
+    options: '-P|--pager=script -l|--local-file',
+    operands: 'data*',
+    stdin: 'data',
+    when: { '--local-file': { operands: 'read*' } },
+  },
   du: { options: '--files0-from=read', style: 'gnu' },
   file: { options: '-f|--files-from=read -m|--magic-file=read', style: 'gnu' },
   'md5sum|sha1sum|sha256sum|sha512sum|b2sum|cksum|md5|shasum': reads('-a|--algorithm='),

@@ -9,7 +9,8 @@ const RUNS: Program = { operands: 'command', runner: true };
 /** Homebrew installs these with a `g` in front. */
 const GNU_TOOLS = (
   'base32 base64 basenc chgrp chmod chown chroot cut dd echo env head install kill ln ls mkdir mktemp nice nohup nl od ' +
-  'printenv printf readlink realpath rmdir shred sort stdbuf tac tail tee time touch truncate uniq unlink'
+  'printenv printf readlink realpath rmdir shred sort stdbuf tac tail tee time touch truncate uniq unlink ' +
+  'cmp comm csplit date diff expand fmt fold join paste patch shuf split strings wc'
 ).split(' ');
 
 /** Programs whose job is to start another. */

@@ -11,7 +11,7 @@ const LETTERS: Record<string, Step> = {
 };
 
 const MODIFIER = ':(?:g?s/[^/{}]*/[^/{}]*/|[htaAPrelu](?![a-z]))';
-const BARE = new RegExp(String.raw`^\$([=~^]*)([A-Za-z_]\w*|\d)(\[\d+\])?((?:${MODIFIER})*)`);
+const BARE = new RegExp(String.raw`^\$([=~^]*)([A-Za-z_]\w*|\d)(\[[\w,-]+\])?((?:${MODIFIER})*)`);
 const ONLY_MODIFIERS = new RegExp(`^(?:${MODIFIER})*$`);
 
 function stepsOf(modifiers: string): Step[] {
@@ -46,11 +46,16 @@ function braced(inside: string): string {
   const body = inside.slice(head.length);
   const last = stepsOfFlags(flags, signs);
   if (body.startsWith(':-')) return last.reduce(after, `\${no_name${bashParameters(body)}}`);
-  const end = /^\$[{(]/.test(body) ? endOf(body, 1) : -1;
-  const subject = end > 0 ? body.slice(0, end) : /^\w+(?:\[\w+\])?/.exec(body)?.[0];
+  const [, name, from, to] = /^(\w+)\[(\d+),(\d+|-1)\]$/.exec(body) ?? [];
+  if (name) return `\${${name}[@]:${Number(from) - 1}${to === '-1' ? '' : `:${Number(to) - Number(from) + 1}`}}`;
+  if (/^commands\[[\w.-]+\]$/.test(body)) return body.slice('commands['.length, -1);
+  if (flags.includes('@') && /^\w+$/.test(body)) return last.reduce(after, `\${${body}[@]}`);
+  const end = /^\$[{(]/.test(body) ? endOf(body, 1) : body.startsWith('"') ? endOf(body, 0) : -1;
+  const subject = end > 0 ? body.slice(0, end) : /^\w+(?:\[[\w-]+\])?/.exec(body)?.[0];
   if (!subject) return `\${${bashParameters(body)}}`;
   const rest = body.slice(subject.length);
-  const value = end > 0 ? bashParameters(subject) : `\${${flags.includes('P') ? '!' : ''}${subject}}`;
+  const value =
+    end > 0 ? bashParameters(subject.replace(/^"(.*)"$/s, '$1')) : `\${${flags.includes('P') ? '!' : ''}${subject}}`;
   const steps = ONLY_MODIFIERS.test(rest) ? stepsOf(rest) : [{ ending: bashParameters(rest) }];
   return [...steps, ...last].reduce(after, value);
 }

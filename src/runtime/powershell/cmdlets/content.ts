@@ -45,7 +45,7 @@ function search(call: CmdletCall): Value[] {
 }
 
 function select(call: CmdletCall): Value[] {
-  const { shell, input = [] } = call;
+  const [{ shell }, input] = [call, call.values('InputObject') ?? call.input ?? []];
   const property = call.text('ExpandProperty')?.toLowerCase();
   return property ? propertyOf(shell, input, property) : input;
 }
@@ -155,7 +155,7 @@ export const CONTENT: Cmdlets = {
     aliases: 'select',
     positional: 'Property',
     switches: 'Unique',
-    named: 'First Last Skip SkipLast Index ExpandProperty ExcludeProperty',
+    named: 'First Last Skip SkipLast Index ExpandProperty ExcludeProperty InputObject',
     data: true,
     run: select,
   },
@@ -179,10 +179,26 @@ export const CONTENT: Cmdlets = {
   },
   ...{ 'Write-Host': SHOWS, 'Write-Error': SHOWS, 'Write-Warning': SHOWS, 'Write-Verbose': SHOWS },
   ...{ 'Write-Debug': SHOWS, 'Write-Information': SHOWS },
-  'Out-String': { switches: 'Stream NoNewline', named: 'Width', data: true, run: ({ input }) => [joined(input, '\n')] },
+  'Out-String': {
+    switches: 'Stream NoNewline',
+    named: 'Width InputObject',
+    data: true,
+    run: (call) => [joined(call.values('InputObject') ?? call.input, '\n')],
+  },
   'Out-Host': { aliases: 'oh', data: true },
-  'Format-Table': { aliases: 'ft', positional: 'Property', data: true },
-  'Format-List': { aliases: 'fl', positional: 'Property', data: true },
+  'Format-Table': { aliases: 'ft', positional: 'Property', named: 'InputObject', data: true },
+  'Format-List': { aliases: 'fl', positional: 'Property', named: 'InputObject', data: true },
+  'Compare-Object': {
+    aliases: 'compare!',
+    positional: 'ReferenceObject DifferenceObject',
+    switches: 'IncludeEqual ExcludeDifferent CaseSensitive PassThru',
+    named: 'Property SyncWindow',
+    data: true,
+    run: (call) => [
+      unknownFrom(['ReferenceObject', 'DifferenceObject'].flatMap((name) => call.values(name) ?? call.input ?? [])),
+    ],
+  },
+  'Start-Transcript': { ...EXPORTS, run: (call) => write(call, call.has('Append'), HOLE) },
   'Get-Unique': { aliases: 'gu', data: true },
   'Group-Object': { ...CONVERTS, aliases: 'group', positional: 'Property' },
   ...{ 'ConvertTo-Json': { ...CONVERTS, named: 'Depth' }, 'ConvertFrom-Json': { ...CONVERTS, named: 'Depth' } },

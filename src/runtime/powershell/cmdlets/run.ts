@@ -2,10 +2,11 @@ import type { ShellWord } from '../../../model/item.ts';
 import { invoke } from '../../effects/invoke.ts';
 import type { Shell } from '../../effects/shell.ts';
 import type { Program } from '../../programs/program.ts';
+import { marksIn } from '../../values/marks.ts';
 import { HOLE } from '../../values/unknown.ts';
 import { type Argument, wordsFor } from '../command.ts';
 import { isFalse, isTrue } from '../operators.ts';
-import { withInput } from '../programs.ts';
+import { runEquivalent, withInput } from '../programs.ts';
 import { readVariable, sessionOf } from '../session.ts';
 import { asLines, blocksIn, joined, TRUE, type Value } from '../values.ts';
 import { runBlock } from '../walk.ts';
@@ -141,10 +142,14 @@ export function runCmdlet(shell: Shell, written: ShellWord, args: Argument[], in
   if (isTrue(bound.get('WhatIf') ?? [])) return [];
   const output = shell.collector.inside(
     name,
-    () => cmdlet.run?.(new CmdletCall(shell, item, bound, input)) ?? input ?? [HOLE],
+    () => cmdlet.run?.(new CmdletCall(shell, item, bound, input)) ?? bound.get('InputObject') ?? input ?? [HOLE],
   );
   const { unused } = sessionOf(shell);
   for (const block of blocksIn([...bound.values()].flat()))
     if (unused.has(block)) runBlock(shell, block, { input: input ?? readVariable(shell, '_') });
-  return output;
+  // An argument that comes out again is printed, which matters if it may be a secret.
+  const given = marksIn(joined([...bound.values()].flat()));
+  const repeats =
+    output.every((it) => typeof it === 'string') && marksIn(joined(output)).some((it) => given.includes(it));
+  return repeats ? runEquivalent(shell, ['echo', joined(output, '\n')]) : output;
 }

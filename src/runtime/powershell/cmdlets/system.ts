@@ -75,6 +75,16 @@ export const SYSTEM: Cmdlets = {
   'Invoke-WebRequest': { ...REQUEST, aliases: 'iwr curl! wget!' },
   'Invoke-RestMethod': { ...REQUEST, aliases: 'irm' },
   'Start-BitsTransfer': { positional: 'Source Destination', named: 'TransferType', run: download },
+  'Send-MailMessage': {
+    named: 'To From Subject Body SmtpServer Attachments|PsPath',
+    data: true,
+    run: (call) =>
+      call.like([
+        'curl',
+        `smtp://${call.text('SmtpServer') ?? HOLE}`,
+        ...call.texts('Attachments').flatMap((path) => ['-T', pathOf(call.shell, path)]),
+      ]),
+  },
   'Get-Process': {
     aliases: 'gps ps!',
     positional: 'Name|ProcessName',
