@@ -122,6 +122,14 @@ export function runCommand(shell: Shell, node: Command): string {
   }
 }
 
+let lastAsked = { source: '', reads: false };
+
+/** Whether a script uses `$_`. Searching it anew for each command would take the square of its length. */
+function readsLastWord(source: string): boolean {
+  if (lastAsked.source !== source) lastAsked = { source, reads: /\$\{?_\b/.test(source) };
+  return lastAsked.reads;
+}
+
 function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): string {
   const words = name ? expandWord(shell, name) : [];
   const exports = name?.value === 'export' || args.some(({ text }) => /^-\w*x/.test(text) && name?.value === 'declare');
@@ -137,7 +145,7 @@ function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): st
     if (words.length === 0)
       return assignments.length === 0 && redirects.some((it) => it.operator === '<') ? (shell.stdin ?? '') : '';
     const output = start(shell, words);
-    if (/\$\{?_\b/.test(shell.source)) shell.set('_', [words.at(-1)?.text ?? '']);
+    if (readsLastWord(shell.source)) shell.set('_', [words.at(-1)?.text ?? '']);
     for (const { name } of assignments) shell.variables = shell.variables.with(name, before.get(name));
     return output;
   });

@@ -37,7 +37,10 @@ export function mayLose({ item, items = [item], places }: Scope): boolean {
     (it.change === 'delete' ||
       (it.content !== undefined && (!!it.remote || it.recursive || isUnknown(it.path) || !!places.kindOf(it.path))));
   if (item.kind !== 'command') return mayDestroy(item);
-  if (/(?:tar|patch|unzip)$/.test(item.program) || items.some(mayDestroy)) return true;
+  // This is asked for each command of a call, so the answer is kept.
+  const destroying = places.facts.remember('destroying', () => new Map<Item[], boolean>());
+  if (!destroying.has(items)) destroying.set(items, items.some(mayDestroy));
+  if (/(?:tar|patch|unzip)$/.test(item.program) || destroying.get(items)) return true;
   return LOSING_SUBCOMMANDS.split(' ').some((subcommand) => runsGit(item, subcommand));
 }
 
