@@ -4367,7 +4367,9 @@ var runsGit = (item, subcommand) => item.kind === "command" && item.tests.runs([
 function mayLose({ item, items = [item], places }) {
   const mayDestroy = (it) => it.kind === "write" && (it.change === "delete" || it.content !== void 0 && (!!it.remote || it.recursive || isUnknown(it.path) || !!places.kindOf(it.path)));
   if (item.kind !== "command") return mayDestroy(item);
-  if (/(?:tar|patch|unzip)$/.test(item.program) || items.some(mayDestroy)) return true;
+  const destroying = places.facts.remember("destroying", () => /* @__PURE__ */ new Map());
+  if (!destroying.has(items)) destroying.set(items, items.some(mayDestroy));
+  if (/(?:tar|patch|unzip)$/.test(item.program) || destroying.get(items)) return true;
   return LOSING_SUBCOMMANDS.split(" ").some((subcommand) => runsGit(item, subcommand));
 }
 var ofLosses = (read2) => (scope) => {
@@ -20019,6 +20021,11 @@ function runCommand(shell, node) {
     collector.command = outer;
   }
 }
+var lastAsked = { source: "", reads: false };
+function readsLastWord(source) {
+  if (lastAsked.source !== source) lastAsked = { source, reads: /\$\{?_\b/.test(source) };
+  return lastAsked.reads;
+}
 function runSimple(shell, { name, prefix, args, redirects }) {
   const words = name ? expandWord(shell, name) : [];
   const exports2 = name?.value === "export" || args.some(({ text }) => /^-\w*x/.test(text) && name?.value === "declare");
@@ -20033,7 +20040,7 @@ function runSimple(shell, { name, prefix, args, redirects }) {
     if (words.length === 0)
       return assignments.length === 0 && redirects.some((it) => it.operator === "<") ? shell.stdin ?? "" : "";
     const output = start(shell, words);
-    if (/\$\{?_\b/.test(shell.source)) shell.set("_", [words.at(-1)?.text ?? ""]);
+    if (readsLastWord(shell.source)) shell.set("_", [words.at(-1)?.text ?? ""]);
     for (const { name: name2 } of assignments) shell.variables = shell.variables.with(name2, before.get(name2));
     return output;
   });

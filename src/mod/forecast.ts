@@ -6,8 +6,8 @@ import type { Disk, Forecast } from './disk.ts';
 
 const [MOST_GUESSES, MOST_QUESTIONS] = [8, 200];
 
-/** Listing a folder answers for all of its names, and pays from this many, unless the folder is large. */
-const [FEWEST_NAMES, LARGEST_LISTED] = [3, 300];
+/** Listing a folder answers for all of its names. It pays from this many, and this many members cost one question. */
+const [FEWEST_NAMES, MEMBERS_PER_QUESTION] = [3, 8];
 
 /** The paths that a call seems to name. Of a glob, that is its folder. */
 function guessed({ cwd, call }: Pick<HookEvent, 'cwd' | 'call'>): Forecast {
@@ -46,8 +46,9 @@ export class Forecaster {
     const paths = [...new Set([event.cwd, ...guess.entries, ...usual('entries')])];
     const counts = new Map<string, number>();
     for (const folder of paths.map(folderOf)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
-    const isSmall = (folder: string): boolean => (this.sizes.get(folder) ?? 0) <= LARGEST_LISTED;
-    const busy = [...counts].flatMap(([folder, count]) => (count >= FEWEST_NAMES && isSmall(folder) ? folder : []));
+    const pays = (folder: string, count: number): boolean =>
+      count >= FEWEST_NAMES && (this.sizes.get(folder) ?? 0) <= count * MEMBERS_PER_QUESTION;
+    const busy = [...counts].flatMap(([folder, count]) => (pays(folder, count) ? folder : []));
     const folders = new Set([...guess.folders, ...usual('folders'), ...busy]);
     // The working folder's real path answers for the folders above it.
     const isCovered = (path: string): boolean => folders.has(folderOf(path)) || isInside(event.cwd, path);
