@@ -6,6 +6,7 @@ describe.each(HOSTS)('without a mod, on %s', async (host) => {
   const it = await guarded(`
 on SessionStart offer \`printf 'Fix login\\n\\n\\033[31mShip\\033[0m it\\n'; echo noise >&2\` as "Resume: {{choice}}"
 slash "greet" notify \`printf '<%s>' {{args}}\`
+slash "find" notify \`grep TODO /dev/null\`
 slash "quiet" run \`touch ran\`
 on UserPromptSubmit redact /sk-[\\w-]{20,}/
 `);
@@ -23,6 +24,7 @@ on UserPromptSubmit redact /sk-[\\w-]{20,}/
       reason: "<a><b c><$(d)><it's> [/greet]",
     });
     expect([submit('/quiet').reason, it.exists('ran')]).toEqual(['Done. [/quiet]', true]);
+    expect(submit('/find').reason).toBe('`grep …` printed nothing. [/find]');
     for (const prompt of ['/greeting', 'run /greet', '/greet/x']) expect(submit(prompt).stdout).toBe('');
   });
 

@@ -44,6 +44,8 @@ describe('on a drive', () => {
     ['claude', read('C:ROOT\\a.ts'), undefined],
     ['claude', bash('cat "/cSLASHED/config/prod.json"'), 'prod'],
     ['claude', bash('rm -rf "/cSLASHED/build"'), undefined],
+    ['claude', bash('find . -name "*env" -exec cat {} +'), 'secrets/env-files'],
+    ['claude', bash('find . -name "*.json" -delete'), 'prod'],
     ['claude', powershell('gc .\\config\\p*'), 'prod'],
     ['claude', powershell('gc $env:USERPROFILE\\.ssh\\id_rsa'), 'secrets/private-keys'],
     ['claude', powershell('rm -r -fo build, $env:TEMP\\a'), undefined],

@@ -3,7 +3,7 @@ import type { Note } from '../../model/memory.ts';
 import type { Action, Command, Policy, Rule } from '../../model/policy.ts';
 import { performHandler } from '../handlers/perform.ts';
 import type { Situation } from '../judge/decide.ts';
-import { reportRun, runRuleCommand } from '../judge/rule-commands.ts';
+import { labelOf, reportRun, runRuleCommand } from '../judge/rule-commands.ts';
 import type { Scope } from '../judge/scope.ts';
 import { fill, message } from '../judge/templates.ts';
 import { remember } from '../memory/memory.ts';
@@ -89,7 +89,10 @@ export class Performer {
 
   private run(rule: Rule, action: Command & { do: 'say' | 'notify' | 'run' }, scope: Scope): string | undefined {
     const ran = runRuleCommand(action, scope);
-    reportRun(rule, action, ran, this.outcome);
+    // That is how a search says that it found nothing.
+    const isEmptySearch = rule.slash && action.do === 'notify' && ran.code === 1 && !ran.output && !rule.failure;
+    if (isEmptySearch) this.outcome.notices.push(`${labelOf(action.command)} printed nothing.`);
+    else reportRun(rule, action, ran, this.outcome);
     const { ok, output, trouble, text } = ran;
     if (trouble) return undefined;
     scope.output = literal(output);

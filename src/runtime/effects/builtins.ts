@@ -25,7 +25,7 @@ function alongCdPath(shell: Shell, name: string): string {
   const { places } = shell.collector;
   const candidates = shell
     .value('CDPATH')
-    .split(':')
+    .split(/(?<!^\/[A-Z]|:\/[A-Z]):/)
     .map((folder) => absolute(absolute(shell.cwd, folder || '.'), name));
   return candidates.find((path) => !isUnknown(path) && places.kindOf(places.real(path)) === 'folder') ?? name;
 }

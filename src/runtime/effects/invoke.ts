@@ -28,7 +28,7 @@ function insideOf(shell: Shell, item: Invocation): Shell {
   }
   for (const mount of shell.remote ? [] : valuesWith(args, 'mount')) {
     // Anything else is the name of a volume.
-    const [, here, there] = /^([/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
+    const [, here, there] = /^(\/?[A-Za-z]:[\\/][^:]*(?=:\/)|[/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
     if (here && there) inside.mounts.push({ here: absolute(shell.cwd, here), there: normalised(there) });
   }
   for (const name of valuesWith(args, 'unset')) inside.set(name, [], true);

@@ -13,9 +13,9 @@ interface Route {
   target: string | undefined;
 }
 
-/** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b`. */
+/** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b` or `C:/a`. */
 export const isElsewhere = ({ program }: Arguments, path: string): boolean =>
-  Boolean(program.endpoints) && /^[^/]+:/.test(path);
+  Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);
 
 /**
  * What goes where. Programs that copy between machines have hundreds of options, and a word after one that is not listed

@@ -1,8 +1,8 @@
 // The runtime has one kind of path. `C:\a` is `/C:/a` in it, and `\\server\share\a` is `/UNC:/server/share/a`.
 
-/** The drive or share that a runtime path lies on. Only paths on Windows have one. */
+/** The drive or share that a runtime path lies on. Only paths on Windows have one. Matching folds its case. */
 export const volumeOf = (path: string): string | undefined =>
-  path[2] === ':' || path[4] === ':' ? /^\/(?:[A-Z]:(?=\/|$)|UNC:(?:\/[^/]+){0,2})/.exec(path)?.[0] : undefined;
+  path[2] === ':' || path[4] === ':' ? /^\/(?:[A-Z]:(?=\/|$)|UNC:(?:\/[^/]+){0,2})/i.exec(path)?.[0] : undefined;
 
 /** Windows drops dots and spaces from the end of a name, and `name::$DATA` or `name:stream` belongs to `name`. */
 const opened = (names: string): string =>
@@ -25,7 +25,7 @@ export function portable(path: string): string {
 
 /** A runtime path as Windows spells it, with `/`. Any other stays as it is. */
 export const windowsSpelling = (path: string): string =>
-  path.replace(/^\/([A-Z]:)(?:\/|$)/, '$1/').replace(/^\/UNC:\//, '//');
+  path.replace(/^\/([A-Z]:)(?:\/|$)/i, '$1/').replace(/^\/UNC:\//i, '//');
 
 /** Reads a path given in a folder of Windows. A leading `/` is read as Git Bash does, where `/c/a` is `C:\a`. */
 export function onWindows(volume: string, path: string): string {

@@ -3,7 +3,7 @@ import { absolute, childOf } from '../paths/paths.ts';
 import { volumeOf } from '../paths/windows.ts';
 import { shellQuoted } from '../values/quote.ts';
 import { HOLE } from '../values/unknown.ts';
-import { DosWords } from './cmd/builtins.ts';
+import { DosWords, isOnDrive } from './cmd/builtins.ts';
 import { shellStartedBy } from './launch.ts';
 import { pathOf } from './paths.ts';
 import { runProgram, splitLine, wordsOf } from './programs.ts';
@@ -25,7 +25,7 @@ function robocopy(dos: DosWords): string[] {
   const end = dos.words.findIndex((word) => /^\/x[fd]$/i.test(word));
   const names = dos.words
     .slice(0, end < 0 ? undefined : end)
-    .filter((word) => !LONG_OPTION.test(word))
+    .filter((word) => !LONG_OPTION.test(word) || isOnDrive(word))
     .slice(2);
   const sources = names.flatMap((name) => dos.files(childOf(source, name)));
   if (sources.length > 0) return dos.like([dos.has('mov', 'move') ? 'mv' : 'cp', ...sources, `${target}/`]);
@@ -34,7 +34,7 @@ function robocopy(dos: DosWords): string[] {
 }
 
 function findstr(dos: DosWords): string[] {
-  const given = dos.words.flatMap((word) => /^\/\/?c:(.*)/is.exec(word)?.[1] ?? []);
+  const given = dos.words.flatMap((word) => (isOnDrive(word) ? [] : (/^\/\/?c:(.*)/is.exec(word)?.[1] ?? [])));
   const patterns = given.length > 0 ? given : (dos.operands[0]?.split(' ') ?? []);
   const paths = dos.paths.slice(given.length > 0 ? 0 : 1);
   const search = ['grep', dos.has('i') && '-i', dos.has('m') && '-l', ...patterns.flatMap((it) => ['-e', it])];

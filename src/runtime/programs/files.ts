@@ -120,6 +120,7 @@ export const FILES: Programs = {
     prints: 'absolute',
     when: { '--relative-to|--relative-base': { prints: false } },
   },
+  'cygpath|wslpath': { options: '-t|--type=', operands: 'data*', prints: 'absolute' },
   readlink: { options: '-f|-e|-m|--canonicalize', when: { '--canonicalize': { prints: 'absolute' } } },
   wipefs: { options: '-a|--all -o|--offset= -n|--no-act -t|--types= -f|--force' },
   'find|gfind': {

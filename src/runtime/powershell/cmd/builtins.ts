@@ -5,6 +5,8 @@ import { setEnvironment } from '../environment.ts';
 import { expanded, pathOf } from '../paths.ts';
 import { runEquivalent, runProgram, wordsOf } from '../programs.ts';
 
+export const isOnDrive = (word: string): boolean => /^\/[A-Z]:[\\/]/.test(word);
+
 /** The words of a command in the style of DOS, whose options start with `/`. */
 export class DosWords {
   private readonly options: string[] = [];
@@ -17,7 +19,8 @@ export class DosWords {
     option = /^(?:\/\/?-?[a-z?](?::[^/\\]*)?)+$/i,
   ) {
     for (const word of words) {
-      if (option.test(word)) this.options.push(...word.toLowerCase().split('/').filter(Boolean));
+      // `$HOME` is spelled `/C:/Users/me` here.
+      if (option.test(word) && !isOnDrive(word)) this.options.push(...word.toLowerCase().split('/').filter(Boolean));
       else this.operands.push(word);
     }
   }
