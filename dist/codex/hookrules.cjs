@@ -87,21 +87,22 @@ const policy = {
       "scripts": true,
       "when": { "op": "and", "of": [{ "op": "not", "of": { "op": "or", "of": [{ "op": "path", "field": "path.known",
         "any": ["./**"] }, { "op": "and", "of": [{ "op": "present", "field": "path.temporary" }, { "op": "not",
-        "of": { "op": "path", "field": "path.known", "any": ["./**", "~/**"] } }] }, { "op": "or",
-        "of": [{ "op": "path", "field": "path.known", "any": ["~/.cache", "~/Library/Caches",
-        "~/Library/Developer/Xcode/DerivedData", "~/.npm/_cacache", "~/.npm/_npx", "~/.npm/_logs",
-        "~/.gradle/caches", "~/.m2/repository/*", "~/.bun/install/cache", "/**/node_modules", "/**/__pycache__",
-        "~/AppData/Local/npm-cache", "~/AppData/Local/pip/cache", "~/AppData/Local/Yarn/Cache",
-        "~/AppData/Local/NuGet", "~/.nuget/packages"] }, { "op": "path", "field": "path.known",
-        "any": ["~/.local/bin", "~/.cargo/bin", "~/go/bin", "/usr/local/bin", "~/.claude/plans",
-        "~/.claude/projects", "~/.claude/todos", "/dev", "/proc", "/sys", "/run", "/var/run"] }, { "op": "glob",
-        "field": "path.name", "any": ["*.log", "*.tmp", "*.pid", "*.lock", "*.sock"] }] }, { "op": "==",
-        "field": "remote", "any": ["container"] }] } }, { "op": "or", "of": [{ "op": "and", "of": [{ "op": "==",
-        "field": "change", "any": ["delete"] }, { "op": "regex", "field": "path.name", "any": [{ "source": "\\*",
-        "flags": "" }] }, { "op": "regex", "field": "path.known", "any": [{ "source": "^\\/", "flags": "" }] },
-        { "op": "or", "of": [{ "op": "present", "field": "remote" }, { "op": "not", "of": { "op": "exists",
-        "path": [{ "field": "path.dir" }] } }] }] }, { "op": "glob", "field": "loses.kind", "any": ["changed",
-        "untracked", "ignored"] }] }] },
+        "of": { "op": "path", "field": "path.known", "any": ["./**"] } }, { "op": "or", "of": [{ "op": "not",
+        "of": { "op": "path", "field": "path.known", "any": ["~/**"] } }, { "op": "path", "field": "path.known",
+        "any": ["~/AppData/Local/Temp", "~/tmp"] }] }] }, { "op": "or", "of": [{ "op": "path", "field": "path.known",
+        "any": ["~/.cache", "~/Library/Caches", "~/Library/Developer/Xcode/DerivedData", "~/.npm/_cacache",
+        "~/.npm/_npx", "~/.npm/_logs", "~/.gradle/caches", "~/.m2/repository/*", "~/.bun/install/cache",
+        "/**/node_modules", "/**/__pycache__", "~/AppData/Local/npm-cache", "~/AppData/Local/pip/cache",
+        "~/AppData/Local/Yarn/Cache", "~/AppData/Local/NuGet", "~/.nuget/packages"] }, { "op": "path",
+        "field": "path.known", "any": ["~/.local/bin", "~/.cargo/bin", "~/go/bin", "/usr/local/bin",
+        "~/.claude/plans", "~/.claude/projects", "~/.claude/todos", "/dev", "/proc", "/sys", "/run", "/var/run"] },
+        { "op": "glob", "field": "path.name", "any": ["*.log", "*.tmp", "*.pid", "*.lock", "*.sock"] }] },
+        { "op": "==", "field": "remote", "any": ["container"] }] } }, { "op": "or", "of": [{ "op": "and",
+        "of": [{ "op": "==", "field": "change", "any": ["delete"] }, { "op": "regex", "field": "path.name",
+        "any": [{ "source": "\\*", "flags": "" }] }, { "op": "regex", "field": "path.known",
+        "any": [{ "source": "^\\/", "flags": "" }] }, { "op": "or", "of": [{ "op": "present", "field": "remote" },
+        { "op": "not", "of": { "op": "exists", "path": [{ "field": "path.dir" }] } }] }] }, { "op": "glob",
+        "field": "loses.kind", "any": ["changed", "untracked", "ignored"] }] }] },
       "unless": [{ "op": "and", "of": [{ "op": "==", "field": "change", "any": ["modify"] }, { "op": "==",
         "field": "tool", "any": ["Write"] }, { "op": "present", "field": "git.branch" }] }, { "op": "present",
         "field": "routine" }],
@@ -118,8 +119,10 @@ const policy = {
         { "op": "or", "of": [{ "op": "present", "field": "recursive" }, { "op": "present", "field": "via" },
         { "op": "regex", "field": "input.command", "any": [{ "source": "[*?[]|\\b(find|fd|xargs|rsync)\\b",
         "flags": "" }] }] }] }, { "op": "not", "of": { "op": "and", "of": [{ "op": "present",
-        "field": "path.temporary" }, { "op": "not", "of": { "op": "path", "field": "path.known", "any": ["./**",
-        "~/**"] } }] } }, { "op": "glob", "field": "loses.kind", "any": ["folder", "checkout", "document"] }] },
+        "field": "path.temporary" }, { "op": "not", "of": { "op": "path", "field": "path.known", "any": ["./**"] } },
+        { "op": "or", "of": [{ "op": "not", "of": { "op": "path", "field": "path.known", "any": ["~/**"] } },
+        { "op": "path", "field": "path.known", "any": ["~/AppData/Local/Temp", "~/tmp"] }] }] } }, { "op": "glob",
+        "field": "loses.kind", "any": ["folder", "checkout", "document"] }] },
       "unless": [{ "op": "present", "field": "routine" }],
       "reason": ["This deletes work that git cannot bring back: ", { "field": "loses" },
         ". Commit it, put it aside with `git stash push -u -- PATH`, or move it to the trash with `trash`."] },
@@ -134,8 +137,9 @@ const policy = {
         "field": "recursive" }, { "op": "==", "field": "change", "any": ["delete"] }] }, { "op": "glob",
         "field": "path.name", "any": ["*.env", ".env*", ".dev.vars"] }] }, { "op": "not", "of": { "op": "and",
         "of": [{ "op": "present", "field": "path.temporary" }, { "op": "not", "of": { "op": "path",
-        "field": "path.known", "any": ["./**", "~/**"] } }] } }, { "op": "==", "field": "loses.kind",
-        "any": ["env"] }] },
+        "field": "path.known", "any": ["./**"] } }, { "op": "or", "of": [{ "op": "not", "of": { "op": "path",
+        "field": "path.known", "any": ["~/**"] } }, { "op": "path", "field": "path.known",
+        "any": ["~/AppData/Local/Temp", "~/tmp"] }] }] } }, { "op": "==", "field": "loses.kind", "any": ["env"] }] },
       "unless": [{ "op": "present", "field": "routine" }],
       "reason": ["This destroys settings that are nowhere else, perhaps keys: ", { "field": "loses" },
         ". Add a line with `>>`, or copy a template with `cp -n`, which leaves an existing file alone."] },
@@ -154,8 +158,10 @@ const policy = {
         "*.sqlite3", "*.sqlite3-wal", "*.duckdb", "*.duckdb-wal", "*.mdb", "*.mdb-wal", "*.rdb", "*.rdb-wal",
         "*.aof", "*.aof-wal", "*.ibd", "*.ibd-wal", "*.wt", "*.wt-wal", "*.realm", "*.realm-wal"] }] },
         { "op": "not", "of": { "op": "and", "of": [{ "op": "present", "field": "path.temporary" }, { "op": "not",
-        "of": { "op": "path", "field": "path.known", "any": ["./**", "~/**"] } }] } }, { "op": "==",
-        "field": "loses.kind", "any": ["database"] }] },
+        "of": { "op": "path", "field": "path.known", "any": ["./**"] } }, { "op": "or", "of": [{ "op": "not",
+        "of": { "op": "path", "field": "path.known", "any": ["~/**"] } }, { "op": "path", "field": "path.known",
+        "any": ["~/AppData/Local/Temp", "~/tmp"] }] }] } }, { "op": "==", "field": "loses.kind",
+        "any": ["database"] }] },
       "unless": [{ "op": "present", "field": "routine" }],
       "reason": ["This destroys a local database: ", { "field": "loses" },
         ". Move it aside with `mv`, so that its data can come back."] },
@@ -1573,6 +1579,7 @@ var performHandler = (...args) => (loaded5 ??= require("./handlers.cjs")).perfor
 // from src/runtime/judge/rule-commands.ts
 var loaded6;
 var runRuleCommand = (...args) => (loaded6 ??= require("./templates.cjs")).runRuleCommand(...args);
+var labelOf = (...args) => (loaded6 ??= require("./templates.cjs")).labelOf(...args);
 var reportRun = (...args) => (loaded6 ??= require("./templates.cjs")).reportRun(...args);
 
 // from src/runtime/paths/paths.ts
@@ -1835,7 +1842,9 @@ var Performer = class {
   }
   run(rule, action, scope) {
     const ran = runRuleCommand(action, scope);
-    reportRun(rule, action, ran, this.outcome);
+    const isEmptySearch = rule.slash && action.do === "notify" && ran.code === 1 && !ran.output && !rule.failure;
+    if (isEmptySearch) this.outcome.notices.push(`${labelOf(action.command)} printed nothing.`);
+    else reportRun(rule, action, ran, this.outcome);
     const { ok, output, trouble, text } = ran;
     if (trouble) return void 0;
     scope.output = literal(output);
@@ -2735,6 +2744,9 @@ module.exports = {
 // from src/runtime/paths/paths.ts
 var { absolute, childOf, folderOf, isInside } = require("./core.cjs");
 
+// from src/runtime/paths/windows.ts
+var { windowsSpelling, volumeOf } = require("./core.cjs");
+
 // from src/runtime/values/unknown.ts
 var { HOLE, literal, isUnknown } = require("./core.cjs");
 
@@ -2746,7 +2758,12 @@ var GIT_COST = 1;
 var GIT_SECONDS = 30;
 var QUIET_SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"];
 var ENV = { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
-function start(places, cwd, settings, args, how) {
+function withNativePaths(cwd, args) {
+  const dashes = volumeOf(cwd) ? args.indexOf("--") : -1;
+  return args.map((it, at) => dashes >= 0 && at > dashes && it[0] === "/" ? windowsSpelling(absolute(cwd, it)) : it);
+}
+function start(places, cwd, settings, given, how) {
+  const args = withNativePaths(cwd, given);
   const { stdin = "", mayFail } = how;
   const argv = ["git", "--no-optional-locks", ...[...QUIET_SETTINGS, ...settings].flatMap((it) => ["-c", it]), ...args];
   const [text, key] = [`git ${args.join(" ")}`, JSON.stringify([args, stdin])];
@@ -2897,7 +2914,7 @@ var SLOT = "\uFDD0";
 var literal = (text) => text.replaceAll(HOLE, "\uFFFD").replaceAll(TAG, "\uFFFD").replaceAll(SLOT, "\uFFFD");
 
 // src/runtime/paths/windows.ts
-var volumeOf = (path) => path[2] === ":" || path[4] === ":" ? /^\/(?:[A-Z]:(?=\/|$)|UNC:(?:\/[^/]+){0,2})/.exec(path)?.[0] : void 0;
+var volumeOf = (path) => path[2] === ":" || path[4] === ":" ? /^\/(?:[A-Z]:(?=\/|$)|UNC:(?:\/[^/]+){0,2})/i.exec(path)?.[0] : void 0;
 var opened = (names) => names.split(/[\\/]/).map((name) => name === "." || name === ".." ? name : name.replace(/(?<=.):.*|(?<=[^. ])[. ]+(?::.*)?$/s, "")).join("/");
 function portable(path) {
   if (path[1] !== ":" && !path.startsWith("\\\\")) return path;
@@ -2906,7 +2923,7 @@ function portable(path) {
   if (/^\\\\\.[\\/](?:PhysicalDrive\d|Harddisk)/i.test(plain)) return `/dev/disk/${plain.slice(4)}`;
   return /^\\\\[^\\/]+[\\/]./.test(plain) ? `/UNC:${opened(plain.slice(1))}` : path;
 }
-var windowsSpelling = (path) => path.replace(/^\/([A-Z]:)(?:\/|$)/, "$1/").replace(/^\/UNC:\//, "//");
+var windowsSpelling = (path) => path.replace(/^\/([A-Z]:)(?:\/|$)/i, "$1/").replace(/^\/UNC:\//i, "//");
 function onWindows(volume, path) {
   const own = volumeOf(path);
   if (own) return own + opened(path.slice(own.length));
@@ -5832,6 +5849,7 @@ module.exports = {
   fieldInfo,
   knownField,
   isSecretName,
+  volumeOf,
   REDIRECTING,
   codexPaths,
   keysOf,
@@ -5842,7 +5860,6 @@ module.exports = {
   SLOT,
   both,
   either,
-  volumeOf,
   marksIn,
   CLASSES,
   isEnvFile,
@@ -8114,6 +8131,25 @@ function lossesShown(values, { root }) {
   return known.length > 0 ? `${someOf(known)}, and perhaps more` : "whatever is unsaved, which cannot be checked here";
 }
 
+// from src/runtime/paths/windows.ts
+var { volumeOf } = require("./core.cjs");
+
+// src/runtime/losses/spelling.ts
+async function spelledAsOnDisk(storage, paths) {
+  const listed = /* @__PURE__ */ new Map();
+  const spell = async (path) => {
+    if (path === "/" || path === volumeOf(path)) return path;
+    const [folder, name] = [await spell(folderOf(path)), nameOf(path)];
+    const names = listed.get(folder) ?? await storage.list(folder);
+    listed.set(folder, names);
+    const other = names.includes(name) ? void 0 : names.find((it) => it.toLowerCase() === name.toLowerCase());
+    return childOf(folder, other ?? name);
+  };
+  const spelled = [];
+  for (const path of paths) spelled.push(await spell(path));
+  return spelled;
+}
+
 // from src/model/event.ts
 var { isJson } = require("./core.cjs");
 
@@ -8274,7 +8310,10 @@ async function keepCopies(storage, stateFolder, event, places, outcome, mask = S
   const project = await places.facts.settle(() => checkoutOf(places, event.cwd));
   try {
     const call = await places.facts.settle(() => mask(describe(event, lost, project)));
-    await keep(storage, store, { ...saving, lost }, project, call.slice(0, LONGEST_CALL));
+    const foldsCase = await places.facts.settle(() => places.facts.ignoresCase());
+    const spelled = async (paths) => foldsCase ? spelledAsOnDisk(storage, paths) : paths;
+    const named = { ...saving, lost: await spelled(lost), rest: await spelled(saving.rest) };
+    await keep(storage, store, named, project, call.slice(0, LONGEST_CALL));
   } catch (error) {
     const rule = outcome.effects.find(({ action }) => action === "save")?.rule ?? "save";
     const names = someOf(lost.map((path) => shortName(path, project))) || "its commits";
@@ -12597,12 +12636,13 @@ function startPowerShell(running, words, isPwsh) {
 }
 
 // src/runtime/powershell/cmd/builtins.ts
+var isOnDrive = (word) => /^\/[A-Z]:[\\/]/.test(word);
 var DosWords = class {
   constructor(shell, words, option = /^(?:\/\/?-?[a-z?](?::[^/\\]*)?)+$/i) {
     this.shell = shell;
     this.words = words;
     for (const word of words) {
-      if (option.test(word)) this.options.push(...word.toLowerCase().split("/").filter(Boolean));
+      if (option.test(word) && !isOnDrive(word)) this.options.push(...word.toLowerCase().split("/").filter(Boolean));
       else this.operands.push(word);
     }
   }
@@ -12850,14 +12890,14 @@ function robocopy(dos) {
   const [source, target] = dos.paths;
   if (dos.has("l") || !source || !target) return [];
   const end = dos.words.findIndex((word) => /^\/x[fd]$/i.test(word));
-  const names = dos.words.slice(0, end < 0 ? void 0 : end).filter((word) => !LONG_OPTION.test(word)).slice(2);
+  const names = dos.words.slice(0, end < 0 ? void 0 : end).filter((word) => !LONG_OPTION.test(word) || isOnDrive(word)).slice(2);
   const sources = names.flatMap((name) => dos.files(childOf(source, name)));
   if (sources.length > 0) return dos.like([dos.has("mov", "move") ? "mv" : "cp", ...sources, `${target}/`]);
   dos.like(["rsync", "-r", dos.has("mir", "purge") && "--delete", `${source}/`, `${target}/`]);
   return dos.has("mov", "move") ? dos.like(["mv", source, target]) : [];
 }
 function findstr(dos) {
-  const given = dos.words.flatMap((word) => /^\/\/?c:(.*)/is.exec(word)?.[1] ?? []);
+  const given = dos.words.flatMap((word) => isOnDrive(word) ? [] : /^\/\/?c:(.*)/is.exec(word)?.[1] ?? []);
   const patterns = given.length > 0 ? given : dos.operands[0]?.split(" ") ?? [];
   const paths = dos.paths.slice(given.length > 0 ? 0 : 1);
   const search3 = ["grep", dos.has("i") && "-i", dos.has("m") && "-l", ...patterns.flatMap((it) => ["-e", it])];
@@ -13345,6 +13385,7 @@ module.exports = { "hookrules": "0.2.0",
     "basename": { "options": "-s|--suffix=", "operands": "data*", "prints": "basename" },
     "realpath": { "options": "--relative-to= --relative-base=", "prints": "absolute",
       "when": { "--relative-to|--relative-base": { "prints": false } } },
+    "cygpath|wslpath": { "options": "-t|--type=", "operands": "data*", "prints": "absolute" },
     "readlink": { "options": "-f|-e|-m|--canonicalize", "when": { "--canonicalize": { "prints": "absolute" } } },
     "wipefs": { "options": "-a|--all -o|--offset= -n|--no-act -t|--types= -f|--force" },
     "find|gfind": { "options": "-name=data -iname=data -wholename|-path=data -iwholename|-ipath=data -regex=data -iregex=data -lname=data -ilname=data -type= -xtype= -size= -perm= -user= -group= -uid= -gid= -links= -inum= -samefile= -fstype= -regextype= -mtime= -atime= -ctime= -mmin= -amin= -cmin= -newer= -anewer= -cnewer= -newermt= -used= -maxdepth= -mindepth= -Btime= -Bmin= -Bnewer= -mnewer= -newerat= -newerct= -newerBt= -flags= -context= -files0-from=read -fprintf=write -printf=data -fprint=write -fprint0=write -fls=write -exec=exec -execdir=exec -ok=exec -okdir=exec -D= -H -L -P",
@@ -18277,7 +18318,7 @@ function moveTo(shell, path) {
 function alongCdPath(shell, name) {
   if (/^(?:\/|\.\.?(?:\/|$))/.test(name) || shell.remote || !shell.knows("CDPATH")) return name;
   const { places } = shell.collector;
-  const candidates = shell.value("CDPATH").split(":").map((folder) => absolute(absolute(shell.cwd, folder || "."), name));
+  const candidates = shell.value("CDPATH").split(/(?<!^\/[A-Z]|:\/[A-Z]):/).map((folder) => absolute(absolute(shell.cwd, folder || "."), name));
   return candidates.find((path) => !isUnknown(path) && places.kindOf(places.real(path)) === "folder") ?? name;
 }
 var stackOf = (shell) => shell.knows(STACK) ? shell.words(STACK) : [];
@@ -18812,7 +18853,7 @@ var Files = class _Files {
 };
 
 // src/runtime/effects/transfers.ts
-var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^[^/]+:/.test(path);
+var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);
 function routesOf(args, how) {
   const sources = valuesWith(args, how);
   if (sources.length === 0) return [];
@@ -19246,7 +19287,7 @@ function insideOf(shell, item) {
     inside.set(name, [value.length > 0 ? value.join("=") : HOLE], true);
   }
   for (const mount of shell.remote ? [] : valuesWith(args, "mount")) {
-    const [, here, there] = /^([/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
+    const [, here, there] = /^(\/?[A-Za-z]:[\\/][^:]*(?=:\/)|[/.][^:]*):(\/[^:]*)/.exec(mount) ?? [];
     if (here && there) inside.mounts.push({ here: absolute(shell.cwd, here), there: normalised(there) });
   }
   for (const name of valuesWith(args, "unset")) inside.set(name, [], true);

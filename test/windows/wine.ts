@@ -59,7 +59,7 @@ export function windowsProject(files = {}, where = 'drive') {
     writeFileSync(streams[0], input);
     const stdio = streams.map((file, at) => openSync(file, at === 0 ? 'r' : 'w'));
     const argv = [join(WINE, 'node/bin/node.exe'), '--require', `${root}\\..\\start.cjs`, ...args];
-    const env = { PATH: '/usr/bin:/bin', WINEPATH: `Z:${join(WINE, 'node/bin')}` };
+    const env = { PATH: '/usr/bin:/bin', LC_ALL: 'C.UTF-8', WINEPATH: `Z:${join(WINE, 'node/bin')}` };
     const { status } = spawnSync(join(WINE, 'wine'), argv, { cwd: path('.'), stdio, env });
     for (const descriptor of stdio) closeSync(descriptor);
     return { status, stdout: readFileSync(streams[1], 'utf8'), stderr: readFileSync(streams[2], 'utf8') };

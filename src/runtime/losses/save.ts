@@ -3,6 +3,7 @@ import type { Places } from '../machine/places.ts';
 import { childOf, folderOf, isInside, nameOf } from '../paths/paths.ts';
 import { isGenerated } from './names.ts';
 import { shortName, someOf } from './shown.ts';
+import { spelledAsOnDisk } from './spelling.ts';
 import type { Storage } from './storage.ts';
 import { type SavedFile, Store } from './store.ts';
 
@@ -118,7 +119,10 @@ export async function keepCopies(
   const project = await places.facts.settle(() => checkoutOf(places, event.cwd));
   try {
     const call = await places.facts.settle(() => mask(describe(event, lost, project)));
-    await keep(storage, store, { ...saving, lost }, project, call.slice(0, LONGEST_CALL));
+    const foldsCase = await places.facts.settle(() => places.facts.ignoresCase());
+    const spelled = async (paths: string[]): Promise<string[]> => (foldsCase ? spelledAsOnDisk(storage, paths) : paths);
+    const named = { ...saving, lost: await spelled(lost), rest: await spelled(saving.rest) };
+    await keep(storage, store, named, project, call.slice(0, LONGEST_CALL));
   } catch (error) {
     const rule = outcome.effects.find(({ action }) => action === 'save')?.rule ?? 'save';
     const names = someOf(lost.map((path) => shortName(path, project))) || 'its commits';

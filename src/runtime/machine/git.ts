@@ -1,4 +1,5 @@
 import { absolute, childOf } from '../paths/paths.ts';
+import { volumeOf, windowsSpelling } from '../paths/windows.ts';
 import { HOLE, literal } from '../values/unknown.ts';
 import { REDIRECTING } from './git-variables.ts';
 import type { Places, Repository } from './places.ts';
@@ -19,7 +20,14 @@ export interface GitQuestion {
   mayFail?: boolean;
 }
 
-function start(places: Places, cwd: string, settings: string[], args: string[], how: GitQuestion): string | undefined {
+/** Git for Windows reads neither our `/C:/a` nor Git Bash's `/c/a`. */
+function withNativePaths(cwd: string, args: string[]): string[] {
+  const dashes = volumeOf(cwd) ? args.indexOf('--') : -1;
+  return args.map((it, at) => (dashes >= 0 && at > dashes && it[0] === '/' ? windowsSpelling(absolute(cwd, it)) : it));
+}
+
+function start(places: Places, cwd: string, settings: string[], given: string[], how: GitQuestion): string | undefined {
+  const args = withNativePaths(cwd, given);
   const { stdin = '', mayFail } = how;
   const argv = ['git', '--no-optional-locks', ...[...QUIET_SETTINGS, ...settings].flatMap((it) => ['-c', it]), ...args];
   const [text, key] = [`git ${args.join(' ')}`, JSON.stringify([args, stdin])];

@@ -20,8 +20,8 @@ const drive = project(
 );
 const policy = policyOf('use "std/recommended"\nuse "std/undo"');
 
-async function outcomeOf(tool_name, command) {
-  const disk = nodeWorld(drive.root, runNothing);
+async function outcomeOf(tool_name, command, run = runNothing) {
+  const disk = nodeWorld(drive.root, run);
   const onDisk = (ask) => (path, most) =>
     ask(
       path.replace(/^(?:\/C:|(?=\/.))/, (it) => (it ? drive.root : '/none')),
@@ -59,4 +59,16 @@ test.each([
 ])('%s: %s passes, and saves nothing', async (tool, command) => {
   const { rulings, saving } = await outcomeOf(tool, command);
   expect([rulings, saving]).toEqual([[], undefined]);
+});
+
+test.each([
+  ['PowerShell', 'git restore C:\\Users\\me\\shop\\build\\a.js'],
+  ['Bash', 'git restore /c/Users/me/shop/build/a.js'],
+])('%s: git is asked about %s by a path that it reads', async (tool, command) => {
+  const asked = [];
+  await outcomeOf(tool, command, (process) => {
+    asked.push(...process.argv.filter((word) => word.endsWith('/a.js') && word.includes('Users')));
+    return runNothing(process);
+  });
+  expect([...new Set(asked)]).toEqual(['C:/Users/me/shop/build/a.js']);
 });
