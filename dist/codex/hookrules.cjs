@@ -117,8 +117,9 @@ const policy = {
       "scripts": true,
       "when": { "op": "and", "of": [{ "op": "and", "of": [{ "op": "==", "field": "change", "any": ["delete"] },
         { "op": "or", "of": [{ "op": "present", "field": "recursive" }, { "op": "present", "field": "via" },
-        { "op": "regex", "field": "input.command", "any": [{ "source": "[*?[]|\\b(find|fd|xargs|rsync)\\b",
-        "flags": "" }] }] }] }, { "op": "not", "of": { "op": "and", "of": [{ "op": "present",
+        { "op": "regex", "field": "input.command",
+        "any": [{ "source": "[*?[]|\\b(find|fd|xargs|rsync|robocopy|gci|Get-ChildItem)\\b|\\| *(ri|rm|del|Remove-Item)\\b",
+        "flags": "i" }] }] }] }, { "op": "not", "of": { "op": "and", "of": [{ "op": "present",
         "field": "path.temporary" }, { "op": "not", "of": { "op": "path", "field": "path.known", "any": ["./**"] } },
         { "op": "or", "of": [{ "op": "not", "of": { "op": "path", "field": "path.known", "any": ["~/**"] } },
         { "op": "path", "field": "path.known", "any": ["~/AppData/Local/Temp", "~/tmp"] }] }] } }, { "op": "glob",
@@ -8090,7 +8091,7 @@ var isMarkedGenerated = (members) => MARKERS.some((name) => members.includes(nam
 var isOutput = (folders, tracked, isIgnored) => folders.some(
   (name, at) => isIgnored && at >= tracked && GENERATED_IF_IGNORED.has(name) || USUALLY_GENERATED.has(name) && (isIgnored || at >= tracked && !folders.slice(0, at).includes("src"))
 );
-var ENV_FILE = /^(?:\.env(?:[.-].+)?|.+\.env|\.dev\.vars)$/;
+var ENV_FILE = /^(?:\.env(?:[.-].+)?|.+\.env|\.dev\.vars)$/i;
 var ENV_TEMPLATE = /\b(?:example|sample|template|dist|defaults?|schema|test|bak|backup|old|orig|tmp)\b/;
 var DATABASE = /\.(?:db3?|sqlite3?|duckdb|mdb|rdb|aof|ibd|wt|realm|(?:db|sqlite3?)-wal)$|^(?:PG_VERSION|ibdata1|\.?(?:pg|postgres|mysql|mariadb|mongo|db)[-_]?data)$/;
 var DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|psd|ai|sketch|fig|blend|heic|jpe?g|tiff?|cr[23]|nef|arw|dng|mov|mp[34]|mkv|wav|flac)$/i;
@@ -8582,12 +8583,13 @@ function lasts(call, { command, to }) {
   });
 }
 var isEdit = (command) => /^[ef]?grep$/.test(command.program) ? hasAny(command, "--invert-match") : /^g?(?:sed|[mn]?awk|jq|yq|perl|sort|uniq|tr|cat|echo|printf)$/.test(command.program) && !hasAny(command, "--silent");
+var writesAfterReading = ({ program, derived }, call) => program === "sponge" || program === "tee" && derived === true && /[-.]replace\b|-notmatch\b/i.test(call.commands[0]?.words[0]?.origin?.source ?? "");
 function isEditedCopy(call, { path }, owner) {
   const source = transfersOf(call).find(({ command, to }) => command === owner && to === placed(call, path))?.from;
-  if (!source || !owner.step) return false;
+  if (!owner.step || !(source || writesAfterReading(owner, call))) return false;
   const { trace, number } = owner.step;
   const fills = trace.redirected.filter((it) => it.after <= number && placed(call, it.path) === source);
-  const steps = fills.flatMap(({ text }) => marksIn(text)).flatMap((mark) => mark[0] === "+" && trace.steps[Number(mark)] || []);
+  const steps = (source ? fills.map(({ text }) => text) : [owner.stdin ?? ""]).flatMap(marksIn).flatMap((mark) => mark[0] === "+" && trace.steps[Number(mark)] || []);
   return steps.some(({ reads }) => reads.some((it) => it.path === path)) && steps.every(({ command }) => !command || isEdit(command));
 }
 
@@ -8730,7 +8732,11 @@ var impliedByPushSettings = (places, items, item) => new Push(new Call(places, i
 // src/runtime/losses/earlier.ts
 var TRANSPARENT = new Set(
   `cd pushd popd pwd echo printf true false : test [ [[ set export sleep date ls cat head tail grep rg wc sort uniq cut tr
-  diff stat which tee mkdir mktemp rm rmdir touch cp mv dirname basename realpath jq`.split(/\s+/)
+  diff stat which tee mkdir mktemp rm rmdir touch cp mv dirname basename realpath jq
+  Set-Location Push-Location Pop-Location Get-Location Write-Host Write-Output Get-Content Get-ChildItem Get-Item Get-Date
+  Test-Path Join-Path Split-Path Select-Object Select-String Out-Null Remove-Item Copy-Item Move-Item New-Item`.split(
+    /\s+/
+  )
 );
 var HARMLESS = new Set(
   `status log diff show shortlog blame grep rev-parse rev-list ls-files ls-tree ls-remote cat-file describe merge-base
@@ -9216,7 +9222,7 @@ function unsavedThen(call, item, path, thorough) {
 function isWholesale(call, item, path) {
   const owner = call.ownerOf(item);
   const hasGlob = owner !== void 0 && call.once(owner, () => owner.words.some(({ written }) => /[*?[]/.test(written ?? "")));
-  return item.change === "delete" && (item.found === true || hasGlob || item.recursive && call.places.facts.entry(path)?.kind !== "file");
+  return item.change === "delete" && (item.found || item.picked || hasGlob || item.recursive && call.places.facts.entry(path)?.kind !== "file");
 }
 var removedByGit = (owner, losses) => losses.flatMap(
   (loss) => hasAny(owner, "--force") && loss.kinds.includes("changed") ? marked(loss, "reverted") : []
@@ -10713,6 +10719,27 @@ function callDotNet(shell, target, name, args) {
   });
 }
 
+// src/runtime/powershell/names-only.ts
+function firstTextOf(node) {
+  const first = node?.type === "list" ? node.members[0] : node;
+  return first?.type === "text" && first.parts.every((it) => typeof it === "string") ? first.parts.join("") : void 0;
+}
+function splitAtEquals(written) {
+  const node = written.type === "group" && written.body.length === 1 ? innermost(written.body[0]) : written;
+  if (node?.type === "member")
+    return firstTextOf(node.name)?.toLowerCase() === "split" && firstTextOf(node.args?.[0]) === "=" ? node.target : void 0;
+  const [step, ...others] = node?.type === "operation" ? node.steps : [];
+  const splits = others.length === 0 && step?.operator === "-split" && firstTextOf(step.operand) === "=";
+  return splits && node?.type === "operation" ? node.first : void 0;
+}
+function dropsValues(operator, operands) {
+  const [pattern = "", replacement = ""] = operands.map(textOf);
+  const isPlain = !replacement.includes("$") && !isUnknown(replacement);
+  return /^-[ci]?replace$/.test(operator) && /^=\.[*+]\$?$/.test(pattern) && isPlain;
+}
+var asksForNames = (values, properties) => /^(?:name|key)$/i.test(properties.join()) && originsOf(joined(values)).includes("printenv");
+var beforeEquals = (shell, lines) => isUnknown(joined(lines)) ? runEquivalent(shell, ["cut", "-d=", "-f1"], asLines(lines)) : lines.map((line) => textOf(line).replace(/=.*/s, ""));
+
 // src/runtime/powershell/members.ts
 function propertyOfFile(shell, { path, root }, name) {
   const whole = absolute(shell.cwd, path);
@@ -10731,6 +10758,7 @@ function propertyOfFile(shell, { path, root }, name) {
 }
 function propertyOf(shell, target, name) {
   if (name === "length" || name === "count") return [HOLE];
+  if (asksForNames(target, [name])) return beforeEquals(shell, target);
   return target.flatMap((value) => {
     if (isKind(value, "table")) return value.entries.get(name) ?? [HOLE];
     if (isKind(value, "file")) return [propertyOfFile(shell, value, name)];
@@ -10782,26 +10810,6 @@ function callMethod(shell, target, name, args) {
     return result ?? [unknownFrom([value, ...args.flat()])];
   });
 }
-
-// src/runtime/powershell/names-only.ts
-function firstTextOf(node) {
-  const first = node?.type === "list" ? node.members[0] : node;
-  return first?.type === "text" && first.parts.every((it) => typeof it === "string") ? first.parts.join("") : void 0;
-}
-function splitAtEquals(written) {
-  const node = written.type === "group" && written.body.length === 1 ? innermost(written.body[0]) : written;
-  if (node?.type === "member")
-    return firstTextOf(node.name)?.toLowerCase() === "split" && firstTextOf(node.args?.[0]) === "=" ? node.target : void 0;
-  const [step, ...others] = node?.type === "operation" ? node.steps : [];
-  const splits = others.length === 0 && step?.operator === "-split" && firstTextOf(step.operand) === "=";
-  return splits && node?.type === "operation" ? node.first : void 0;
-}
-function dropsValues(operator, operands) {
-  const [pattern = "", replacement = ""] = operands.map(textOf);
-  const isPlain = !replacement.includes("$") && !isUnknown(replacement);
-  return /^-[ci]?replace$/.test(operator) && /^=\.[*+]\$?$/.test(pattern) && isPlain;
-}
-var beforeEquals = (shell, lines) => isUnknown(joined(lines)) ? runEquivalent(shell, ["cut", "-d=", "-f1"], asLines(lines)) : lines.map((line) => textOf(line).replace(/=.*/s, ""));
 
 // src/runtime/powershell/expressions.ts
 var isFileVariable = (name) => /^[a-z]:/i.test(name);
@@ -11667,7 +11675,11 @@ function remove(call) {
   for (const text of call.texts("Path", "LiteralPath"))
     if (/^env:/i.test(text)) setEnvironment(call.shell, text.replace(/^env:[\\/]?/i, ""), "");
   const paths = treesOf(call);
+  const { items } = call.shell.collector;
+  const start = items.length;
   if (paths.length > 0) call.like(["rm", call.has("Recurse") && "-r", call.has("Force") && "-f", ...paths]);
+  const picked = call.texts("Path").some(hasWildcards) || call.input?.some((it) => isKind(it, "file"));
+  for (const item of picked ? items.slice(start) : []) Object.assign(item, { picked });
   return [];
 }
 function transfer(call, words) {
@@ -11991,6 +12003,7 @@ function search2(call) {
 function select(call) {
   const [{ shell }, input] = [call, call.values("InputObject") ?? call.input ?? []];
   const property = call.text("ExpandProperty")?.toLowerCase();
+  if (asksForNames(input, call.texts("Property"))) return beforeEquals(shell, input);
   return property ? propertyOf(shell, input, property) : input;
 }
 var print = (call, name) => call.like(["echo", joined(call.values(name) ?? call.input)]);
@@ -19248,12 +19261,16 @@ function printed(running) {
   return ownOutput(running, outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ""))]));
 }
 
+// from src/runtime/paths/windows.ts
+var { volumeOf } = require("./core.cjs");
+
 // from src/runtime/scripts/tasks.ts
 var loaded8;
 var stepsOf = (...args) => (loaded8 ??= require("./scripts.cjs")).stepsOf(...args);
 
 // src/runtime/effects/tasks.ts
 var RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
+var IS_FOR_CMD = /\w\\\w|:\\|\b(?:rd|rmdir|del|erase) +\//i;
 function runTasks(running) {
   const { item, shell } = running;
   const { program } = item;
@@ -19264,13 +19281,12 @@ function runTasks(running) {
     const inside = running.inside.child();
     inside.cwd = step.cwd;
     for (const [name, value] of Object.entries({ INIT_CWD: shell.cwd, ...step.env })) inside.set(name, [value], true);
-    return runThrough(
-      running,
-      step.via,
-      step.own ?? step.text,
-      step.args ?? [],
-      () => step.isProgram ? runProgramText({ ...running, inside }, step.text, "", []) ?? "" : inside.runScript(inside, step.text, "bash")
-    );
+    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () => {
+      if (step.isProgram) return runProgramText({ ...running, inside }, step.text, "", []) ?? "";
+      if (volumeOf(step.cwd) && IS_FOR_CMD.test(step.text))
+        running.run(inside.subshell(), [{ text: "cmd" }, { text: "/c" }, { text: step.text }]);
+      return inside.runScript(inside, step.text, "bash");
+    });
   });
   return outputs.length > 0 ? outputs.join("") + outputOf([program]) : void 0;
 }

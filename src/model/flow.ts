@@ -52,6 +52,8 @@ export type Traced<T extends Item = Item> = T & {
   listed?: boolean;
   /** The call does not name it: it was found in a folder that the call acts on. */
   found?: boolean;
+  /** A cmdlet took it by a wildcard or from a listing. */
+  picked?: boolean;
   /** The write leaves what the file holds, as `>>` and `cp -n` do. */
   appends?: boolean;
   /** The place elsewhere that a mirror would empty. */

@@ -83,6 +83,7 @@ const CASES = {
     ['git stash & git reset --hard', RESET],
     ['git stash push README.md && git reset --hard', RESET],
     ['git stash push src && git reset --hard', 'pass'],
+    [`pwsh -c 'Write-Host tidy; Set-Location src; git restore ../README.md'`, 'pass'],
     ['git stash push -u -- draft.md && git clean -fd', 'pass'],
     ['git add src draft.md && git commit -m wip && git reset --hard', 'pass'],
     ['git add README.md && git commit -m wip && git reset --hard', RESET],

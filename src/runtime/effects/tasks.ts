@@ -1,3 +1,4 @@
+import { volumeOf } from '../paths/windows.ts';
 import { diskOf } from '../scripts/files.ts';
 import { stepsOf } from '../scripts/tasks.ts';
 import { isUnknown, outputOf } from '../values/unknown.ts';
@@ -6,6 +7,9 @@ import type { Running } from './running.ts';
 import { runThrough } from './script-files.ts';
 
 const RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
+
+/** On Windows, npm gives its scripts to cmd. Most mean the same there, but not those with backslashes or its builtins. */
+const IS_FOR_CMD = /\w\\\w|:\\|\b(?:rd|rmdir|del|erase) +\//i;
 
 /** Finds the commands of the package scripts or recipes that a command names. Returns what they print. */
 export function runTasks(running: Running): string | undefined {
@@ -18,11 +22,12 @@ export function runTasks(running: Running): string | undefined {
     const inside = running.inside.child();
     inside.cwd = step.cwd;
     for (const [name, value] of Object.entries({ INIT_CWD: shell.cwd, ...step.env })) inside.set(name, [value], true);
-    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () =>
-      step.isProgram
-        ? (runProgramText({ ...running, inside }, step.text, '', []) ?? '')
-        : inside.runScript(inside, step.text, 'bash'),
-    );
+    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () => {
+      if (step.isProgram) return runProgramText({ ...running, inside }, step.text, '', []) ?? '';
+      if (volumeOf(step.cwd) && IS_FOR_CMD.test(step.text))
+        running.run(inside.subshell(), [{ text: 'cmd' }, { text: '/c' }, { text: step.text }]);
+      return inside.runScript(inside, step.text, 'bash');
+    });
   });
   return outputs.length > 0 ? outputs.join('') + outputOf([program]) : undefined;
 }

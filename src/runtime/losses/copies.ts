@@ -48,14 +48,21 @@ const isEdit = (command: Invocation): boolean =>
     : /^g?(?:sed|[mn]?awk|jq|yq|perl|sort|uniq|tr|cat|echo|printf)$/.test(command.program) &&
       !hasAny(command, '--silent');
 
-/** `sed … f > tmp && mv tmp f` edits `f`, and does not replace it. */
+/** Whether a command writes its input only once that has all been read. PowerShell's filters are not seen as commands. */
+const writesAfterReading = ({ program, derived }: Invocation, call: Call): boolean =>
+  program === 'sponge' ||
+  (program === 'tee' &&
+    derived === true &&
+    /[-.]replace\b|-notmatch\b/i.test(call.commands[0]?.words[0]?.origin?.source ?? ''));
+
+/** `sed … f > tmp && mv tmp f` edits `f`, and does not replace it. So does `(gc f) -replace … | Set-Content f`. */
 export function isEditedCopy(call: Call, { path }: FileItem, owner: Traced<Invocation>): boolean {
   const source = transfersOf(call).find(({ command, to }) => command === owner && to === placed(call, path))?.from;
-  if (!source || !owner.step) return false;
+  if (!owner.step || !(source || writesAfterReading(owner, call))) return false;
   const { trace, number } = owner.step;
   const fills = trace.redirected.filter((it) => it.after <= number && placed(call, it.path) === source);
-  const steps = fills
-    .flatMap(({ text }) => marksIn(text))
+  const steps = (source ? fills.map(({ text }) => text) : [owner.stdin ?? ''])
+    .flatMap(marksIn)
     .flatMap((mark) => (mark[0] === '+' && trace.steps[Number(mark)]) || []);
   return (
     steps.some(({ reads }) => reads.some((it) => it.path === path)) &&

@@ -11,7 +11,11 @@ import { branchAfter, createdBy, Push } from './push.ts';
 /** Programs that change no file but those that their items name. */
 const TRANSPARENT = new Set(
   `cd pushd popd pwd echo printf true false : test [ [[ set export sleep date ls cat head tail grep rg wc sort uniq cut tr
-  diff stat which tee mkdir mktemp rm rmdir touch cp mv dirname basename realpath jq`.split(/\s+/),
+  diff stat which tee mkdir mktemp rm rmdir touch cp mv dirname basename realpath jq
+  Set-Location Push-Location Pop-Location Get-Location Write-Host Write-Output Get-Content Get-ChildItem Get-Item Get-Date
+  Test-Path Join-Path Split-Path Select-Object Select-String Out-Null Remove-Item Copy-Item Move-Item New-Item`.split(
+    /\s+/,
+  ),
 );
 
 /** Git commands that leave the working tree, the index and all refs alone, or only take changes away. */

@@ -100,7 +100,7 @@ function isWholesale(call: Call, item: Traced<FileItem>, path: string): boolean 
     owner !== undefined && call.once(owner, () => owner.words.some(({ written }) => /[*?[]/.test(written ?? '')));
   return (
     item.change === 'delete' &&
-    (item.found === true || hasGlob || (item.recursive && call.places.facts.entry(path)?.kind !== 'file'))
+    (item.found || item.picked || hasGlob || (item.recursive && call.places.facts.entry(path)?.kind !== 'file'))
   );
 }
 

@@ -37,7 +37,7 @@ export const isOutput = (folders: string[], tracked: number, isIgnored: boolean)
       (USUALLY_GENERATED.has(name) && (isIgnored || (at >= tracked && !folders.slice(0, at).includes('src')))),
   );
 
-const ENV_FILE = /^(?:\.env(?:[.-].+)?|.+\.env|\.dev\.vars)$/;
+const ENV_FILE = /^(?:\.env(?:[.-].+)?|.+\.env|\.dev\.vars)$/i;
 const ENV_TEMPLATE = /\b(?:example|sample|template|dist|defaults?|schema|test|bak|backup|old|orig|tmp)\b/;
 const DATABASE =
   /\.(?:db3?|sqlite3?|duckdb|mdb|rdb|aof|ibd|wt|realm|(?:db|sqlite3?)-wal)$|^(?:PG_VERSION|ibdata1|\.?(?:pg|postgres|mysql|mariadb|mongo|db)[-_]?data)$/;

@@ -2,6 +2,7 @@ import type { Shell } from '../effects/shell.ts';
 import { absolute, childOf, folderOf, nameOf } from '../paths/paths.ts';
 import { HOLE, isUnknown } from '../values/unknown.ts';
 import { callDotNet } from './dotnet.ts';
+import { asksForNames, beforeEquals } from './names-only.ts';
 import { FALSE, type FileValue, fileValue, isKind, joined, TRUE, textOf, unknownFrom, type Value } from './values.ts';
 import { runBlock, runForEach } from './walk.ts';
 
@@ -26,6 +27,7 @@ function propertyOfFile(shell: Shell, { path, root }: FileValue, name: string): 
 /** `name` is in lower case. A list gives the property of each member. */
 export function propertyOf(shell: Shell, target: Value[], name: string): Value[] {
   if (name === 'length' || name === 'count') return [HOLE];
+  if (asksForNames(target, [name])) return beforeEquals(shell, target);
   return target.flatMap((value): Value[] => {
     if (isKind(value, 'table')) return value.entries.get(name) ?? [HOLE];
     if (isKind(value, 'file')) return [propertyOfFile(shell, value, name)];

@@ -1,6 +1,6 @@
 // PowerShell's ways to keep only the names of `NAME=value` lines. They are read as `cut`, which shows no secret.
 import type { Shell } from '../effects/shell.ts';
-import { isUnknown } from '../values/unknown.ts';
+import { isUnknown, originsOf } from '../values/unknown.ts';
 import { innermost } from './branches.ts';
 import { runEquivalent } from './programs.ts';
 import type { Node } from './syntax/ast.ts';
@@ -29,6 +29,10 @@ export function dropsValues(operator: string, operands: Value[]): boolean {
   const isPlain = !replacement.includes('$') && !isUnknown(replacement);
   return /^-[ci]?replace$/.test(operator) && /^=\.[*+]\$?$/.test(pattern) && isPlain;
 }
+
+/** Whether these are the entries of `Env:`, of which only the names are asked for. */
+export const asksForNames = (values: Value[], properties: string[]): boolean =>
+  /^(?:name|key)$/i.test(properties.join()) && originsOf(joined(values)).includes('printenv');
 
 export const beforeEquals = (shell: Shell, lines: Value[]): Value[] =>
   isUnknown(joined(lines))

@@ -1,6 +1,7 @@
 import { HOLE } from '../../values/unknown.ts';
 import { setEnvironment } from '../environment.ts';
 import { propertyOf } from '../members.ts';
+import { asksForNames, beforeEquals } from '../names-only.ts';
 import { setVariable } from '../session.ts';
 import { asLines, isKind, joined, textOf, unknownFrom, type Value } from '../values.ts';
 import { taken } from '../walk.ts';
@@ -47,6 +48,7 @@ function search(call: CmdletCall): Value[] {
 function select(call: CmdletCall): Value[] {
   const [{ shell }, input] = [call, call.values('InputObject') ?? call.input ?? []];
   const property = call.text('ExpandProperty')?.toLowerCase();
+  if (asksForNames(input, call.texts('Property'))) return beforeEquals(shell, input);
   return property ? propertyOf(shell, input, property) : input;
 }
 

@@ -60,7 +60,11 @@ function remove(call: CmdletCall): Value[] {
   for (const text of call.texts('Path', 'LiteralPath'))
     if (/^env:/i.test(text)) setEnvironment(call.shell, text.replace(/^env:[\\/]?/i, ''), '');
   const paths = treesOf(call);
+  const { items } = call.shell.collector;
+  const start = items.length;
   if (paths.length > 0) call.like(['rm', call.has('Recurse') && '-r', call.has('Force') && '-f', ...paths]);
+  const picked = call.texts('Path').some(hasWildcards) || call.input?.some((it) => isKind(it, 'file'));
+  for (const item of picked ? items.slice(start) : []) Object.assign(item, { picked });
   return [];
 }
 
