@@ -17024,11 +17024,12 @@ function notice(shell) {
 function powershellCommand(launch, refusal) {
   const { event, closed, find, script, unguarded, flags = "" } = launch;
   const attempt = `Set-Location -LiteralPath $d -ErrorAction Ignore; $LASTEXITCODE = 1; node $f ${event} $s${flags}; if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE }`;
+  const isCutShort = `(Test-Path -LiteralPath ($f -replace '.cjs$', '/policy.json')) -and -not (Select-String -LiteralPath $f -Pattern core.cjs -Quiet)`;
   return [
     find.powershell,
     `$s = ${typeof script === "string" ? `"$p/${script}"` : script.powershell}`,
     "$env:HOOKRULES_NODE_OPTIONS = $env:NODE_OPTIONS; $env:NODE_OPTIONS = $null",
-    `foreach ($f in ${scriptsOf(launch, "powershell").join(", ")}) { if (Test-Path -LiteralPath $f) { foreach ($d in $p, $HOME) { ${attempt} } } }`,
+    `foreach ($f in ${scriptsOf(launch, "powershell").join(", ")}) { if (Test-Path -LiteralPath $f) { if (${isCutShort}) { continue }; foreach ($d in $p, $HOME) { ${attempt} } } }`,
     ...unguarded ? [`if (${unguarded.powershell}) { ${notice("powershell")}; exit 0 }`] : [],
     closed ? refusal : `[Console]::Error.WriteLine('${DID_NOT_RUN}'); exit 1`
   ].join("; ");

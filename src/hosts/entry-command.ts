@@ -85,11 +85,13 @@ function notice(shell: keyof InBoth): string {
 export function powershellCommand(launch: Launch, refusal: string): string {
   const { event, closed, find, script, unguarded, flags = '' } = launch;
   const attempt = `Set-Location -LiteralPath $d -ErrorAction Ignore; $LASTEXITCODE = 1; node $f ${event} $s${flags}; if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE }`;
+  // Taking Node's output would change its encoding, so there is no mark. An entry that is cut short before its code exits 0.
+  const isCutShort = `(Test-Path -LiteralPath ($f -replace '.cjs$', '/policy.json')) -and -not (Select-String -LiteralPath $f -Pattern core.cjs -Quiet)`;
   return [
     find.powershell,
     `$s = ${typeof script === 'string' ? `"$p/${script}"` : script.powershell}`,
     '$env:HOOKRULES_NODE_OPTIONS = $env:NODE_OPTIONS; $env:NODE_OPTIONS = $null',
-    `foreach ($f in ${scriptsOf(launch, 'powershell').join(', ')}) { if (Test-Path -LiteralPath $f) { foreach ($d in $p, $HOME) { ${attempt} } } }`,
+    `foreach ($f in ${scriptsOf(launch, 'powershell').join(', ')}) { if (Test-Path -LiteralPath $f) { if (${isCutShort}) { continue }; foreach ($d in $p, $HOME) { ${attempt} } } }`,
     ...(unguarded ? [`if (${unguarded.powershell}) { ${notice('powershell')}; exit 0 }`] : []),
     closed ? refusal : `[Console]::Error.WriteLine('${DID_NOT_RUN}'); exit 1`,
   ].join('; ');

@@ -1,9 +1,12 @@
 // The commands in the settings, as a host runs them.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { committed } from '../support/branches.ts';
 import { contextOf, fakePrograms, HOSTS, noticeOf, write } from '../support/calls.ts';
 import { bash, guarded, project, SETTINGS } from '../support/project.ts';
+import { needsPwsh, PWSH_FOLDER } from '../support/pwsh.ts';
 
 const RULES = 'deny Bash when runs "one" reason "No."\ndeny Write when path is "db/frozen" reason "Frozen."\n';
 const START = { hook_event_name: 'SessionStart' };
@@ -76,6 +79,23 @@ describe.each(HOSTS)('on %s', (host) => {
     const { place, verdicts } = await session();
     place.write({ [place.script(host)]: place.read(place.script(host)).slice(0, length) });
     expect(verdicts()).toEqual(['deny', 'deny']);
+  });
+
+  test('in PowerShell too, an entry that is cut short blocks', async (context) => {
+    needsPwsh(context);
+    const { place } = await session();
+    const { command, commandWindows = command } = JSON.parse(place.read(SETTINGS[host])).hooks.PreToolUse[0].hooks[0];
+    const answerTo = (call) =>
+      spawnSync(join(PWSH_FOLDER, 'pwsh'), ['-NoProfile', '-NonInteractive', '-Command', commandWindows], {
+        cwd: place.root,
+        env: { ...place.env, CLAUDE_PROJECT_DIR: place.root, POWERSHELL_TELEMETRY_OPTOUT: '1' },
+        input: JSON.stringify({ session_id: 'test', cwd: place.root, hook_event_name: 'PreToolUse', ...bash(call) }),
+        encoding: 'utf8',
+      });
+    expect(answerTo('ls')).toMatchObject({ status: 0, stdout: '', stderr: '' });
+    place.write({ [place.script(host)]: place.read(place.script(host)).slice(0, 60) });
+    const { stdout, stderr } = answerTo('one');
+    expect(stdout + stderr).toContain('could not run');
   });
 
   test('uninstall takes the copy, and one that is long unused goes by itself', async () => {
