@@ -45,8 +45,8 @@ const policy = {
         "  reason \"This would remove the home folder. Name the one thing in the project that has to go.\""],
       "name": "fs/delete-home", "verb": "deny", "acts": ["Delete"],
       "scripts": true,
-      "when": { "op": "and", "of": [{ "op": "path", "field": "path", "any": ["~/"] }, { "op": "not",
-        "of": { "op": "path", "field": "path", "any": ["~/*"] } }] },
+      "when": { "op": "and", "of": [{ "op": "path", "field": "path", "any": ["~/"] }, { "op": "present",
+        "field": "path.home" }] },
       "reason": ["This would remove the home folder. Name the one thing in the project that has to go."] },
 
     { "source": ["fs/delete-project: deny Delete including scripts",
@@ -251,8 +251,8 @@ const policy = {
         "field": "path.known", "any": ["/*/*"] } }] }, { "op": "and", "of": [{ "op": "path", "field": "path",
         "any": ["/?:/Windows", "/?:/Users", "/?:/Program Files"] }, { "op": "not", "of": { "op": "path",
         "field": "path.known", "any": ["/*/*/*"] } }] }] }, { "op": "and", "of": [{ "op": "path", "field": "path",
-        "any": ["~/"] }, { "op": "not", "of": { "op": "path", "field": "path", "any": ["~/*"] } }] }, { "op": "path",
-        "field": "path", "any": ["/etc", "/usr"] }] }] },
+        "any": ["~/"] }, { "op": "present", "field": "path.home" }] }, { "op": "path", "field": "path",
+        "any": ["/etc", "/usr"] }] }] },
       "unless": [{ "op": "or", "of": [{ "op": "==", "field": "remote", "any": ["container"] }, { "op": "present",
         "field": "path.temporary" }, { "op": "path", "field": "path.known", "any": ["./**", "/usr/local"] }] }],
       "reason": ["This would change everything under ", { "field": "path" }, ". Change only the files that need it."] },
@@ -3576,6 +3576,7 @@ var FILE_FIELDS = {
   "path.relative": { type: "relative path", on: FILE_ACTS, about: "The path from the project root" },
   "path.known": { type: "path", on: FILE_ACTS, about: "The path up to its first unknown part: `/srv` for `/srv/$X`" },
   "path.temporary": { type: "boolean", on: FILE_ACTS, about: "Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`" },
+  "path.home": { type: "boolean", on: FILE_ACTS, about: "Whether it is the home folder, or a folder above that" },
   "path.package": {
     type: "path",
     on: FILE_ACTS,
@@ -4132,6 +4133,7 @@ var FILE_READERS = {
   "path.relative": ofPath((path, places) => path.startsWith("/") ? relative(places.rootFor(path), path) : path),
   "path.known": ofPath(knownPart),
   "path.temporary": ofPath((path, places) => path.startsWith("/") ? places.isTemporary(path) : HOLE),
+  "path.home": ofPath((path, places) => isUnknown(path) ? HOLE : places.holdsHome(path)),
   "path.package": (scope) => packagesOf(fileOf(scope), scope.places),
   reverts: (scope) => fileOf(scope)?.reverts === true,
   content: contentOf,
@@ -5365,6 +5367,11 @@ var Places = class {
     const holds = (folder) => path[folder.length] === "/" && this.isSame(path.slice(0, folder.length), folder);
     const folders = [...TEMPORARY, ...own, `${this.facts.world.home}/AppData/Local/Temp`];
     return folders.some((folder) => holds(folder) || holds(this.real(folder)));
+  }
+  holdsHome(path) {
+    const { home } = this.facts.world;
+    const above = path === "/" ? path : `${path}/`;
+    return [home, this.real(home)].some((it) => this.isSame(`${it}/`.slice(0, above.length), above));
   }
   isInProject(path) {
     return isInside(path, this.rootFor(path));
@@ -8072,7 +8079,7 @@ module.exports = {
 var { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } = require("node:fs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, portable, normalised, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = require("./core.cjs");
+var { absolute, portable, normalised, childOf, folderOf, isInside, nameOf, relative, segmentsOf, spelledFrom } = require("./core.cjs");
 
 // src/runtime/losses/names.ts
 var words = (text) => new Set(text.trim().split(/\s+/));
@@ -9668,7 +9675,7 @@ function readLosses(call, item, repository) {
       return unsavedStashes(places, repository, earlier, verb === "stash drop" ? first ?? "0" : void 0);
     case "worktree remove":
     case "submodule deinit": {
-      const named = operands.map((path) => places.real(absolute(item.cwd, path)));
+      const named = operands.map((path) => places.real(spelledFrom(item.cwd, path)));
       const checkouts = verb === "worktree remove" ? named.map(
         (folder, at) => worktreeNamed(places, repository, operands[at]) ?? checkoutAt(places, folder)
       ) : submodulesOf(places, repository).filter(

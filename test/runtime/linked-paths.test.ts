@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { judgeIn, policyOf } from '../support/judging.ts';
-import { bash, guarded } from '../support/project.ts';
+import { bash, guarded, project } from '../support/project.ts';
 
 const files = [
   'deploy/conf/prod.json',
@@ -62,4 +62,15 @@ test.each([
   ['cat ~/dotfiles/aws/config; touch tooling/claude/notes.md', 'pass'],
 ])('the emitted guard answers `%s` with %s', (command, verdict) => {
   expect(here.fire('claude', bash(command)).verdict).toBe(verdict);
+});
+
+test('a link from the home to another disk is not the home', async () => {
+  const place = project({ 'src/a.ts': '', '../home/.keep': '' });
+  symlinkSync(place.root, place.path('../home/shop'));
+  symlinkSync(place.home, place.path('mine'));
+  const policy = policyOf('use "std/fs"');
+  const rulesFor = async (command) => (await judgeIn(place, policy, command)).outcome.rulings.map(({ rule }) => rule);
+  expect(await rulesFor('cd ~/shop && rm src/a.ts && rm -r src')).toEqual([]);
+  for (const command of ['rm -r ~', 'rm -r mine/', 'mv ~ old', 'rm -r ~/..'])
+    expect(await rulesFor(command), command).toContain('fs/delete-home');
 });

@@ -11,6 +11,7 @@ export const FILE_FIELDS = {
   'path.relative': { type: 'relative path', on: FILE_ACTS, about: 'The path from the project root' },
   'path.known': { type: 'path', on: FILE_ACTS, about: 'The path up to its first unknown part: `/srv` for `/srv/$X`' },
   'path.temporary': { type: 'boolean', on: FILE_ACTS, about: 'Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`' },
+  'path.home': { type: 'boolean', on: FILE_ACTS, about: 'Whether it is the home folder, or a folder above that' },
   'path.package': {
     type: 'path',
     on: FILE_ACTS,

@@ -4,7 +4,7 @@ import type { Invocation } from '../commands/invocation.ts';
 import { submodulesOf } from '../machine/git.ts';
 import { REDIRECTING } from '../machine/git-variables.ts';
 import type { Places, Repository } from '../machine/places.ts';
-import { absolute, childOf, folderOf, isInside } from '../paths/paths.ts';
+import { absolute, childOf, folderOf, isInside, spelledFrom } from '../paths/paths.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { type Call, gitVerbOf, hasAny, isGit, operandsOf } from './call.ts';
 import { unsavedCommits, unsavedStashes } from './commits.ts';
@@ -176,7 +176,7 @@ function readLosses(call: Call, item: Invocation, repository: Repository): Loss[
       return unsavedStashes(places, repository, earlier, verb === 'stash drop' ? (first ?? '0') : undefined);
     case 'worktree remove':
     case 'submodule deinit': {
-      const named = operands.map((path) => places.real(absolute(item.cwd, path)));
+      const named = operands.map((path) => places.real(spelledFrom(item.cwd, path)));
       const checkouts =
         verb === 'worktree remove'
           ? named.map(

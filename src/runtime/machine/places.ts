@@ -123,6 +123,12 @@ export class Places {
     return folders.some((folder) => holds(folder) || holds(this.real(folder)));
   }
 
+  holdsHome(path: string): boolean {
+    const { home } = this.facts.world;
+    const above = path === '/' ? path : `${path}/`;
+    return [home, this.real(home)].some((it) => this.isSame(`${it}/`.slice(0, above.length), above));
+  }
+
   isInProject(path: string): boolean {
     return isInside(path, this.rootFor(path));
   }

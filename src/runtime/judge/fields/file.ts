@@ -64,6 +64,7 @@ export const FILE_READERS: Readers<typeof FILE_FIELDS> = {
   'path.relative': ofPath((path, places) => (path.startsWith('/') ? relative(places.rootFor(path), path) : path)),
   'path.known': ofPath(knownPart),
   'path.temporary': ofPath((path, places) => (path.startsWith('/') ? places.isTemporary(path) : HOLE)),
+  'path.home': ofPath((path, places) => (isUnknown(path) ? HOLE : places.holdsHome(path))),
   'path.package': (scope) => packagesOf(fileOf(scope), scope.places),
   reverts: (scope) => fileOf(scope)?.reverts === true,
   content: contentOf,
