@@ -1421,24 +1421,33 @@ var { closeSync, constants, mkdirSync, openSync, writeFileSync } = require("node
 // from node:path
 var { dirname } = require("node:path");
 
+// link:core
+var core = require("./core.cjs");
+
 // from src/runtime/judge/fields.ts
-var { isPathField, readField } = require("./core.cjs");
+var { isPathField, readField } = core;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
 
 // from src/runtime/judge/templates.ts
-var loaded;
-var message = (...args) => (loaded ??= require("./templates.cjs")).message(...args);
-var fill = (...args) => (loaded ??= require("./templates.cjs")).fill(...args);
-var isList = (...args) => (loaded ??= require("./templates.cjs")).isList(...args);
-var valuesOf = (...args) => (loaded ??= require("./templates.cjs")).valuesOf(...args);
+var message = onFirstCall("./messages.cjs", "message");
+var fill = onFirstCall("./messages.cjs", "fill");
+var isList = onFirstCall("./messages.cjs", "isList");
+var valuesOf = onFirstCall("./messages.cjs", "valuesOf");
 
-// from src/runtime/values/json.ts
-var { textOf, mapTexts, keysOf, withValueAt } = require("./core.cjs");
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
+var mapTexts = onFirstCall("./payloads.cjs", "mapTexts");
 
 // from src/runtime/values/unknown.ts
-var { HOLE, literal, shown, isUnknown } = require("./core.cjs");
+var { isUnknown, HOLE, literal, shown } = core;
 
 // from src/model/event.ts
-var { isJson, emptyOutcome } = require("./core.cjs");
+var { isJson, emptyOutcome } = core;
 
 // src/runtime/actions/contents.ts
 var OMITTED = "[omitted]";
@@ -1508,7 +1517,7 @@ function auditRecord(situation, outcome, mask, fields) {
 }
 
 // from src/node/disk.ts
-var { native } = require("./core.cjs");
+var { native } = core;
 
 // src/node/audit-log.ts
 var APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -1527,26 +1536,23 @@ function appendLogs({ logs, notices }) {
 }
 
 // from src/model/memory.ts
-var { isCounted } = require("./core.cjs");
+var { isCounted } = core;
 
 // from src/model/policy.ts
-var { isDecision, stricter, STRICTEST_FIRST } = require("./core.cjs");
+var { isDecision, stricter, STRICTEST_FIRST } = core;
 
 // from src/runtime/handlers/hook.ts
-var loaded2;
-var hearAgain = (...args) => (loaded2 ??= require("./handlers.cjs")).hearAgain(...args);
+var hearAgain = onFirstCall("./handlers.cjs", "hearAgain");
 
 // from src/runtime/handlers/prompts.ts
-var loaded3;
-var endSlash = (...args) => (loaded3 ??= require("./handlers.cjs")).endSlash(...args);
+var endSlash = onFirstCall("./handlers.cjs", "endSlash");
 
 // from src/runtime/judge/decide.ts
-var { decide, hasSeen, matcher, rulingsOf } = require("./core.cjs");
+var { decide, hasSeen, matcher, rulingsOf } = core;
 
 // from src/runtime/memory/memory.ts
-var loaded4;
-var holdBack = (...args) => (loaded4 ??= require("./memory.cjs")).holdBack(...args);
-var remember = (...args) => (loaded4 ??= require("./memory.cjs")).remember(...args);
+var holdBack = onFirstCall("./memory.cjs", "holdBack");
+var remember = onFirstCall("./memory.cjs", "remember");
 
 // src/runtime/actions/finish.ts
 var callText = (input) => typeof input.command === "string" ? input.command : JSON.stringify(input);
@@ -1574,21 +1580,18 @@ function finished(outcome, decided, troubles, mask) {
 }
 
 // from src/runtime/handlers/perform.ts
-var loaded5;
-var performHandler = (...args) => (loaded5 ??= require("./handlers.cjs")).performHandler(...args);
+var performHandler = onFirstCall("./handlers.cjs", "performHandler");
 
 // from src/runtime/judge/rule-commands.ts
-var loaded6;
-var runRuleCommand = (...args) => (loaded6 ??= require("./templates.cjs")).runRuleCommand(...args);
-var labelOf = (...args) => (loaded6 ??= require("./templates.cjs")).labelOf(...args);
-var reportRun = (...args) => (loaded6 ??= require("./templates.cjs")).reportRun(...args);
+var runRuleCommand = onFirstCall("./messages.cjs", "runRuleCommand");
+var labelOf = onFirstCall("./messages.cjs", "labelOf");
+var reportRun = onFirstCall("./messages.cjs", "reportRun");
 
 // from src/runtime/paths/paths.ts
-var { absolute } = require("./core.cjs");
+var { absolute } = core;
 
 // from src/runtime/secrets/values.ts
-var loaded7;
-var secretPatterns = (...args) => (loaded7 ??= require("./secrets.cjs")).secretPatterns(...args);
+var secretPatterns = onFirstCall("./secrets.cjs", "secretPatterns");
 
 // src/runtime/actions/redact.ts
 function masked(text, redactions, places) {
@@ -1613,8 +1616,11 @@ function maskerOf({ rules }, places) {
   return (text) => masked(text, redactions, places);
 }
 
+// from src/runtime/values/json.ts
+var { keysOf, withValueAt } = core;
+
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // src/runtime/actions/quoting.ts
 var powerShellQuoted = (text) => /^[\w./:=+-]+$/.test(text) ? text : `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
@@ -1752,15 +1758,13 @@ var Rewrite = class {
 };
 
 // from src/runtime/judge/fields/git.ts
-var { mayLose } = require("./core.cjs");
+var { mayLose } = core;
 
 // from src/runtime/losses/saving.ts
-var loaded8;
-var addSaving = (...args) => (loaded8 ??= require("./losses.cjs")).addSaving(...args);
+var addSaving = onFirstCall("./losses.cjs", "addSaving");
 
 // from src/runtime/losses/shown.ts
-var loaded9;
-var lossesShown = (...args) => (loaded9 ??= require("./losses.cjs")).lossesShown(...args);
+var lossesShown = onFirstCall("./losses.cjs", "lossesShown");
 
 // src/runtime/actions/save.ts
 function noteSaving(outcome, scope) {
@@ -1960,6 +1964,7 @@ var react = async (policy, situation, first, rewritten) => {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   appendLogs,
   react,
   maskerOf
@@ -1975,11 +1980,17 @@ var { createHash, randomUUID, randomInt, scryptSync } = require("node:crypto");
 // from node:fs
 var { existsSync } = require("node:fs");
 
-// from src/runtime/judge/messages.ts
-var { reasonsFor } = require("./core.cjs");
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
 
-// from src/runtime/values/json.ts
-var { textOf } = require("./core.cjs");
+// from src/runtime/judge/messages.ts
+var reasonsFor = onFirstCall("./messages.cjs", "reasonsFor");
+
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
 
 // src/node/approvals/codes.ts
 var ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789";
@@ -2005,19 +2016,21 @@ function possibleCodesIn(text) {
 // from node:path
 var { dirname } = require("node:path");
 
+// link:core
+var core = require("./core.cjs");
+
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // from src/node/memory/files.ts
-var loaded;
-var appendLine = (...args) => (loaded ??= require("./memory.cjs")).appendLine(...args);
-var createJson = (...args) => (loaded ??= require("./memory.cjs")).createJson(...args);
-var parsedJson = (...args) => (loaded ??= require("./memory.cjs")).parsedJson(...args);
-var prune = (...args) => (loaded ??= require("./memory.cjs")).prune(...args);
-var readOwn = (...args) => (loaded ??= require("./memory.cjs")).readOwn(...args);
+var appendLine = onFirstCall("./memory.cjs", "appendLine");
+var createJson = onFirstCall("./memory.cjs", "createJson");
+var parsedJson = onFirstCall("./memory.cjs", "parsedJson");
+var prune = onFirstCall("./memory.cjs", "prune");
+var readOwn = onFirstCall("./memory.cjs", "readOwn");
 
 // from src/node/waiting.ts
-var { HOUR } = require("./core.cjs");
+var { HOUR } = core;
 
 // src/node/approvals/ledger.ts
 var HEADER = { version: 1 };
@@ -2172,29 +2185,42 @@ async function handleApproval(occasion) {
 }
 
 // src/exports
-module.exports = { handleApproval };
+module.exports = { __proto__: null, handleApproval };
 },
 
 './behaviours.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: behaviours. Generated from the files that it names. MIT licence.
 "use strict";
+// link:shell
+var shell = require("./shell.cjs");
+
 // from src/runtime/commands/arguments.ts
-var { flagNamed, valuesWith } = require("./shell.cjs");
+var { flagNamed, valuesWith, isElsewhere } = shell;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
 
 // from src/runtime/items/patch.ts
-var { patchedFiles } = require("./core.cjs");
+var patchedFiles = onFirstCall("./payloads.cjs", "patchedFiles");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, childOf, nameOf } = require("./core.cjs");
+var { absolute, childOf, folderOf, nameOf } = core;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, isUnknown, untagged, originsOf, outputOf } = require("./core.cjs");
+var { isUnknown, HOLE, literal, shown, originsOf, outputOf } = core;
 
 // from src/runtime/effects/code.ts
-var { alsoKnownAs, runNested } = require("./shell.cjs");
+var alsoKnownAs = onFirstCall("./code.cjs", "alsoKnownAs");
+var runNested = onFirstCall("./code.cjs", "runNested");
 
 // from src/runtime/effects/files.ts
-var { Files } = require("./shell.cjs");
+var { Files } = shell;
 
 // src/runtime/effects/archives.ts
 function extract({ files }, members, folder, how) {
@@ -2204,12 +2230,12 @@ function extract({ files }, members, folder, how) {
   }
 }
 function tar(running) {
-  const { item, shell, inside, files: members } = running;
+  const { item, shell: shell2, inside, files: members } = running;
   const { args, program } = item;
   const has = (name) => flagNamed(args, name) !== void 0;
-  const preset = item.env?.("TAR_OPTIONS") && shell.value("TAR_OPTIONS");
+  const preset = item.env?.("TAR_OPTIONS") && shell2.value("TAR_OPTIONS");
   if (preset && !isUnknown(preset)) {
-    const plain = Object.assign(inside.subshell(), { cwd: shell.cwd });
+    const plain = Object.assign(inside.subshell(), { cwd: shell2.cwd });
     plain.set("TAR_OPTIONS", [], true);
     const words = [...item.words];
     words.splice(1, 0, ...preset.split(/\s+/).flatMap((text) => text ? { text } : []));
@@ -2219,7 +2245,7 @@ function tar(running) {
     if (name === "--checkpoint-action" && value?.startsWith("exec=")) runNested(running, value.slice("exec=".length));
   if (has("--remove-files")) for (const path of valuesWith(args, "read")) members.delete(path, true);
   const archive = flagNamed(args, "--file")?.value;
-  const files = Object.assign(new Files(shell, shell.site()), { step: members.step });
+  const files = Object.assign(new Files(shell2, shell2.site()), { step: members.step });
   if (archive && (args.program.recursive || has("--delete")))
     files.write(archive, outputOf([program]), !has("--create"));
   else if (archive) files.read(archive);
@@ -2281,21 +2307,21 @@ function diffedFiles(diff2, strip) {
 }
 
 // from src/runtime/values/marks.ts
-var { isMark, unmarked } = require("./core.cjs");
+var { unmarked } = core;
 
 // from src/runtime/effects/trace.ts
-var { stepOf, traceOf } = require("./shell.cjs");
+var { stepOf, traceOf } = shell;
 
 // src/runtime/effects/find.ts
 var UNSELECTIVE = /^-([-HLPEXdsxf]|print0?|delete|exec(dir)?|ok(dir)?|depth|m(in|ax)depth|xdev|mount|ls|a|and)$/;
 var selects = ({ name, value }) => !UNSELECTIVE.test(name) && !(name === "-type" && value !== "l") && value !== "*";
 function actOn(running, found, appends, list) {
-  const { item, inside, shell, run } = running;
+  const { item, inside, shell: shell2, run } = running;
   const actions = item.args.flags.filter(({ role }) => role === "exec");
   let output = "";
   for (const { at, end } of actions) {
     list(at);
-    shell.collector.plain = false;
+    shell2.collector.plain = false;
     const words = item.words.slice(at + 2, end);
     if (appends && !words.some(({ text }) => text.includes("{}"))) words.push({ text: "{}" });
     for (const path of words.length > 0 ? found : []) {
@@ -2340,8 +2366,8 @@ function find(running) {
   const list = (action) => {
     found.forEach((path, index) => {
       const root = roots[Math.floor(index * roots.length / found.length)];
-      const listing = { command: item, root, action, filters: [], byName: isByName };
-      traceOf(running.shell).listings.set(unmarked(path), listing);
+      const listing2 = { command: item, root, action, filters: [], byName: isByName };
+      traceOf(running.shell).listings.set(unmarked(path), listing2);
     });
   };
   for (const { at } of flags.filter(({ name }) => name === "-delete")) {
@@ -2365,27 +2391,25 @@ function fd(running) {
 }
 
 // from src/runtime/items/via.ts
-var { chainOf } = require("./core.cjs");
+var { chainOf } = core;
 
 // from src/runtime/losses/config.ts
-var loaded;
-var gitSetting = (...args) => (loaded ??= require("./losses.cjs")).gitSetting(...args);
-var repositoryFor = (...args) => (loaded ??= require("./losses.cjs")).repositoryFor(...args);
+var gitSetting = onFirstCall("./losses.cjs", "gitSetting");
+var repositoryFor = onFirstCall("./losses.cjs", "repositoryFor");
 
 // from src/runtime/losses/push.ts
-var loaded2;
-var impliedByPushSettings = (...args) => (loaded2 ??= require("./losses.cjs")).impliedByPushSettings(...args);
-var namesBranch = (...args) => (loaded2 ??= require("./losses.cjs")).namesBranch(...args);
+var impliedByPushSettings = onFirstCall("./losses.cjs", "impliedByPushSettings");
+var namesBranch = onFirstCall("./losses.cjs", "namesBranch");
 
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // src/runtime/effects/git.ts
 var imply = ({ flags }, name) => void flags.push({ name, spelled: name, at: Infinity, end: Infinity });
 var isCommand = (item) => item.kind === "command";
 function gitAlias(running) {
-  const { item, shell } = running;
-  const { collector } = shell;
+  const { item, shell: shell2 } = running;
+  const { collector } = shell2;
   const [subcommand] = item.args.operands;
   if (!subcommand || !/^[\w-]+$/.test(subcommand.text)) return;
   const label = `git ${subcommand.text}`;
@@ -2420,7 +2444,7 @@ function gitShow({ item: { args }, files }) {
   for (const { role, text, key } of args.operands)
     if (role === "text" && !key) files.read(/^[^:]*(?::\d)?:([^(!^/].*)$/s.exec(text)?.[1] ?? "");
 }
-var isCurrent = ({ shell }, revision = "HEAD") => (revision === "HEAD" || revision === "@") && !shell.collector.items.filter(isCommand).some(
+var isCurrent = ({ shell: shell2 }, revision = "HEAD") => (revision === "HEAD" || revision === "@") && !shell2.collector.items.filter(isCommand).some(
   ({ program, args }) => program.startsWith("git") && flagNamed(args, "--staged") && flagNamed(args, "--source")
 );
 function gitRestore(running) {
@@ -2429,12 +2453,12 @@ function gitRestore(running) {
   if (!flagNamed(args, "--staged")) imply(args, "--worktree");
 }
 function gitCheckout(running) {
-  const { item, files, shell } = running;
+  const { item, files, shell: shell2 } = running;
   const { args } = item;
   if (["-b", "-B", "--orphan", "--detach", "--track"].some((name) => flagNamed(args, name))) return;
   const [first, ...others] = args.operands.filter(({ key }) => !key);
   const separator = flagNamed(args, "--");
-  const { places } = shell.collector;
+  const { places } = shell2.collector;
   const isOnDisk = (text) => {
     const kind = places.kindOf(absolute(item.cwd, text));
     return kind === "file" || kind === "folder" && !namesBranch(places, item, text);
@@ -2449,18 +2473,124 @@ function gitCheckout(running) {
 }
 
 // from src/runtime/effects/output.ts
-var { ownOutput } = require("./shell.cjs");
+var { ownOutput, input } = shell;
 
-// from src/runtime/effects/transfers.ts
-var { mirror, sendAway } = require("./shell.cjs");
+// from src/runtime/folders/copies.ts
+var copiedPaths = onFirstCall("./folders.cjs", "copiedPaths");
+var extraPaths = onFirstCall("./folders.cjs", "extraPaths");
+
+// src/runtime/effects/transfers.ts
+function routesOf(args, how) {
+  const sources = valuesWith(args, how);
+  if (sources.length === 0) return [];
+  const plain = { sources, target: valuesWith(args, "target").at(-1) ?? (how === "link" ? "." : void 0) };
+  if (!args.program.endpoints || sources.length < 2) return [plain];
+  const paths = args.operands.filter(({ role }) => role === how || role === "target");
+  const doubtful = paths.filter(({ after }) => after).reverse();
+  const values = new Set(doubtful.slice(0, paths.length - 2));
+  if (values.size === 0) return [plain];
+  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
+  const withValues = { sources: others.slice(0, -1), target: others.at(-1) };
+  return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
+}
+function givesContents({ item, shell: shell2 }, source) {
+  const isBsdCopy = item.program === "cp" && shell2.collector.places.facts.world.home.startsWith("/Users/");
+  const heedsSlash = item.program === "rsync" || isBsdCopy;
+  return Boolean(item.args.program.contentsOnly) || /(^|\/)\.$/.test(source) || heedsSlash && source.endsWith("/");
+}
+function keepsExisting({ item: { args, program } }) {
+  const isForced = flagNamed(args, "--force") !== void 0;
+  const keeps = ({ name, value }) => ["--no-clobber", "--ignore-existing", "--backup", "-b"].includes(name) || name === "--interactive" && !isForced || name === "--update" && value?.startsWith("none") === true;
+  return args.flags.some(keeps) || /^g?(ln|link)$/.test(program) && !isForced;
+}
+function addContents(running, source, target) {
+  const { item, files, shell: shell2 } = running;
+  const { places } = shell2.collector;
+  const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
+  if (item.remote || isUnknown(to) || to === "/dev/null" || places.kindOf(from) !== "folder") return;
+  const isSettings = to.startsWith(`${places.facts.world.home}/.`);
+  if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
+  const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
+  const keeps = keepsExisting(running);
+  for (const path of paths) {
+    if (keeps && files.exists(`${to}/${path}`)) continue;
+    files.add(`${target}/${path}`, { kind: "write", change: "put", content: HOLE, found: true });
+  }
+  for (const path of rest)
+    files.add(`${target}/${path}`, { kind: "write", change: "modify", content: HOLE, recursive: true, found: true });
+}
+function transfer(running, how) {
+  const { item, files } = running;
+  const { args } = item;
+  const recursive = args.program.recursive ?? false;
+  const local = (path) => path && isElsewhere(args, path) ? void 0 : path;
+  for (const { sources, target: written } of routesOf(args, how)) {
+    const target = local(written);
+    const intoFolder = target !== void 0 && !flagNamed(args, "--no-target-directory") && !(how === "link" && flagNamed(args, "--no-dereference") && files.isLink(target)) && (sources.length > 1 || args.flags.some(({ role }) => role === "target") || files.isFolder(target));
+    for (const source of sources) {
+      const name = isElsewhere(args, source) ? source.slice(source.indexOf(":") + 1) : source;
+      const isTree = (how === "move" || how === "copy" && recursive) && name === source && files.isFolder(source);
+      const isInside = isTree ? !givesContents(running, source) && (intoFolder || item.program === "rsync") : intoFolder;
+      const keepsPath = flagNamed(args, "--parents") ?? (item.program === "rsync" && flagNamed(args, "--relative"));
+      let to = isInside && target ? Files.inside(target, name) : target;
+      if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, "")}`;
+      files.transfer(how, local(source), to, recursive, isTree || keepsExisting(running));
+      if (isTree && to) addContents(running, source, to);
+      if (flagNamed(args, "--remove-source-files")) files.transfer("move", local(source), void 0, false);
+    }
+  }
+}
+var WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
+function isEmpty({ item, files, shell: shell2 }, path) {
+  const { places } = shell2.collector;
+  const earlier = (files.step?.trace.steps ?? []).flatMap(
+    ({ command }) => command && command !== item ? command.program : []
+  );
+  if (isElsewhere(item.args, path) || !earlier.every((it) => /^(cd|mkdir|mktemp|ls|export|set|sudo)$/.test(it)))
+    return false;
+  if (!files.exists(path)) return !isUnknown(path) && earlier.some((it) => it.startsWith("mk"));
+  return files.isFolder(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
+}
+function mirror(running) {
+  const { item, files, shell: shell2 } = running;
+  const { args } = item;
+  const { places } = shell2.collector;
+  const onDisk = (path) => !isElsewhere(args, path) && files.exists(path) && files.isFolder(path);
+  for (const { sources, target } of routesOf(args, "copy")) {
+    if (!target) continue;
+    const merged = sources.filter((source) => givesContents(running, source));
+    if (isElsewhere(args, target)) {
+      if (merged.length > 0 && (WHOLE.test(target) || merged.every((source) => isEmpty(running, source))))
+        item.wipes = shown(target);
+      continue;
+    }
+    for (const source of sources) {
+      const folder = (merged.includes(source) ? target : Files.inside(target, source)).replace(/\/$/, "");
+      const listed = onDisk(`${folder}/`);
+      files.add(`${folder}/**/*`, { kind: "write", change: "delete", listed });
+      if (!listed) continue;
+      const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
+      const { paths, rest } = extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places);
+      for (const path of [...paths, ...rest]) {
+        const recursive = files.isFolder(`${folder}/${path}`);
+        files.add(`${folder}/${path}`, { kind: "write", change: "delete", recursive, found: true });
+      }
+    }
+  }
+}
+function sendAway({ item: { args }, files }) {
+  for (const source of routesOf(args, "copy").flatMap(({ sources }) => sources)) {
+    if (!isElsewhere(args, source)) files.transfer("move", source, void 0, false);
+  }
+}
 
 // from src/runtime/values/limits.ts
-var { LONG_LIST, within } = require("./core.cjs");
+var { within, LONG_LIST } = core;
 
 // src/runtime/effects/xargs.ts
-function inputOf({ item, shell, files }) {
+function inputOf({ item, shell: shell2, files }) {
   const file = flagNamed(item.args, "--arg-file")?.value;
-  return (file === void 0 ? shell.stdin : files.contentOf(file)) ?? HOLE;
+  return (file === void 0 ? shell2.stdin : files.contentOf(file)) ?? HOLE;
 }
 var linesOf = (text) => text.split(/[\0\n]/).filter(Boolean);
 function templateOf({ item }) {
@@ -2468,16 +2598,16 @@ function templateOf({ item }) {
   return start === void 0 ? [] : item.words.slice(start + 1);
 }
 function xargs(running) {
-  const { item, inside, shell } = running;
+  const { item, inside, shell: shell2 } = running;
   const { args } = item;
   const template = templateOf(running);
-  const input = inputOf(running);
+  const input2 = inputOf(running);
   const replace = flagNamed(args, "-I") ?? flagNamed(args, "-J") ?? flagNamed(args, "--replace");
   const marker = replace && (replace.value ?? "{}");
-  const values = marker || flagNamed(args, "--null") || flagNamed(args, "--delimiter") ? linesOf(input) : (input.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
+  const values = marker || flagNamed(args, "--null") || flagNamed(args, "--delimiter") ? linesOf(input2) : (input2.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
   if (template.length === 0) return `${values.join(" ")}
 `;
-  shell.collector.plain = false;
+  shell2.collector.plain = false;
   item.handsOnInput = true;
   const size = marker ? 1 : Math.max(Number(flagNamed(args, "--max-args")?.value) || values.length, 1);
   let output = "";
@@ -2491,7 +2621,7 @@ function xargs(running) {
     output += started.output;
   }
   if (!marker && template.at(-1)?.text === "-c" && item.inner?.args.program.language === "shell") {
-    for (const text of linesOf(input))
+    for (const text of linesOf(input2))
       running.run(Object.assign(inside.subshell(), { stdin: void 0 }), [...template, { text }]);
   }
   return output;
@@ -2533,11 +2663,11 @@ function parallel(running) {
 }
 
 // src/runtime/effects/behaviours.ts
-function dd({ item, files, shell }) {
+function dd({ item, files, shell: shell2 }) {
   const named = (key) => item.args.operands.findLast(({ text }) => text.startsWith(key))?.text.slice(key.length);
   const [from, to] = [named("if="), named("of=")];
   if (from) files.read(from);
-  const content = `${(from ? files.contentOf(from) : shell.stdin) ?? ""}${HOLE}`;
+  const content = `${(from ? files.contentOf(from) : shell2.stdin) ?? ""}${HOLE}`;
   if (to) files.write(to, content, named("oflag=")?.includes("append"));
   return to ? "" : content;
 }
@@ -2578,25 +2708,25 @@ function zmv(running) {
     runNested(running, `mv -n -- ${pattern} ${HOLE}`);
 }
 var SAVES = /(?:^|[|:+])\s*(?:wq?a?|xa?|update|write)!?\s*(?:$|\|)/m;
-function editor({ item: { args }, shell }) {
+function editor({ item: { args }, shell: shell2 }) {
   const given = args.operands.filter(({ text }) => text.startsWith("+"));
-  const commands = [shell.stdin, ...args.flags.map(({ value }) => value), ...given.map(({ text }) => text)];
+  const commands = [shell2.stdin, ...args.flags.map(({ value }) => value), ...given.map(({ text }) => text)];
   if (!commands.some((text) => text && SAVES.test(text))) return;
   for (const operand of args.operands) operand.role = given.includes(operand) ? "text" : "edit";
 }
 function redis({ item }) {
   if (item.args.operands.length > 0) item.addCode(item.args.operands.map(({ text }) => text).join(" "));
 }
-function patch({ item, files, shell }) {
-  const text = item.args.operands[0]?.text ?? shell.stdin ?? HOLE;
+function patch({ item, files, shell: shell2 }) {
+  const text = item.args.operands[0]?.text ?? shell2.stdin ?? HOLE;
   const patched = patchedFiles(text);
   if (patched.length === 0 && isUnknown(text)) files.edit(HOLE);
   for (const { path, change, content } of patched) files.add(path, { kind: "write", change, content });
 }
-function diff({ item: { args, program }, files, shell }) {
+function diff({ item: { args, program }, files, shell: shell2 }) {
   if (valuesWith(args, "edit").length > 0) return;
   const sources = valuesWith(args, "read");
-  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? "").join("") : shell.stdin ?? "";
+  const text = sources.length > 0 ? sources.map((path) => files.contentOf(path) ?? "").join("") : shell2.stdin ?? "";
   const strip = flagNamed(args, "--strip")?.value ?? (program === "git" ? "1" : void 0);
   for (const { path, change, content } of diffedFiles(text, strip === void 0 ? void 0 : Number(strip)))
     files.add(path, { kind: "write", change, content });
@@ -2647,8 +2777,8 @@ var BEHAVIOURS = {
   "git checkout": gitCheckout
 };
 function behave(behaviour, running) {
-  const { item, shell, files } = running;
-  files.step = stepOf(shell, item);
+  const { item, shell: shell2, files } = running;
+  files.step = stepOf(shell2, item);
   const output = BEHAVIOURS[behaviour](running);
   const isOwn = behaviour === "dd" || behaviour === "xargs" && !item.inner;
   return output && isOwn ? ownOutput(running, output) : output;
@@ -2678,81 +2808,191 @@ function withoutPartialLists(choices) {
   return choices.filter((binding) => kept.has(binding));
 }
 
-// from src/runtime/scripts/files.ts
-var loaded3;
-var diskOf = (...args) => (loaded3 ??= require("./scripts.cjs")).diskOf(...args);
-var taskOfFile = (...args) => (loaded3 ??= require("./scripts.cjs")).taskOfFile(...args);
-
-// src/runtime/effects/script-files.ts
-var MOST_REPEATS = 2;
-function runThrough({ shell, item }, step, text, args, body) {
-  const { collector } = shell;
-  let repeats = 0;
-  for (let { via } = collector; via; via = via.outer) repeats += Number(via.label === step.label);
-  if (repeats >= MOST_REPEATS) return HOLE;
-  const given = args.filter((word) => word !== "" && !text.includes(word));
-  const paths = given.map((word) => absolute(item.cwd, word));
-  const [start, callerFile] = [collector.items.length, collector.via?.file];
-  return collector.through(step, () => {
-    const own = collector.via;
-    const output = body();
-    const asCallers = { ...own, file: callerFile, script: own };
-    for (const found of given.length > 0 ? collector.items.slice(start) : []) {
-      const isGiven = found.kind === "command" ? given.includes(found.program) : "path" in found && paths.includes(found.path);
-      if (isGiven && found.via === own) found.via = asCallers;
+// src/runtime/effects/printers.ts
+var ESCAPES = {
+  a: "\x07",
+  b: "\b",
+  e: "\x1B",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "	",
+  v: "\v",
+  "\\": "\\"
+};
+var unescaped = (text) => text.replace(/\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|(0?[0-7]{1,3})|(.))/gs, (whole, hex, wide, octal, char) => {
+  if (char) return ESCAPES[char] ?? whole;
+  return literal(String.fromCharCode(Number.parseInt(hex ?? wide ?? octal, octal ? 8 : 16)));
+});
+function printf([format = "", ...values]) {
+  let [output, used] = ["", 0];
+  const pieces = format.split(/(%[-+ #\d.*]*[a-zA-Z%])/);
+  do {
+    const before = used;
+    pieces.forEach((piece, index) => {
+      if (index % 2 === 0 || piece === "%%") output += index % 2 === 0 ? unescaped(piece) : "%";
+      else {
+        const value = values[used++] ?? "";
+        if (piece === "%s" || piece === "%d" && /^[1-9]\d*$/.test(value)) output += value;
+        else output += piece === "%b" ? unescaped(value) : outputOf(originsOf(value));
+      }
+    });
+    if (used === before) break;
+  } while (used < values.length);
+  return output;
+}
+function zshPrint({ shell: shell2, item: { args, words } }) {
+  const operands = words.slice((args.operands[0]?.at ?? words.length) + 1).map(({ text: text2 }) => text2);
+  const [format, variable] = [flagNamed(args, "-f")?.value, flagNamed(args, "-v")?.value];
+  const joined = operands.join(flagNamed(args, "-l") || flagNamed(args, "-N") ? "\n" : " ");
+  const text = format === void 0 ? unescaped(joined) : printf([format, ...operands]);
+  if (variable) shell2.set(variable, [text]);
+  return variable ? "" : text + (format === void 0 ? "\n" : "");
+}
+function decoded(text) {
+  try {
+    return literal(atob(text));
+  } catch {
+    return void 0;
+  }
+}
+function temporary({ shell: shell2, item: { args } }) {
+  const template = args.operands[0]?.text;
+  const inTemp = template === void 0 || flagNamed(args, "-t") || flagNamed(args, "--tmpdir") || flagNamed(args, "-p");
+  const shared = shell2.knows("TMPDIR") ? shell2.value("TMPDIR") : "/tmp";
+  const folder = flagNamed(args, "-p")?.value ?? flagNamed(args, "--tmpdir")?.value ?? shared;
+  return `${inTemp ? `${folder}/` : ""}${template ?? "tmp.XXXXXXXXXX"}${shell2.collector.fresh()}
+`;
+}
+function listing({ item, shell: shell2, files }, operands) {
+  const names = `./${outputOf([item.program])}`;
+  const isOpened = (path) => files.isFolder(path) && !flagNamed(item.args, "--directory");
+  const [root = ".", ...others] = operands;
+  const { listings } = traceOf(shell2);
+  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
+  else listings.delete(names);
+  return [root, ...others].map((path) => `${isOpened(path) ? names : path}
+`).join("");
+}
+function workedOut(printer, running) {
+  const { shell: shell2, item } = running;
+  const { args } = item;
+  const operands = args.operands.flatMap(({ text, key }) => key ? [] : [text]);
+  const perOperand = (answer) => operands.map((it) => `${answer(it)}
+`).join("");
+  switch (printer) {
+    case "printf": {
+      const variable = flagNamed(args, "-v")?.value;
+      const words = item.words.slice(variable ? 3 : 1).map(({ text: text2 }) => text2);
+      const text = printf(words[0] === "--" ? words.slice(1) : words);
+      if (variable) shell2.set(variable, [text]);
+      return variable ? "" : text;
     }
-    return output;
-  });
-}
-function originalOf({ shell }, path) {
-  if (!shell.collector.contents.has(path)) return path;
-  const last = traceOf(shell).steps.flatMap(({ writes }) => writes).findLast((write) => write.path === path);
-  return last?.from ?? path;
-}
-function runScriptFile(running, path, run, args = [], isHere = !running.item.remote) {
-  const { item, shell } = running;
-  const file = isHere ? diskOf(shell.collector).read(originalOf(running, absolute(item.cwd, path))) : void 0;
-  if (!file) return void 0;
-  const { text, name } = file;
-  const kept = { path: file.path, isSameIn: (version) => version === text };
-  return runThrough(running, { label: name, task: taskOfFile(file), file: kept }, text, args, () => run(text) ?? HOLE);
-}
-var PASSES_ON = ["cat", "envsubst", "tee", "pv"];
-function filesBehind({ shell }, code) {
-  if (!untagged(code).includes(HOLE)) return [];
-  const origins = originsOf(code);
-  if (origins.some((origin) => !isMark(origin) && !PASSES_ON.includes(origin))) return [];
-  const { steps } = traceOf(shell);
-  return origins.flatMap((origin) => {
-    const reads = origin.startsWith("+") ? steps[Number(origin)]?.reads ?? [] : [];
-    return reads.flatMap(({ path, remote }) => remote || shell.collector.contents.has(path) ? [] : path);
-  });
+    case "listing":
+      return listing(running, operands);
+    case "matches": {
+      const roots = valuesWith(args, "read");
+      const found = (root) => running.files.isFolder(root) ? `${root.replace(/\/$/, "")}/${outputOf([item.program])}
+` : `${root}
+`;
+      return (roots.length > 0 ? roots : ["."]).map(found).join("");
+    }
+    case "decoded":
+      return decoded(input(running));
+    case "cwd":
+      return `${shell2.cwd}
+`;
+    case "toplevel": {
+      const { places } = shell2.collector;
+      const top = item.remote || isUnknown(item.cwd) ? void 0 : places.repositoryOf(places.real(item.cwd))?.top;
+      return top && `${top}
+`;
+    }
+    case "temporary":
+      return temporary(running);
+    case "dirname":
+      return perOperand(
+        (path) => path.includes("/") ? folderOf(path.replace(/(?<=.)\/+$/, "")) : isUnknown(path) ? HOLE : "."
+      );
+    case "basename":
+      return operands.length === 1 ? perOperand((path) => nameOf(path.replace(/\/+$/, ""))) : void 0;
+    case "absolute":
+      return perOperand((path) => absolute(shell2.cwd, path));
+    case "program":
+      return perOperand((name) => `${HOLE}/${name}`);
+    case "user":
+      return `${shell2.value("USER")}
+`;
+  }
 }
 
 // src/exports
 module.exports = {
+  __proto__: null,
   behave,
   withoutPartialLists,
-  runScriptFile,
-  filesBehind,
-  runThrough
+  transfer,
+  unescaped,
+  workedOut,
+  zshPrint
 };
 },
 
 './checkout.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: checkout. Generated from the files that it names. MIT licence.
 "use strict";
-// from src/runtime/paths/paths.ts
-var { absolute, childOf, folderOf, isInside } = require("./core.cjs");
+// link:core
+var core = require("./core.cjs");
 
-// from src/runtime/paths/windows.ts
-var { windowsSpelling, volumeOf } = require("./core.cjs");
+// from src/runtime/paths/paths.ts
+var { absolute, childOf, folderOf, isInside } = core;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, literal, isUnknown } = require("./core.cjs");
+var { isUnknown, HOLE, literal } = core;
+
+// src/runtime/judge/fields/package.ts
+var MANIFESTS = `package.json deno.json deno.jsonc Cargo.toml go.mod pyproject.toml setup.py Gemfile composer.json pom.xml
+  build.gradle build.gradle.kts build.sbt mix.exs pubspec.yaml Package.swift`.split(/\s+/);
+var isManifest = (name) => MANIFESTS.includes(name) || /\.(csproj|fsproj|gemspec|cabal)$/.test(name);
+function packageOf(path, places) {
+  if (isUnknown(folderOf(path)) || !path.startsWith("/")) return HOLE;
+  const root = places.rootFor(path);
+  for (let folder = path; isInside(folder, root); folder = folderOf(folder)) {
+    if (!isUnknown(folder) && places.facts.list(folder).some((name) => isManifest(name) && places.kindOf(childOf(folder, name)) === "file"))
+      return folder;
+    if (folder === root) break;
+  }
+  return void 0;
+}
+var packagesOf = (file, places) => file && !file.remote ? places.namesOf(file).flatMap((name) => packageOf(name, places) ?? []) : [];
+
+// src/runtime/judge/fields/removed.ts
+function linesLost(old, now) {
+  const left = /* @__PURE__ */ new Map();
+  for (const line of now.split(/\r?\n/)) left.set(line, (left.get(line) ?? 0) + 1);
+  const isLost = (line) => {
+    const count = left.get(line) ?? 0;
+    left.set(line, count - 1);
+    return count <= 0 && line !== "";
+  };
+  return old.split(/\r?\n/).filter(isLost).join("\n");
+}
+function removedBy(item, { event, places }) {
+  const { removed, change, content, appends } = item;
+  if (removed !== void 0) return removed;
+  if (appends || change === "move" || change === "create" || change === "put" && content === void 0) return "";
+  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
+  const kind = places.kindOf(item.spelled);
+  if (!kind) return "";
+  const old = kind === "file" && !isUnknown(content ?? "") ? places.facts.read(places.real(item.spelled)) : void 0;
+  return old === void 0 ? HOLE : linesLost(literal(old), content ?? "");
+}
+
+// from src/runtime/paths/windows.ts
+var { volumeOf, windowsSpelling } = core;
 
 // from src/runtime/machine/git-variables.ts
-var { REDIRECTING } = require("./core.cjs");
+var { REDIRECTING } = core;
 
 // src/runtime/machine/git.ts
 var GIT_COST = 1;
@@ -2840,53 +3080,326 @@ function changedIn(places, repository) {
   return [...changed];
 }
 
-// src/runtime/judge/fields/package.ts
-var MANIFESTS = `package.json deno.json deno.jsonc Cargo.toml go.mod pyproject.toml setup.py Gemfile composer.json pom.xml
-  build.gradle build.gradle.kts build.sbt mix.exs pubspec.yaml Package.swift`.split(/\s+/);
-var isManifest = (name) => MANIFESTS.includes(name) || /\.(csproj|fsproj|gemspec|cabal)$/.test(name);
-function packageOf(path, places) {
-  if (isUnknown(folderOf(path)) || !path.startsWith("/")) return HOLE;
-  const root = places.rootFor(path);
-  for (let folder = path; isInside(folder, root); folder = folderOf(folder)) {
-    if (!isUnknown(folder) && places.facts.list(folder).some((name) => isManifest(name) && places.kindOf(childOf(folder, name)) === "file"))
-      return folder;
-    if (folder === root) break;
-  }
-  return void 0;
-}
-var packagesOf = (file, places) => file && !file.remote ? places.namesOf(file).flatMap((name) => packageOf(name, places) ?? []) : [];
-
-// src/runtime/judge/fields/removed.ts
-function linesLost(old, now) {
-  const left = /* @__PURE__ */ new Map();
-  for (const line of now.split(/\r?\n/)) left.set(line, (left.get(line) ?? 0) + 1);
-  const isLost = (line) => {
-    const count = left.get(line) ?? 0;
-    left.set(line, count - 1);
-    return count <= 0 && line !== "";
-  };
-  return old.split(/\r?\n/).filter(isLost).join("\n");
-}
-function removedBy(item, { event, places }) {
-  const { removed, change, content, appends } = item;
-  if (removed !== void 0) return removed;
-  if (appends || change === "move" || change === "create" || change === "put" && content === void 0) return "";
-  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
-  const kind = places.kindOf(item.spelled);
-  if (!kind) return "";
-  const old = kind === "file" && !isUnknown(content ?? "") ? places.facts.read(places.real(item.spelled)) : void 0;
-  return old === void 0 ? HOLE : linesLost(literal(old), content ?? "");
-}
-
 // src/exports
 module.exports = {
-  askGit,
+  __proto__: null,
   packagesOf,
   removedBy,
+  askGit,
   branchOf,
   changedIn,
   statusOf,
   submodulesOf
+};
+},
+
+'./code.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: code. Generated from the files that it names. MIT licence.
+"use strict";
+// link:core
+var core = require("./core.cjs");
+
+// from src/runtime/paths/paths.ts
+var { absolute } = core;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/scripts/files.ts
+var diskOf = onFirstCall("./scripts.cjs", "diskOf");
+var taskOfFile = onFirstCall("./scripts.cjs", "taskOfFile");
+var interpreterOf = onFirstCall("./scripts.cjs", "interpreterOf");
+var sqlIncludes = onFirstCall("./scripts.cjs", "sqlIncludes");
+
+// from src/runtime/values/marks.ts
+var { isMark } = core;
+
+// from src/runtime/values/unknown.ts
+var { isUnknown, HOLE, untagged, originsOf, outputOf } = core;
+
+// link:shell
+var shell = require("./shell.cjs");
+
+// from src/runtime/effects/trace.ts
+var { traceOf } = shell;
+
+// src/runtime/effects/script-files.ts
+var MOST_REPEATS = 2;
+function runThrough({ shell: shell2, item }, step, text, args, body) {
+  const { collector } = shell2;
+  let repeats = 0;
+  for (let { via } = collector; via; via = via.outer) repeats += Number(via.label === step.label);
+  if (repeats >= MOST_REPEATS) return HOLE;
+  const given = args.filter((word) => word !== "" && !text.includes(word));
+  const paths = given.map((word) => absolute(item.cwd, word));
+  const [start, callerFile] = [collector.items.length, collector.via?.file];
+  return collector.through(step, () => {
+    const own = collector.via;
+    const output = body();
+    const asCallers = { ...own, file: callerFile, script: own };
+    for (const found of given.length > 0 ? collector.items.slice(start) : []) {
+      const isGiven = found.kind === "command" ? given.includes(found.program) : "path" in found && paths.includes(found.path);
+      if (isGiven && found.via === own) found.via = asCallers;
+    }
+    return output;
+  });
+}
+function originalOf({ shell: shell2 }, path) {
+  if (!shell2.collector.contents.has(path)) return path;
+  const last = traceOf(shell2).steps.flatMap(({ writes }) => writes).findLast((write) => write.path === path);
+  return last?.from ?? path;
+}
+function runScriptFile(running, path, run, args = [], isHere = !running.item.remote) {
+  const { item, shell: shell2 } = running;
+  const file = isHere ? diskOf(shell2.collector).read(originalOf(running, absolute(item.cwd, path))) : void 0;
+  if (!file) return void 0;
+  const { text, name } = file;
+  const kept = { path: file.path, isSameIn: (version) => version === text };
+  return runThrough(running, { label: name, task: taskOfFile(file), file: kept }, text, args, () => run(text) ?? HOLE);
+}
+var PASSES_ON = ["cat", "envsubst", "tee", "pv"];
+function filesBehind({ shell: shell2 }, code) {
+  if (!untagged(code).includes(HOLE)) return [];
+  const origins = originsOf(code);
+  if (origins.some((origin) => !isMark(origin) && !PASSES_ON.includes(origin))) return [];
+  const { steps } = traceOf(shell2);
+  return origins.flatMap((origin) => {
+    const reads = origin.startsWith("+") ? steps[Number(origin)]?.reads ?? [] : [];
+    return reads.flatMap(({ path, remote }) => remote || shell2.collector.contents.has(path) ? [] : path);
+  });
+}
+
+// from src/runtime/commands/arguments.ts
+var { valuesWith } = shell;
+
+// from src/runtime/commands/invocation.ts
+var { Invocation } = shell;
+
+// from src/runtime/inline/effects.ts
+var effectsIn = onFirstCall("./inline.cjs", "effectsIn");
+var redirectsInAwk = onFirstCall("./inline.cjs", "redirectsInAwk");
+
+// from src/runtime/values/wildcard.ts
+var { matchWildcard } = core;
+
+// from src/runtime/effects/process.ts
+var { asProcess } = shell;
+
+// from src/runtime/effects/shell-state.ts
+var applyOptions = onFirstCall("./syntax.cjs", "applyOptions");
+
+// from src/runtime/effects/traps.ts
+var setTrap = onFirstCall("./syntax.cjs", "setTrap");
+
+// src/runtime/effects/code.ts
+function runNested({ shell: shell2, item, inside }, text, args, path) {
+  shell2.collector.plain = false;
+  const { sameShell } = item.args.program;
+  const target = sameShell ? shell2 : inside.child();
+  if (text === target.stdin && !sameShell) target.stdin = void 0;
+  if (args && (args.length > 0 || !sameShell)) target.set("@", args);
+  if (path !== void 0)
+    for (const name of sameShell ? ["BASH_SOURCE"] : ["0", "BASH_SOURCE"]) target.set(name, [path]);
+  if (sameShell) return target.runScript(target, text, "bash");
+  const [firstLine = ""] = /^#!.*/.exec(text) ?? [];
+  const started = item.args.program.language === "shell" ? item.words.map((word) => word.text) : [];
+  target.setOption("zsh", item.program === "zsh" || started.length === 0 && /\bzsh\b/.test(firstLine));
+  applyOptions(target, [...firstLine.split(" "), ...started.slice(0, started.length - (args?.length ?? 0))]);
+  return asProcess(target, () => target.runScript(target, text, "bash"));
+}
+function runCode(running, language, code, args, path) {
+  const { item, files, shell: shell2 } = running;
+  item.addCode(code);
+  const included = language === "sql" && /\\[i.]|\.read|source/i.test(code) ? sqlIncludes(code) : [];
+  for (const file of filesBehind(running, code)) runFile(running, file, args, language, true);
+  for (const file of included) runFile(running, file, args, language);
+  if (language === "shell") return runNested(running, code, args, path);
+  if (language !== "general" && language !== "backticks" && language !== "awk") return void 0;
+  const effects = effectsIn(code, language === "backticks", args, item.env);
+  for (const { kind, text } of language === "awk" ? [...effects, ...redirectsInAwk(code)] : effects) {
+    const path2 = text.startsWith("~/") || text === "~" ? shell2.value("HOME") + text.slice(1) : text;
+    if (kind === "script") runNested(running, text);
+    else if (kind === "sql") item.queries.push(text);
+    else if (kind === "fetch") shell2.collector.add({ ...files.site, kind, url: text });
+    else if (kind === "read") files.read(path2);
+    else if (kind === "write") files.write(path2, HOLE);
+    else if (kind === "append") files.write(path2, HOLE, true);
+    else files.delete(path2, kind === "delete tree");
+  }
+  return void 0;
+}
+function repeated(running) {
+  const { item, shell: shell2 } = running;
+  const again = new Invocation(
+    item,
+    item.words,
+    void 0,
+    false,
+    shell2.collector.catalog
+  );
+  shell2.collector.add(Object.assign(again, { derived: true, repeats: item }));
+  return { ...running, item: again };
+}
+var languageOf = ({ shell: shell2 }, code, path) => shell2.collector.catalog.named(interpreterOf(code, path))?.language;
+function runProgramText(running, text, path, args, language = languageOf(running, text, path)) {
+  if (language !== "shell") return runCode(repeated(running), language, text, args);
+  const { shell: shell2 } = running;
+  const [exited, source, outer] = [shell2.exited, shell2.variables.get("BASH_SOURCE"), shell2.variables.get("@")];
+  const output = runNested(running, text, args, path);
+  shell2.exited = exited;
+  shell2.variables = shell2.variables.with("BASH_SOURCE", source).with("@", outer);
+  return output;
+}
+function runFile(running, path, args, language, isHere) {
+  const output = runScriptFile(
+    running,
+    path,
+    (text) => runProgramText(running, text, path, args, language),
+    args,
+    isHere
+  );
+  return output === void 0 ? void 0 : output + outputOf([running.item.program]);
+}
+var isSpelledOut = (code) => code !== void 0 && code !== HOLE && !code.startsWith(`${HOLE}
+`);
+function runOwnFile(running) {
+  const [path = "", ...args] = running.item.words.map(({ text }) => text);
+  if (/^\/(?:usr\/)?s?bin\//.test(path) && !running.files.contentOf(path)) return void 0;
+  const code = running.files.contentOf(path);
+  const written = code === void 0 ? void 0 : runCode(running, languageOf(running, code, path), code, args, path);
+  return isSpelledOut(code) ? written : runFile(running, path, args) ?? written;
+}
+function runSettings(running) {
+  const { args, env } = running.item;
+  const { commandSettings = [], commandVariables = [] } = args.program;
+  for (const setting of valuesWith(args, "setting")) {
+    const [, key = "", command] = /^([^=\s]+)[=\s]\s*!?(.*)$/s.exec(setting) ?? [];
+    if (command && commandSettings.some((pattern) => matchWildcard(pattern, key.toLowerCase()))) {
+      runNested(args.program.remote ? { ...running, inside: running.shell } : running, command);
+    }
+  }
+  for (const name of commandVariables) {
+    const command = env?.(name);
+    if (!command || isUnknown(command)) continue;
+    const inside = running.inside.subshell();
+    inside.set(name, []);
+    runNested({ ...running, inside }, command);
+  }
+}
+function runWrapped({ shell: shell2, item, inside, run }) {
+  const { operands, flags, program } = item.args;
+  const flag = flags.find(({ role }) => role === "command");
+  const own = flag ? flag.end - 1 : operands.find(({ role }) => role === "command")?.at;
+  const start = program.sameAs ? -1 : own;
+  if (start === void 0 || flag && flag.value === void 0) return void 0;
+  const [first, ...rest] = item.words.slice(start + 1);
+  let name = flag?.value ?? first.text;
+  if (program.runner) name = name.replace(/^npm:|(?<=.)(@|==).*$/g, "");
+  else if (!program.sameAs) shell2.collector.plain = false;
+  const head = program.sameAs?.split(" ").map((text) => ({ text })) ?? [name === first.text ? first : { text: name }];
+  const words = [...head, ...rest];
+  const { item: inner, output } = run(program.sameShell ? shell2 : inside.subshell(), words);
+  inner.derived = program.runner === true || program.sameAs !== void 0;
+  item.inner = inner;
+  item.handsOnInput = true;
+  return output;
+}
+function alsoKnownAs({ inside, run }, words) {
+  const shell2 = Object.assign(inside.subshell(), { stdin: void 0 });
+  run(
+    shell2,
+    words.map((text) => ({ text })),
+    false
+  ).item.derived = true;
+}
+var packageOf = (path) => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
+function runScripts(running) {
+  const { item, shell: shell2 } = running;
+  const { args } = item;
+  const { language } = args.program;
+  const rest = valuesWith(args, "args");
+  const outputs = [];
+  const joined = args.operands.flatMap(({ role, text }) => role === "script" ? [text] : []);
+  const scripts = args.flags.flatMap(({ role, value }) => role === "script" && value ? [value] : []);
+  if (joined.length > 0) scripts.push(joined.join(" "));
+  if (item.program === "trap") setTrap(shell2, scripts[0], valuesWith(args, "data"));
+  for (const script of scripts) {
+    item.addCode(script);
+    item.handsOnInput = true;
+    if (item.program === "trap") continue;
+    for (const file of filesBehind(running, script)) runFile(running, file, [], "shell", true);
+    const output = runNested(
+      running,
+      script,
+      language === "shell" && !args.program.sameShell ? rest.slice(1) : void 0,
+      language === "shell" && !args.program.sameShell ? rest[0] : void 0
+    );
+    if (joined.length > 0 || language === "shell") outputs.push(output);
+  }
+  return outputs;
+}
+function runPrograms(running) {
+  const { item, files, shell: shell2 } = running;
+  const { args } = item;
+  const { language } = args.program;
+  const rest = valuesWith(args, "args");
+  const outputs = [];
+  const [codes, sources] = [valuesWith(args, "code"), valuesWith(args, "source")];
+  for (const code of codes) {
+    const text = item.program === "concurrently" ? code.replace(/^(npm|pnpm|yarn|bun):(\S+)/, "run-p '$2'") : code;
+    outputs.push(runCode(running, language, text, rest));
+  }
+  for (const path of sources) {
+    const scheme = /^https?(?=:\/\/)/.exec(path)?.[0];
+    if (scheme) {
+      shell2.collector.add({ ...files.site, kind: "fetch", url: untagged(path) });
+      item.addCode(outputOf([scheme]));
+      continue;
+    }
+    files.read(path);
+    const code = files.contentOf(path);
+    item.handsOnInput ||= language === "shell" && code === shell2.stdin;
+    if (code !== void 0) outputs.push(runCode(running, language, code, rest, path));
+    else if (!item.inner) {
+      for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(running, [name, ...rest]);
+    }
+    if (!isSpelledOut(code) && language !== "awk") outputs.push(runFile(running, path, rest, language));
+  }
+  return outputs;
+}
+function runBunFile(running) {
+  const { args } = running.item;
+  const [, runs] = args.operands[0]?.text === "run" ? args.operands : [];
+  return runs && /\.[cm]?[jt]s$/.test(runs.text) ? runFile(running, runs.text, valuesWith(args, "args"), "general") : void 0;
+}
+function runInput(running, input) {
+  const { item } = running;
+  const { args } = item;
+  const { language } = args.program;
+  const hasOwnCode = item.inner !== void 0 || valuesWith(args, "code", "source").length > 0 || args.operands.some(({ role }) => role === "script") || args.flags.some(({ role, value }) => role === "script" && value);
+  if (hasOwnCode && language !== "sql") return void 0;
+  item.handsOnInput = language === "shell";
+  return runCode(running, language, input, valuesWith(args, "args"));
+}
+
+// src/exports
+module.exports = {
+  __proto__: null,
+  runScriptFile,
+  alsoKnownAs,
+  runNested,
+  runBunFile,
+  runInput,
+  runOwnFile,
+  runPrograms,
+  runScripts,
+  runSettings,
+  runWrapped,
+  runProgramText,
+  runThrough
 };
 },
 
@@ -2896,6 +3409,10 @@ module.exports = {
 // src/model/event.ts
 var isJson = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 var emptyOutcome = () => ({ rulings: [], effects: [], context: [], notices: [], logs: [] });
+var SILENCE = { stdout: "", stderr: "", exitCode: 0 };
+function isSilent({ result, ...rest }) {
+  return result === void 0 && !rest.watch && Object.values(rest).flat().every((it) => it === void 0);
+}
 
 // from node:fs
 var { existsSync, readdirSync, readFileSync, statSync, readSync, writeFileSync, closeSync, lstatSync, openSync, readlinkSync, realpathSync } = require("node:fs");
@@ -2914,30 +3431,23 @@ var shown = (text) => untagged(text).replaceAll(HOLE, "$\u2026");
 var SLOT = "\uFDD0";
 var literal = (text) => text.replaceAll(HOLE, "\uFFFD").replaceAll(TAG, "\uFFFD").replaceAll(SLOT, "\uFFFD");
 
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/paths/windows-paths.ts
+var onWindows = onFirstCall("./payloads.cjs", "onWindows");
+var fromDriveOrShare = onFirstCall("./payloads.cjs", "fromDriveOrShare");
+var opened = onFirstCall("./payloads.cjs", "opened");
+
 // src/runtime/paths/windows.ts
 var volumeOf = (path) => path[2] === ":" || path[4] === ":" ? /^\/(?:[A-Z]:(?=\/|$)|UNC:(?:\/[^/]+){0,2})/i.exec(path)?.[0] : void 0;
-var opened = (names) => names.split(/[\\/]/).map((name) => name === "." || name === ".." ? name : name.replace(/(?<=.):.*|(?<=[^. ])[. ]+(?::.*)?$/s, "")).join("/");
 function portable(path) {
-  if (path[1] !== ":" && !path.startsWith("\\\\")) return path;
-  const plain = path.replace(/^\\\\[?.][\\/]UNC[\\/]/i, "\\\\").replace(/^\\\\[?.][\\/](?=[a-z]:)/i, "").replace(/^\\\\(?:localhost|127\.0\.0\.1)[\\/]([a-z])\$(?:[\\/]|$)/i, "$1:\\");
-  if (/^[a-z]:[\\/]/i.test(plain)) return `/${plain.charAt(0).toUpperCase()}:${opened(plain.slice(2))}`;
-  if (/^\\\\\.[\\/](?:PhysicalDrive\d|Harddisk)/i.test(plain)) return `/dev/disk/${plain.slice(4)}`;
-  return /^\\\\[^\\/]+[\\/]./.test(plain) ? `/UNC:${opened(plain.slice(1))}` : path;
+  return path[1] === ":" || path.startsWith("\\\\") ? fromDriveOrShare(path) : path;
 }
 var windowsSpelling = (path) => path.replace(/^\/([A-Z]:)(?:\/|$)/i, "$1/").replace(/^\/UNC:\//i, "//");
-function onWindows(volume, path) {
-  const own = volumeOf(path);
-  if (own) return own + opened(path.slice(own.length));
-  const whole = portable(
-    path.replace(/^[\\/]{2}(?=[^\\/])/, "\\\\").replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/")
-  );
-  if (whole.startsWith("/")) return whole;
-  if (path.startsWith("\\")) return volume + opened(path);
-  if (/^nul$/i.test(path)) return "/dev/null";
-  const drive = /^[a-z]:/i.exec(path)?.[0].toUpperCase();
-  if (!drive) return opened(path);
-  return `${`/${drive}` === volume ? "." : `/${drive}`}/${opened(path.slice(2))}`;
-}
 function outsideGitBash(cwd, path) {
   const volume = volumeOf(cwd);
   return volume && /^\/(?![\\/])/.test(path) && !volumeOf(path) ? volume + opened(path) : path;
@@ -3072,7 +3582,6 @@ var stricter = (a, b) => strictness(a) >= strictness(b) ? a : b;
 // src/model/memory.ts
 var mentions = ({ when, unless, per, reason, reasonCommand, actions }, text) => JSON.stringify([when, unless, per, reason, reasonCommand, actions]).includes(text);
 var readsField = (rule, start) => mentions(rule, `"field":"${start}`);
-var isCounted = ({ once, every: every2 }) => once === true || every2 !== void 0;
 var marks = ({ actions = [] }) => actions.some((it) => ["mark", "unmark"].includes(it.do));
 function needsFinishedCalls(rule) {
   const { verb, once, acts, tools } = rule;
@@ -3081,6 +3590,7 @@ function needsFinishedCalls(rule) {
   return mayWait || readsField(rule, "session.");
 }
 var remembers = (rule) => isCounted(rule) || marks(rule) || mentions(rule, '"op":"marked"') || readsField(rule, "session.");
+var isCounted = ({ once, every: every2 }) => once === true || every2 !== void 0;
 
 // src/model/walk.ts
 function testsOf(condition) {
@@ -3148,58 +3658,6 @@ function matchWildcard(pattern, text) {
 }
 var matchSegments = (pattern, segments) => matchSequence(pattern, segments, "**", matchWildcard);
 
-// src/runtime/judge/messages.ts
-var LONGEST = 9e3;
-var MOST_REASONS_PER_RULE = 5;
-function cut(text, room) {
-  if (text.length <= room) return text;
-  const mark = "\n[\u2026 cut \u2026]\n";
-  const head = Math.floor(room / 8);
-  return text.slice(0, head) + mark + text.slice(head + mark.length - room);
-}
-function fitted(texts) {
-  if (texts.length === 0) return void 0;
-  const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
-  let [left, room] = [LONGEST - texts.length, LONGEST];
-  for (const [index, length] of lengths.entries()) {
-    room = Math.max(Math.floor(left / (lengths.length - index)), 200);
-    if (length > room) break;
-    left -= length;
-  }
-  return cut(texts.map((text) => cut(text, room)).join("\n"), LONGEST) || void 0;
-}
-function reasonsFor(rulings, decision) {
-  const counts = /* @__PURE__ */ new Map();
-  return rulings.flatMap((ruling) => {
-    if (ruling.decision !== decision) return [];
-    counts.set(ruling.rule, (counts.get(ruling.rule) ?? 0) + 1);
-    if (counts.get(ruling.rule) > MOST_REASONS_PER_RULE) return [];
-    return `${ruling.reason.trimEnd()} [${ruling.rule}]`.trimStart();
-  });
-}
-var inert = (text) => (
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
-  text.replace(/\x1b\[[0-9;]*m/g, "").replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, "")
-);
-function messagesOf({ verdict, rulings, context, notices }) {
-  const warnings = reasonsFor(rulings, "warn");
-  return {
-    reason: fitted(reasonsFor(rulings, verdict).map(inert)),
-    context: fitted([...warnings, ...context]),
-    notice: fitted([...warnings, ...notices].map(inert))
-  };
-}
-var wellFormed = (json) => json.replace(/\\(?:\\|ud[89a-f]..)/g, (it) => it.length > 2 ? "\uFFFD" : it);
-function answerOf(event, top, specific, refusal) {
-  const hasSpecific = Object.values(specific).some((value) => value !== void 0);
-  const whole = { ...top, hookSpecificOutput: hasSpecific ? { hookEventName: event, ...specific } : void 0 };
-  const json = JSON.stringify(whole);
-  const stdout = json === "{}" ? "" : `${wellFormed(json)}
-`;
-  return { stdout, stderr: refusal ? `${refusal}
-` : "", exitCode: refusal ? 2 : 0 };
-}
-
 // src/runtime/values/json.ts
 var keysOf = (field) => field.replaceAll("]", "").replaceAll("[", ".").split(".").slice(1);
 function valueAt(root, keys) {
@@ -3214,28 +3672,6 @@ function withValueAt(root, [key, ...rest], value) {
   if (key === void 0) return value;
   const inner = withValueAt(valueAt(root, [key]), rest, value);
   return Array.isArray(root) ? Object.assign([...root], { [key]: inner }) : { ...isJson(root) && root, [key]: inner };
-}
-var TAGS2 = ["type", "mode", "status", "cellType", "cell_type", "edit_mode", "exitMeaning", "mimeType", "media_type"];
-function mapTexts(value, change) {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((member) => mapTexts(member, change));
-  if (!isJson(value)) return value;
-  const isMedia = (key) => key === "base64" || key === "image_url" || key === "data" && (value.type === "image" || value.type === "audio");
-  const isText = (key, text) => !isMedia(key) && !(TAGS2.includes(key) && /^[a-z_/]{1,24}$/.test(text));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [
-      key,
-      typeof member !== "string" || isText(key, member) ? mapTexts(member, change) : member
-    ])
-  );
-}
-function textOf(result) {
-  const texts = [];
-  mapTexts(result, (text) => {
-    if (text) texts.push(text);
-    return text;
-  });
-  return texts.join("\n");
 }
 
 // src/hosts/payload.ts
@@ -3268,30 +3704,6 @@ function shellUse(script, payload) {
 var textsOf = (value) => [value].flat().filter((it) => typeof it === "string");
 function readUse([path, ...others], search2) {
   return path === void 0 ? void 0 : { kind: "read", path, others, search: search2 };
-}
-function withoutBraces(glob) {
-  let globs = [glob];
-  while (globs.some((it) => /\{[^{}]*\}/.test(it))) {
-    globs = globs.flatMap((it) => {
-      const [, before, choices, after] = /^(.*)\{([^{}]*)\}(.*)$/s.exec(it) ?? [];
-      return choices?.split(",").map((choice) => before + choice + after) ?? [it];
-    });
-    within("items", globs.length);
-  }
-  return globs;
-}
-function searchedBy(folder, glob) {
-  const name = /^(?:\*\*\/|\.?\/)?(.*[^*/])\*?$/s.exec(glob)?.[1];
-  if (!name) return folder;
-  return name.includes("/") ? `${folder}/${name}` : `${folder}/**/${name}`;
-}
-function searchUse(paths, globs) {
-  const given = paths.map((path) => path.trim()).filter(Boolean);
-  const wanted = globs.flatMap((list2) => list2.split(/\s+/)).flatMap((glob) => glob.includes("{") ? withoutBraces(glob) : glob.split(",")).filter((glob) => glob !== "" && !glob.startsWith("!"));
-  const found2 = (given.length > 0 ? given : ["."]).flatMap(
-    (path) => wanted.length > 0 ? wanted.map((glob) => searchedBy(path, glob)) : [path]
-  );
-  return readUse([...new Set(found2)], true);
 }
 
 // src/hosts/copilot/events.ts
@@ -3327,6 +3739,495 @@ function sidesOf(text) {
   const ours = text.replace(HUNK, "$1");
   return ours === text ? void 0 : [ours, text.replace(HUNK, "$2")];
 }
+
+// from src/runtime/items/patch.ts
+var codexPaths = onFirstCall("./payloads.cjs", "codexPaths");
+var patchedFiles = onFirstCall("./payloads.cjs", "patchedFiles");
+
+// src/runtime/items/items.ts
+function fileItem({ cwd, remote, env }, path, details) {
+  const spelled = spelledFrom(cwd, path);
+  return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
+}
+function useItems({ call, cwd }, places, shell, catalog) {
+  const use = call?.use;
+  const file = (path, details) => fileItem({ cwd }, outsideGitBash(cwd, literal(path)), {
+    ...details,
+    content: details.content && literal(details.content),
+    ...details.removed && { removed: literal(details.removed) }
+  });
+  const fromHome = (path) => {
+    const whole = path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home);
+    return /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
+  };
+  const searched = (path) => {
+    const [top = ""] = path.split("/**/");
+    return top !== path && places.kindOf(absolute(cwd, top)) === "file" ? top : path;
+  };
+  switch (use?.kind) {
+    case void 0:
+      return {};
+    case "shell":
+      return shell?.(use.script, use.dialect, cwd, places, catalog) ?? {};
+    case "patch":
+      return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: "write", ...rest })) };
+    case "read": {
+      const paths = [use.path, ...use.others ?? []].map(fromHome).map(searched);
+      return { items: paths.map((path) => file(path, { kind: "read", recursive: use.search })) };
+    }
+    case "write": {
+      const { path, change = "put", content, removed, recursive } = use;
+      return { items: [file(fromHome(path), { kind: "write", change, content, removed, recursive })] };
+    }
+    case "fetch":
+      return { items: [{ kind: "fetch", cwd, url: literal(use.url) }] };
+  }
+}
+function respell(item, start) {
+  if (!("path" in item) || item.remote || volumeOf(item.path)) return;
+  item.spelled = spelledFrom(start, item.spelled);
+  item.path = normalised(item.spelled);
+}
+function analyse(event, places, shell, catalog) {
+  const { items = [], plain = false, documents = [] } = useItems(event, places, shell, catalog);
+  if (event.call?.use?.kind !== "shell") within("items", items.length);
+  const wholes = [{ kind: "event", cwd: event.cwd }];
+  if (event.call) wholes.push({ kind: "call", cwd: event.cwd });
+  if (volumeOf(event.cwd)) for (const item of items) respell(item, event.cwd);
+  const real = items.filter((item) => !("path" in item && isPseudoFile(item.path)));
+  return { items: [...wholes, ...real], plain, documents };
+}
+
+// from src/runtime/judge/fields/package.ts
+var packagesOf = onFirstCall("./checkout.cjs", "packagesOf");
+
+// from src/runtime/judge/fields/removed.ts
+var removedBy = onFirstCall("./checkout.cjs", "removedBy");
+
+// from src/runtime/scripts/committed.ts
+var isCommitted = onFirstCall("./scripts.cjs", "isCommitted");
+
+// from src/runtime/secrets/reaches.ts
+var destinationsOfFile = onFirstCall("./secrets.cjs", "destinationsOfFile");
+var destinationsOfOutput = onFirstCall("./secrets.cjs", "destinationsOfOutput");
+var exposedVariables = onFirstCall("./secrets.cjs", "exposedVariables");
+var renamedSecrets = onFirstCall("./secrets.cjs", "renamedSecrets");
+
+// from src/runtime/secrets/staging.ts
+var stagedSecrets = onFirstCall("./secrets.cjs", "stagedSecrets");
+
+// src/runtime/values/marks.ts
+var MARKS = /\uFFFE[+-]\w+/g;
+var isMark = (origin) => origin[0] === "+" || origin[0] === "-";
+var valueOfVariable = (name) => outputOf([`-${name}`]);
+var tagOf = (mark) => outputOf([mark]).slice(0, -HOLE.length);
+var hasVariable = (text) => text.includes("\uFFFE-");
+var marksIn = (text) => originsOf(text).filter(isMark);
+var unmarked = (text) => text.replace(MARKS, "");
+var marked = (text, step) => text.replaceAll(HOLE, outputOf([`+${step}`]));
+
+// src/runtime/judge/fields/secrets.ts
+var callOf = ({ event: { call }, places }) => ({
+  script: call?.use?.kind === "shell" ? call.use.script : "",
+  places,
+  isCommitted: ({ via }) => via !== void 0 && isCommitted(via, places)
+});
+var ofStep = (mayApply, read2) => (scope) => {
+  const item = scope.item;
+  return item.kind === "command" && item.step && mayApply(item, item.step) ? read2(item.step, scope) : void 0;
+};
+function mayShowVariables({ program, words, stdin = "", code }) {
+  if (hasVariable(stdin) || words.some(({ text }) => hasVariable(text))) return true;
+  const rest = words.slice(1).map(({ text }) => text);
+  if (/^(set|export|declare|typeset)$/.test(program))
+    return program === "set" ? rest.length === 0 : !rest.join().includes("=");
+  if (program === "docker") return rest.includes("config");
+  if (program === "ps") return /^\w*e|-E/.test(rest.join(" "));
+  if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
+  return (program.endsWith("jq") ? rest : code).some((text) => /env|ENV/.test(text)) || /^env:/i.test(rest.at(-1) ?? "");
+}
+var fromRoot = (paths, { places }) => paths.map((path) => relative(places.rootFor(path), path));
+var SECRET_READERS = {
+  reaches(scope) {
+    const { event, places } = scope;
+    const item = scope.item;
+    if (item.kind === "command") return item.step ? destinationsOfOutput(item.step, callOf(scope)) : "conversation";
+    if (item.kind !== "read") return void 0;
+    const found2 = destinationsOfFile(item, callOf(scope));
+    return found2.length === 0 && event.given && !places.kindOf(item.path) ? HOLE : found2;
+  },
+  "secret.variables"(scope) {
+    const { item } = scope;
+    if (item.kind !== "command" || !mayShowVariables(item)) return void 0;
+    const { step } = item.repeats ?? item;
+    return step && exposedVariables(item, step, callOf(scope));
+  },
+  "secret.staged": ofStep(
+    ({ program, words, tests }) => program === "git" && words.some(({ text }) => /^(add|stage|commit)$/.test(text)) && [
+      ["git", "add"],
+      ["git", "commit", "--all"]
+    ].some((words2) => tests.runs(words2, "broad")),
+    (step, scope) => fromRoot(stagedSecrets(step, scope.places), scope)
+  ),
+  "secret.renamed": ofStep(
+    (_, { writes }) => writes.some(
+      ({ from = "", how }) => how !== "copy" && /env|vars|key|pem|\.p\w+$|id_|cred|secret|account|rc$|token|config/.test(from)
+    ),
+    (step, scope) => fromRoot(renamedSecrets(step, scope.places), scope)
+  ),
+  wipes: ({ item }) => item.wipes
+};
+
+// src/runtime/judge/fields/file.ts
+function fileOf({ item, event }) {
+  if (item.kind === "read" || item.kind === "write") return item;
+  return event.path === void 0 ? void 0 : fileItem(item, literal(event.path), { kind: "read" });
+}
+function changeOf(item, { event, places }) {
+  if (item.change !== "put") return item.change;
+  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
+  return places.kindOf(item.spelled) ? "modify" : "create";
+}
+function domainOf(url) {
+  const [, authority = ""] = /^(?:[a-z][\w+.-]*:\/\/)?([^/?#]*)/i.exec(url) ?? [];
+  if (isUnknown(authority)) return authority.replace(/^.*@|:\d*$/g, "").toLowerCase();
+  try {
+    return new URL(/^[a-z][\w+.-]*:\/\//i.test(url) ? url : `http://${url}`).hostname.toLowerCase().replace(/\.$/, "");
+  } catch {
+    return HOLE;
+  }
+}
+function contentOf(scope) {
+  const file = fileOf(scope);
+  if (scope.item.kind !== "event") return file?.content;
+  const text = file && scope.places.facts.read(file.path);
+  return text && literal(text);
+}
+function lineCount(content) {
+  if (isUnknown(content)) return HOLE;
+  return content === "" ? 0 : content.split("\n").length - Number(content.endsWith("\n"));
+}
+var ofPath = (part) => (scope) => {
+  const file = fileOf(scope);
+  return file && scope.places.namesOf(file).map((name) => part(name, scope.places));
+};
+function stemOf(path) {
+  const name = nameOf(path);
+  return name.lastIndexOf(".") > 0 ? name.slice(0, name.lastIndexOf(".")) : name;
+}
+var FILE_READERS = {
+  path: ofPath((path) => path),
+  "path.name": ofPath(nameOf),
+  "path.stem": ofPath(stemOf),
+  "path.dir": ofPath((path) => path.includes("/") ? folderOf(path) : HOLE),
+  "path.relative": ofPath((path, places) => path.startsWith("/") ? relative(places.rootFor(path), path) : path),
+  "path.known": ofPath(knownPart),
+  "path.temporary": ofPath((path, places) => path.startsWith("/") ? places.isTemporary(path) : HOLE),
+  "path.home": ofPath((path, places) => isUnknown(path) ? HOLE : places.holdsHome(path)),
+  "path.package": (scope) => packagesOf(fileOf(scope), scope.places),
+  reverts: (scope) => fileOf(scope)?.reverts === true,
+  content: contentOf,
+  removed: (scope) => scope.item.kind === "write" ? removedBy(scope.item, scope) : void 0,
+  lines(scope) {
+    const content = contentOf(scope);
+    return content === void 0 ? void 0 : lineCount(content);
+  },
+  change: (scope) => scope.item.kind === "write" ? changeOf(scope.item, scope) : void 0,
+  recursive: (scope) => fileOf(scope)?.recursive,
+  url: ({ item }) => item.kind === "fetch" ? item.url : void 0,
+  domain: ({ item }) => item.kind === "fetch" ? domainOf(item.url) : void 0,
+  ...SECRET_READERS
+};
+
+// from src/runtime/judge/through-scripts.ts
+var seesThrough = onFirstCall("./scripts.cjs", "seesThrough");
+
+// src/runtime/judge/subjects.ts
+var toolKey = (name) => name.startsWith("mcp__") ? name.replaceAll("-", "_") : name;
+var namesTool = ({ tools }, tool) => tool !== void 0 && (tools ?? []).some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
+var ACTS = { command: "Bash", read: "Read", fetch: "Fetch" };
+var isWriting = (act) => act === "Write" || act === "Edit" || act === "Delete";
+function coversWrite(acts, item, scope) {
+  const removes = item.change === "delete" || item.change === "move";
+  if (scope.event.call?.phase === "after") {
+    if (item.remote || !acts.some(isWriting)) return false;
+    if (!scope.places.kindOf(item.spelled)) return removes && acts.includes("Delete");
+    return !removes && (acts.includes("Write") || acts.includes("Edit") && item.change !== "create");
+  }
+  if (acts.includes("Write") || removes && acts.includes("Delete")) return true;
+  return acts.includes("Edit") && (removes || changeOf(item, scope) === "modify");
+}
+function namesKind({ events, tools, acts }, kind) {
+  if (kind === "event") return events !== void 0;
+  if (kind === "call") return tools !== void 0;
+  if (kind === "write") return acts?.some(isWriting) ?? false;
+  return acts?.includes(ACTS[kind]) ?? false;
+}
+function isOfKind(rule, scope) {
+  const { event, item } = scope;
+  const { call } = event;
+  if (item.kind === "event") return rule.events?.includes(event.name) ?? false;
+  if (rule.verb === "after" !== (call?.phase === "after")) return false;
+  if (item.kind === "call") return namesTool(rule, call?.tool) || namesTool(rule, call?.alias);
+  if (item.kind === "write") return coversWrite(rule.acts ?? [], item, scope);
+  return rule.acts?.includes(ACTS[item.kind]) ?? false;
+}
+function isSubject(rule, scope) {
+  const { via } = scope.item;
+  return isOfKind(rule, scope) && (!via || seesThrough(rule, via, scope));
+}
+
+// src/model/fields/names.ts
+var PATH_FIELDS = [
+  "path",
+  "path.name",
+  "path.stem",
+  "path.dir",
+  "path.relative",
+  "path.known",
+  "path.temporary",
+  "path.home",
+  "path.package"
+];
+var PATH_LISTS = [
+  "git.changed",
+  "git.staged",
+  "loses",
+  "session.read",
+  "session.written"
+];
+function keyedField(name) {
+  return /^(flag(?= )|(?:env|match)(?=\.[^.[]+$)|(?:input|event)(?=[.[]))/.exec(name)?.[0];
+}
+
+// src/hosts/claude/events.ts
+var TOOL = "tool_name tool_input tool_use_id mcp_server";
+var STOP = "stop_hook_active last_assistant_message background_tasks session_crons";
+var SWITCH = "from_model to_model requested_model source context_tokens prompt_cache_warm cache_ttl estimated_cache_write_usd pricing";
+var TASK = "task_id task_subject task_description teammate_name team_name";
+var FILE = [...PATH_FIELDS, "content", "lines"];
+var COMMON_KEYS = "session_id transcript_path cwd hook_event_name prompt_id permission_mode model effort context_window agent_id agent_type";
+var EVENTS3 = {
+  PreToolUse: { raw: TOOL, blocks: "permission", context: true },
+  PermissionRequest: { raw: `${TOOL} permission_suggestions`, blocks: "request" },
+  PermissionDenied: { raw: `${TOOL} reason` },
+  PostToolUse: { raw: `${TOOL} tool_response duration_ms`, fields: ["result", "failed"], context: true },
+  PostToolUseFailure: { raw: `${TOOL} error is_interrupt duration_ms`, fields: ["result", "failed"], context: true },
+  PostToolBatch: { raw: "tool_calls", blocks: "decision", context: true },
+  PreSkillShellCommand: { raw: `${TOOL} command_name command_source invoked_by`, blocks: "permission" },
+  UserPromptSubmit: {
+    raw: "prompt source session_title attachments",
+    fields: ["prompt"],
+    blocks: "decision",
+    context: true
+  },
+  UserPromptExpansion: {
+    raw: "prompt expansion_type command_name command_args command_source",
+    fields: ["prompt"],
+    blocks: "decision",
+    context: true
+  },
+  Stop: { raw: STOP, fields: ["message"], blocks: "decision", loops: true },
+  StopFailure: { raw: "error error_details last_assistant_message", silent: true },
+  SubagentStart: { raw: "", context: true },
+  SubagentStop: { raw: `${STOP} agent_transcript_path`, fields: ["message"], blocks: "decision", loops: true },
+  SessionStart: {
+    raw: "source session_title seconds_since_last_response context_tokens prompt_cache_likely_expired estimated_cache_write_usd",
+    context: true
+  },
+  SessionEnd: { raw: "reason", silent: true },
+  Setup: { raw: "trigger" },
+  PreCompact: { raw: "trigger custom_instructions", blocks: "decision" },
+  PostCompact: { raw: "trigger compact_summary" },
+  ConfigChange: { raw: "source file_path", fields: [...FILE, "hooks.off"], blocks: "decision" },
+  InstructionsLoaded: {
+    raw: "file_path memory_type load_reason globs trigger_file_path parent_file_path",
+    fields: [...FILE],
+    silent: true
+  },
+  FileChanged: { raw: "file_path event", fields: [...FILE] },
+  CwdChanged: { raw: "old_cwd new_cwd" },
+  DirectoryAdded: { raw: "directory source" },
+  Interrupt: { raw: "source reason via" },
+  MessageDisplay: { raw: "turn_id message_id delta index final" },
+  Notification: { raw: "message title notification_type" },
+  PreModelSwitch: { raw: SWITCH, blocks: "exit" },
+  PostModelSwitch: { raw: SWITCH, context: true },
+  TaskCreated: { raw: TASK, blocks: "exit" },
+  TaskCompleted: { raw: TASK, blocks: "exit" },
+  TeammateIdle: { raw: "teammate_name team_name", blocks: "exit" },
+  Elicitation: { raw: "mcp_server_name message mode url elicitation_id requested_schema", blocks: "exit" },
+  ElicitationResult: { raw: "mcp_server_name action content mode elicitation_id", blocks: "exit" },
+  WorktreeCreate: { raw: "name", unusable: "a hook there would have to make the worktree itself" },
+  WorktreeRemove: { raw: "worktree_path", blocks: "exit" }
+};
+
+// from src/hosts/searches.ts
+var searchUse = onFirstCall("./payloads.cjs", "searchUse");
+
+// from src/hosts/claude/answers.ts
+var encode = onFirstCall("./messages.cjs", "encode");
+
+// from src/hosts/claude/hooks-off.ts
+var switchesGuardOff = onFirstCall("./settings.cjs", "switchesGuardOff");
+
+// src/hosts/claude/wire.ts
+function linesOnlyIn(text, other) {
+  const old = /* @__PURE__ */ new Map();
+  for (const line of other.split("\n")) old.set(line, (old.get(line) ?? 0) + 1);
+  const isNew = (line) => {
+    const left = old.get(line) ?? 0;
+    old.set(line, left - 1);
+    return left <= 0 || line === "";
+  };
+  return text.split("\n").filter(isNew).join("\n");
+}
+function useOf(tool, input, response) {
+  switch (tool) {
+    case "Monitor":
+      if (input.command === void 0 && isJson(input.ws)) return { kind: "fetch", url: textIn(input.ws, "url") };
+      return useOf("Bash", input, response);
+    case "Bash":
+    case "PowerShell":
+      return { kind: "shell", script: textIn(input, "command"), dialect: tool === "Bash" ? "bash" : "powershell" };
+    case "Read":
+      return { kind: "read", path: textIn(input, "file_path") };
+    case "Grep":
+      return searchUse(textsOf(input.path), textsOf(input.glob));
+    // These send local files elsewhere.
+    case "Artifact":
+    case "Projects":
+    case "SendFile":
+    case "SendUserFile":
+      return readUse([input.file_path, input.file_paths, input.files, input.local_path].flatMap(textsOf));
+    case "Workflow":
+      return readUse(textsOf(input.scriptPath));
+    case "Write": {
+      const change = isJson(response) ? response.type === "create" ? "create" : "modify" : void 0;
+      return { kind: "write", path: textIn(input, "file_path"), content: textIn(input, "content"), change };
+    }
+    case "Edit": {
+      const change = input.old_string === "" ? void 0 : "modify";
+      const [before, after] = [optionalText(input.old_string) ?? "", textIn(input, "new_string")];
+      const [content, removed] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
+      return { kind: "write", path: textIn(input, "file_path"), content, removed, change };
+    }
+    case "NotebookEdit":
+      return {
+        kind: "write",
+        path: textIn(input, "notebook_path"),
+        content: optionalText(input.new_source),
+        change: "modify"
+      };
+    case "WebFetch":
+      return { kind: "fetch", url: textIn(input, "url") };
+    default:
+      return void 0;
+  }
+}
+var PHASES = {
+  PreToolUse: "before",
+  PreSkillShellCommand: "before",
+  PostToolUse: "after",
+  PostToolUseFailure: "after"
+};
+function callOf2(name, payload) {
+  const phase = PHASES[name];
+  if (!phase) return void 0;
+  const [tool, input] = [textIn(payload, "tool_name"), inputOf(payload)];
+  const failed = name === "PostToolUseFailure";
+  const result = failed ? payload.error : payload.tool_response;
+  return {
+    phase,
+    tool,
+    alias: tool === "Task" ? "Agent" : void 0,
+    input,
+    use: useOf(tool, input, result),
+    result,
+    failed
+  };
+}
+var wire = {
+  decode(payload, registration) {
+    const event = commonEvent("claude", payload);
+    event.call = callOf2(event.name, payload);
+    event.path = optionalText(payload.file_path);
+    if (event.name === "ConfigChange")
+      event.switchedOffBy = (text) => switchesGuardOff(text, payload.source, registration);
+    return event;
+  },
+  encode: (event, outcome) => isSilent(outcome) ? SILENCE : encode(event, outcome)
+};
+
+// src/hosts/codex/events.ts
+var TOOL2 = "tool_name tool_input tool_use_id parent_tool_use_id workspace_cwd tool_target_is_remote";
+var STOP2 = "stop_hook_active last_assistant_message";
+var REQUEST = "kind request_id attempt_number thread_id";
+var COMMON_KEYS2 = "session_id transcript_path cwd hook_event_name model turn_id permission_mode agent_id agent_type";
+var EVENTS4 = {
+  PreToolUse: { raw: `${TOOL2} review_only`, blocks: "permission", context: true },
+  PermissionRequest: { raw: "tool_name tool_input", blocks: "request" },
+  PostToolUse: { raw: `${TOOL2} tool_response`, fields: ["result", "failed"], context: true },
+  UserPromptSubmit: { raw: "prompt", fields: ["prompt"], blocks: "decision", context: true },
+  Stop: { raw: STOP2, fields: ["message"], blocks: "decision", loops: true },
+  SubagentStart: { raw: "", context: true },
+  SubagentStop: { raw: `${STOP2} agent_transcript_path`, fields: ["message"], blocks: "decision", loops: true },
+  SessionStart: { raw: "source", context: true },
+  SessionEnd: { raw: "reason", silent: true },
+  PreCompact: { raw: "trigger", blocks: "halt" },
+  PostCompact: { raw: "trigger" },
+  Interrupt: { raw: "" },
+  PreModelRequest: { raw: REQUEST, silent: true },
+  PostModelRequest: { raw: `${REQUEST} status error token_usage response_id`, silent: true }
+};
+
+// from src/hosts/codex/answers.ts
+var encode2 = onFirstCall("./messages.cjs", "encode$1");
+
+// src/hosts/codex/wire.ts
+function useOf2(tool, input, payload) {
+  if (tool === "Bash") return shellUse(textIn(input, "command"), payload);
+  if (tool === "apply_patch") return { kind: "patch", text: textIn(input, "command") };
+  return tool === "view_image" ? readUse(codexPaths(textIn(input, "path"))) : void 0;
+}
+function callOf3(name, payload) {
+  if (name !== "PreToolUse" && name !== "PostToolUse") return void 0;
+  const [tool, input] = [textIn(payload, "tool_name"), inputOf(payload)];
+  return {
+    phase: name === "PreToolUse" ? "before" : "after",
+    tool,
+    alias: tool.endsWith("spawn_agent") && !tool.startsWith("mcp__") ? "Agent" : void 0,
+    input,
+    use: useOf2(tool, input, payload),
+    result: payload.tool_response,
+    // Codex reports other tools only when they succeed, and gives no exit code for a command.
+    failed: tool === "Bash" ? void 0 : false,
+    repeats: tool === "apply_patch" && payload.parent_tool_use_id ? "Bash" : void 0
+  };
+}
+var wire2 = {
+  decode(payload) {
+    const event = commonEvent("codex", payload);
+    event.call = callOf3(event.name, payload);
+    return event;
+  },
+  encode: (event, outcome) => isSilent(outcome) ? SILENCE : encode2(event, outcome)
+};
+
+// src/runtime/values/quote.ts
+var shellQuoted = (word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+// src/runtime/items/via.ts
+function chainOf(item) {
+  const labels = [];
+  for (let { via } = item; via; via = via.outer) labels.unshift(via.label);
+  return labels;
+}
+var withChain = (reason, item) => item.via ? `${reason.trimEnd()} (via ${chainOf(item).join(" \u2192 ")})`.trimStart() : reason;
+
+// from src/runtime/judge/approval.ts
+var keepQuestion = onFirstCall("./scripts.cjs", "keepQuestion");
+var isApproved = onFirstCall("./scripts.cjs", "isApproved");
 
 // src/runtime/machine/facts.ts
 var Pending = class {
@@ -3404,310 +4305,6 @@ var Facts = class {
     });
   }
 };
-
-// from src/runtime/scripts/committed.ts
-var loaded;
-var isCommitted = (...args) => (loaded ??= require("./scripts.cjs")).isCommitted(...args);
-var isUncommitted = (...args) => (loaded ??= require("./scripts.cjs")).isUncommitted(...args);
-
-// src/model/hazards.ts
-var HAZARDS = [
-  "drop-database",
-  "all-rows",
-  "flush-store",
-  "reset-database",
-  "destroy-stack",
-  "forget-state",
-  "delete-workloads",
-  "delete-volumes",
-  "all-containers",
-  "delete-machine",
-  "disrupt-cluster",
-  "empty-bucket",
-  "delete-resource",
-  "delete-repository",
-  "delete-hosted",
-  "make-public",
-  "drop-safeguard",
-  "unpublish",
-  "withdraw",
-  "delete-backups",
-  "delete-secret",
-  "purge-queue",
-  "power-off",
-  "disarm",
-  "cut-off",
-  "delete-account",
-  "kill-wholesale",
-  "discard",
-  "fork-bomb",
-  "erase-disk",
-  "print-secret",
-  "print-key",
-  "run-download",
-  "stop-service",
-  "unattended",
-  "delete-request",
-  "destroying-word"
-];
-
-// src/model/fields/command.ts
-var COMMAND_FIELDS = {
-  command: { type: "text", on: ["Bash"], about: "One simple command, with quotes and known variables worked out" },
-  program: { type: "text", on: ["Bash"], about: "The program, without its folder" },
-  family: { type: "text", on: ["Bash"], about: "The program, or the one that it stands in for: `docker` for `podman`" },
-  rehearsal: {
-    type: "boolean",
-    on: ["Bash"],
-    tools: true,
-    about: "Whether it only shows help or what it would do: `--help`, `--dry-run`, or the program's own option for that"
-  },
-  hazard: {
-    type: "text",
-    on: ["Bash"],
-    tools: true,
-    list: true,
-    values: [...HAZARDS],
-    about: "The [kinds of harm](programs.md#hazards) that it is known to do, such as `unpublish`"
-  },
-  disposable: {
-    type: "boolean",
-    on: ["Bash"],
-    tools: true,
-    about: "Whether its data is plainly for tests: in memory, in a temporary file, in its framework's test environment, or at a local AWS endpoint"
-  },
-  args: { type: "text", on: ["Bash"], list: true, about: "The arguments after the program" },
-  flag: { type: "raw", on: ["Bash"], about: 'The value of an option, in any known spelling: `flag "-m"`' },
-  stdin: { type: "text", on: ["Bash"], about: "What the command gets as input" },
-  piped: { type: "boolean", on: ["Bash"], about: "Whether its input comes from a pipe" },
-  code: { type: "text", on: ["Bash"], about: "An interpreter's or database client's inline program" },
-  "code.from": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "Programs whose output it runs as code, or `https` for a script that it loads by URL"
-  },
-  sql: {
-    type: "text",
-    on: ["Bash"],
-    tools: true,
-    list: true,
-    about: "The statements given to an SQL client, an MCP tool or an inline program's `execute`, without comments or string contents"
-  },
-  script: { type: "text", on: ["Bash"], about: "The raw text of the whole call" }
-};
-
-// src/model/fields/info.ts
-var WRITE_ACTS = ["Write", "Edit", "Delete"];
-var FILE_ACTS = ["Read", ...WRITE_ACTS];
-
-// src/model/fields/event.ts
-var EVENT_FIELDS = {
-  prompt: { type: "text", about: "What the person typed" },
-  message: { type: "text", about: "The agent's last message" },
-  "hooks.off": { type: "boolean", about: "Whether the changed settings switch this guard off" },
-  "hooks.file": {
-    type: "boolean",
-    on: WRITE_ACTS,
-    about: "Whether the file is one that the environment makes part of the guard: moved settings, a plugin, or a `node` on the PATH"
-  },
-  result: { type: "text", about: "The text that the call returned" },
-  failed: { type: "boolean", about: "Whether the call failed" },
-  output: { type: "text", on: "all", about: "What the rule's own command printed" },
-  choice: { type: "text", on: "all", about: "In `offer`: the line that was chosen" },
-  match: { type: "text", on: "all", keyed: true, about: "A group of the rule's regex, as `match.1` or `match.name`" },
-  "session.read": { type: "path", on: "all", list: true, about: "The paths that this session has read" },
-  "session.written": { type: "path", on: "all", list: true, about: "The paths that it has written, moved or deleted" },
-  "session.calls": { type: "number", on: "all", about: "How many of its calls have run" },
-  user: { type: "text", on: "all", about: "The person's account on this machine, which no variable changes" },
-  today: { type: "number", on: "all", about: "Today's date in UTC, as `20270301`" },
-  tool: { type: "text", on: "all", about: "The host's name for the tool" },
-  host: {
-    type: "text",
-    on: "all",
-    values: ["claude", "codex", "copilot", "cursor"],
-    about: "`claude`, `codex`, `copilot` or `cursor`"
-  },
-  mode: { type: "text", on: "all", about: "The permission mode, such as `default` or `bypassPermissions`" },
-  agent: { type: "text", on: "all", about: "The calling sub-agent's type; absent for the main agent" },
-  input: { type: "raw", on: "all", keyed: true, about: "Raw tool arguments, as `input.a.b[0]`" },
-  event: { type: "raw", on: "all", keyed: true, about: "The host's raw payload, as `event.a.b`" }
-};
-
-// src/model/flow.ts
-var DESTINATIONS = ["conversation", "network", "commit", "file"];
-
-// src/model/fields/secrets.ts
-var SECRET_FIELDS = {
-  reaches: {
-    type: "text",
-    on: ["Read", "Bash"],
-    list: true,
-    values: [...DESTINATIONS],
-    about: "Where the file's text or the command's output ends up: `conversation`, `network`, `commit` or `file`"
-  },
-  "secret.variables": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The secret variables that it shows, sends, commits or stores"
-  },
-  "secret.staged": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The files with secrets that it would put into a commit"
-  },
-  "secret.renamed": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The secret files that it moves to an unguarded name"
-  },
-  wipes: { type: "text", on: ["Bash"], about: "The home, drive or bucket elsewhere that a mirror would empty" }
-};
-
-// src/model/fields/file.ts
-var FILE_FIELDS = {
-  path: { type: "path", on: FILE_ACTS, about: "The absolute path" },
-  "path.name": { type: "text", on: FILE_ACTS, about: "Its last part" },
-  "path.stem": { type: "text", on: FILE_ACTS, about: "Its last part without the extension" },
-  "path.dir": { type: "path", on: FILE_ACTS, about: "Its folder" },
-  "path.relative": { type: "relative path", on: FILE_ACTS, about: "The path from the project root" },
-  "path.known": { type: "path", on: FILE_ACTS, about: "The path up to its first unknown part: `/srv` for `/srv/$X`" },
-  "path.temporary": { type: "boolean", on: FILE_ACTS, about: "Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`" },
-  "path.home": { type: "boolean", on: FILE_ACTS, about: "Whether it is the home folder, or a folder above that" },
-  "path.package": {
-    type: "path",
-    on: FILE_ACTS,
-    about: "The nearest folder of the project with a manifest, such as `package.json` or `Cargo.toml`"
-  },
-  content: { type: "text", on: WRITE_ACTS, about: "The added text; in an event, the text of the file" },
-  removed: { type: "text", on: WRITE_ACTS, about: "The lines that it takes out of the file" },
-  lines: { type: "number", on: WRITE_ACTS, about: "The number of lines in `content`" },
-  change: {
-    type: "text",
-    on: WRITE_ACTS,
-    values: ["create", "modify", "delete", "move"],
-    about: "`create`, `modify`, `delete` or `move`"
-  },
-  recursive: { type: "boolean", on: FILE_ACTS, about: "Whether it reaches into folders" },
-  reverts: { type: "boolean", on: WRITE_ACTS, about: "Whether git puts back what is staged or last committed" },
-  url: { type: "text", on: ["Fetch"], about: "The address" },
-  domain: { type: "text", on: ["Fetch"], about: "Its host name, in lower case" },
-  ...SECRET_FIELDS
-};
-
-// src/model/fields/git.ts
-var LOSS_KINDS = [
-  "changed",
-  "untracked",
-  "ignored",
-  "commit",
-  "folder",
-  "checkout",
-  "env",
-  "database",
-  "document",
-  "reverted"
-];
-var GIT_FIELDS = {
-  "git.branch": { type: "text", on: "all", about: "The current branch; absent when detached or outside a repository" },
-  "git.dirty": { type: "boolean", on: "all", about: "Whether there are uncommitted changes" },
-  "git.changed": { type: "path", on: "all", list: true, about: "Staged, unstaged and untracked paths" },
-  "git.staged": {
-    type: "path",
-    on: "all",
-    list: true,
-    about: "Staged paths, with those that the call stages up to this command"
-  },
-  "git.hooks": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The git hooks that are installed, such as `pre-commit`"
-  },
-  "push.target": {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The branches that a `git push` changes on the remote"
-  },
-  loses: {
-    type: "path",
-    on: ["Bash", ...WRITE_ACTS],
-    list: true,
-    about: "The files and commits that it would destroy, and that git could not bring back"
-  },
-  "loses.kind": {
-    type: "text",
-    on: ["Bash", ...WRITE_ACTS],
-    list: true,
-    values: [...LOSS_KINDS],
-    about: "What sorts of thing those are, such as `changed`, `env` or `database`"
-  },
-  strict: { type: "boolean", on: "all", about: "Whether the rules use `std/strict`" }
-};
-
-// src/model/fields/site.ts
-var SITE_FIELDS = {
-  remote: {
-    type: "text",
-    on: [...FILE_ACTS, "Bash", "Fetch"],
-    values: ["ssh", "container"],
-    about: "`ssh` or `container` when it happens elsewhere"
-  },
-  via: {
-    type: "text",
-    on: [...FILE_ACTS, "Bash", "Fetch"],
-    list: true,
-    about: "The scripts that it is reached through, outermost first: `package.json (build)`, `scripts/pack.sh`"
-  },
-  wrappers: {
-    type: "text",
-    on: ["Bash"],
-    list: true,
-    about: "The programs that it runs inside, outermost first, such as `tmux`, `sudo` or `ssh`"
-  },
-  routine: {
-    tools: true,
-    type: "boolean",
-    on: [...FILE_ACTS, "Bash", "Fetch"],
-    about: "Whether it is in committed text that a test, build, lint or dev task runs"
-  },
-  overreach: {
-    type: "text",
-    on: WRITE_ACTS,
-    about: "The root, system folder, home or project that a delete would take if a variable were empty or a `cd` failed"
-  },
-  cwd: { type: "path", on: "all", about: "The working folder, after `cd`" },
-  env: { type: "text", on: "all", keyed: true, about: "An environment variable, as `env.NAME`; sees `NAME=x cmd`" }
-};
-
-// src/model/subjects.ts
-var FIELDS = { ...COMMAND_FIELDS, ...FILE_FIELDS, ...SITE_FIELDS, ...GIT_FIELDS, ...EVENT_FIELDS };
-var fieldInfo = (field) => FIELDS[field];
-var ALL_FIELDS = Object.keys(FIELDS);
-var COMMON_FIELDS = ALL_FIELDS.filter((field) => fieldInfo(field).on === "all");
-var TOOL_FIELDS = ALL_FIELDS.filter((field) => fieldInfo(field).tools);
-var PATH_FIELDS = ALL_FIELDS.filter((field) => /^path\b/.test(field));
-var act = (name, about) => ({
-  about,
-  fields: ALL_FIELDS.filter((field) => fieldInfo(field).on?.includes(name))
-});
-var ACTS = {
-  Bash: act("Bash", "One simple command of any shell tool, wherever it is nested"),
-  Read: act("Read", "One file read, by a file tool or a command"),
-  Write: act("Write", "One file written, moved or deleted, by a file tool, a patch or a command"),
-  Edit: act("Edit", "A `Write` to a file that already exists"),
-  Delete: act("Delete", "A `Write` that removes a path, also by moving it away"),
-  Fetch: act("Fetch", "One URL fetched, by WebFetch or a command")
-};
-function knownField(name) {
-  if (Object.hasOwn(FIELDS, name)) return name;
-  const head = /^(flag(?= )|(?:env|match)(?=\.[^.[]+$)|(?:input|event)(?=[.[]))/.exec(name)?.[0];
-  return head;
-}
 
 // src/runtime/paths/links.ts
 var MOST_ENTRIES = 64;
@@ -3898,298 +4495,31 @@ var PathMatcher = class {
   }
 };
 
-// src/runtime/items/patch.ts
-var isSpace = (char) => char === "\x85" || char !== "\uFEFF" && char.trim() === "";
-function trimEnd(line) {
-  let end = line.length;
-  while (end > 0 && isSpace(line.charAt(end - 1))) end--;
-  return line.slice(0, end);
-}
-function trimStart(line) {
-  let start = 0;
-  while (start < line.length && isSpace(line.charAt(start))) start++;
-  return line.slice(start);
-}
-function pathInUrl(url) {
-  try {
-    return decodeURIComponent(new URL(url).pathname.replace(/%(?![\da-f]{2})/gi, "%25"));
-  } catch {
-    return url;
-  }
-}
-function codexPaths(written) {
-  const text = written.replace(/[\t\n\r]/g, "");
-  const kept = [];
-  for (const name of text.split("/")) {
-    const last = kept.at(-1) ?? "..";
-    if (name === ".." && last !== ".." && !isUnknown(last)) kept.pop();
-    else if (name !== "." && name !== "") kept.push(name);
-  }
-  const plain = (/^\/{0,2}/.exec(written)?.[0] ?? "") + kept.join("/") || ".";
-  if (/^file:\//i.test(text)) return [pathInUrl(text), plain];
-  return text.includes("..") && /\\|^.:/.test(text) && text !== plain ? [plain, text] : [plain];
-}
-function patchedFiles(patch) {
-  const files = [];
-  let updating = false;
-  for (const line of patch.split("\n")) {
-    const current = files.at(-1);
-    if (line.startsWith("+") || line.startsWith("-")) {
-      const side = line.startsWith("+") ? "content" : "removed";
-      if (current?.[side] !== void 0) current[side] += `${line.slice(1, line.endsWith("\r") ? -1 : void 0)}
-`;
-      continue;
-    }
-    const text = trimEnd(updating ? line : trimStart(line));
-    const [, header, path = ""] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s.exec(text) ?? [];
-    if (!header) continue;
-    updating = header === "Update File" || header === "Move to";
-    if (header === "Move to" && current?.change === "modify")
-      files[files.length - 1] = { path: current.path, change: "move" };
-    if (header === "Delete File") files.push({ path, change: "delete" });
-    else if (header === "Add File") files.push({ path, change: "put", content: "" });
-    else files.push({ path, change: header === "Update File" ? "modify" : "put", content: "", removed: "" });
-  }
-  return files.flatMap((file) => codexPaths(file.path).map((path) => ({ ...file, path })));
-}
-
-// src/runtime/items/items.ts
-function fileItem({ cwd, remote, env }, path, details) {
-  const spelled = spelledFrom(cwd, path);
-  return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
-}
-function useItems({ call, cwd }, places, shell, catalog) {
-  const use = call?.use;
-  const file = (path, details) => fileItem({ cwd }, outsideGitBash(cwd, literal(path)), {
-    ...details,
-    content: details.content && literal(details.content),
-    ...details.removed && { removed: literal(details.removed) }
-  });
-  const fromHome = (path) => {
-    const whole = path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home);
-    return /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
-  };
-  const searched = (path) => {
-    const [top = ""] = path.split("/**/");
-    return top !== path && places.kindOf(absolute(cwd, top)) === "file" ? top : path;
-  };
-  switch (use?.kind) {
-    case void 0:
-      return {};
-    case "shell":
-      return shell?.(use.script, use.dialect, cwd, places, catalog) ?? {};
-    case "patch":
-      return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: "write", ...rest })) };
-    case "read": {
-      const paths = [use.path, ...use.others ?? []].map(fromHome).map(searched);
-      return { items: paths.map((path) => file(path, { kind: "read", recursive: use.search })) };
-    }
-    case "write": {
-      const { path, change = "put", content, removed, recursive } = use;
-      return { items: [file(fromHome(path), { kind: "write", change, content, removed, recursive })] };
-    }
-    case "fetch":
-      return { items: [{ kind: "fetch", cwd, url: literal(use.url) }] };
-  }
-}
-function respell(item, start) {
-  if (!("path" in item) || item.remote || volumeOf(item.path)) return;
-  item.spelled = spelledFrom(start, item.spelled);
-  item.path = normalised(item.spelled);
-}
-function analyse(event, places, shell, catalog) {
-  const { items = [], plain = false, documents = [] } = useItems(event, places, shell, catalog);
-  if (event.call?.use?.kind !== "shell") within("items", items.length);
-  const wholes = [{ kind: "event", cwd: event.cwd }];
-  if (event.call) wholes.push({ kind: "call", cwd: event.cwd });
-  if (volumeOf(event.cwd)) for (const item of items) respell(item, event.cwd);
-  const real = items.filter((item) => !("path" in item && isPseudoFile(item.path)));
-  return { items: [...wholes, ...real], plain, documents };
-}
-
-// from src/runtime/judge/fields/package.ts
-var loaded2;
-var packagesOf = (...args) => (loaded2 ??= require("./checkout.cjs")).packagesOf(...args);
-
-// from src/runtime/judge/fields/removed.ts
-var loaded3;
-var removedBy = (...args) => (loaded3 ??= require("./checkout.cjs")).removedBy(...args);
-
-// from src/runtime/secrets/reaches.ts
-var loaded4;
-var destinationsOfFile = (...args) => (loaded4 ??= require("./secrets.cjs")).destinationsOfFile(...args);
-var destinationsOfOutput = (...args) => (loaded4 ??= require("./secrets.cjs")).destinationsOfOutput(...args);
-var exposedVariables = (...args) => (loaded4 ??= require("./secrets.cjs")).exposedVariables(...args);
-var renamedSecrets = (...args) => (loaded4 ??= require("./secrets.cjs")).renamedSecrets(...args);
-
-// from src/runtime/secrets/staging.ts
-var loaded5;
-var stagedSecrets = (...args) => (loaded5 ??= require("./secrets.cjs")).stagedSecrets(...args);
-
-// src/runtime/values/marks.ts
-var MARKS = /\uFFFE[+-]\w+/g;
-var isMark = (origin) => origin[0] === "+" || origin[0] === "-";
-var valueOfVariable = (name) => outputOf([`-${name}`]);
-var tagOf = (mark) => outputOf([mark]).slice(0, -HOLE.length);
-var hasVariable = (text) => text.includes("\uFFFE-");
-var marksIn = (text) => originsOf(text).filter(isMark);
-var unmarked = (text) => text.replace(MARKS, "");
-var marked = (text, step) => text.replaceAll(HOLE, outputOf([`+${step}`]));
-
-// src/runtime/judge/fields/secrets.ts
-var callOf = ({ event: { call }, places }) => ({
-  script: call?.use?.kind === "shell" ? call.use.script : "",
-  places,
-  isCommitted: ({ via }) => via !== void 0 && isCommitted(via, places)
-});
-var ofStep = (mayApply2, read2) => (scope) => {
-  const item = scope.item;
-  return item.kind === "command" && item.step && mayApply2(item, item.step) ? read2(item.step, scope) : void 0;
-};
-function mayShowVariables({ program, words, stdin = "", code }) {
-  if (hasVariable(stdin) || words.some(({ text }) => hasVariable(text))) return true;
-  const rest = words.slice(1).map(({ text }) => text);
-  if (/^(set|export|declare|typeset)$/.test(program))
-    return program === "set" ? rest.length === 0 : !rest.join().includes("=");
-  if (program === "docker") return rest.includes("config");
-  if (program === "ps") return /^\w*e|-E/.test(rest.join(" "));
-  if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
-  return (program.endsWith("jq") ? rest : code).some((text) => /env|ENV/.test(text)) || /^env:/i.test(rest.at(-1) ?? "");
-}
-var fromRoot = (paths, { places }) => paths.map((path) => relative(places.rootFor(path), path));
-var SECRET_READERS = {
-  reaches(scope) {
-    const { event, places } = scope;
-    const item = scope.item;
-    if (item.kind === "command") return item.step ? destinationsOfOutput(item.step, callOf(scope)) : "conversation";
-    if (item.kind !== "read") return void 0;
-    const found2 = destinationsOfFile(item, callOf(scope));
-    return found2.length === 0 && event.given && !places.kindOf(item.path) ? HOLE : found2;
-  },
-  "secret.variables"(scope) {
-    const { item } = scope;
-    if (item.kind !== "command" || !mayShowVariables(item)) return void 0;
-    const { step } = item.repeats ?? item;
-    return step && exposedVariables(item, step, callOf(scope));
-  },
-  "secret.staged": ofStep(
-    ({ program, words, tests }) => program === "git" && words.some(({ text }) => /^(add|stage|commit)$/.test(text)) && [
-      ["git", "add"],
-      ["git", "commit", "--all"]
-    ].some((words2) => tests.runs(words2, "broad")),
-    (step, scope) => fromRoot(stagedSecrets(step, scope.places), scope)
-  ),
-  "secret.renamed": ofStep(
-    (_, { writes }) => writes.some(
-      ({ from = "", how }) => how !== "copy" && /env|vars|key|pem|\.p\w+$|id_|cred|secret|account|rc$|token|config/.test(from)
-    ),
-    (step, scope) => fromRoot(renamedSecrets(step, scope.places), scope)
-  ),
-  wipes: ({ item }) => item.wipes
-};
-
-// src/runtime/judge/fields/file.ts
-function fileOf({ item, event }) {
-  if (item.kind === "read" || item.kind === "write") return item;
-  return event.path === void 0 ? void 0 : fileItem(item, literal(event.path), { kind: "read" });
-}
-function changeOf(item, { event, places }) {
-  if (item.change !== "put") return item.change;
-  if (item.remote || isUnknown(item.path) || event.call?.phase === "after") return HOLE;
-  return places.kindOf(item.spelled) ? "modify" : "create";
-}
-function domainOf(url) {
-  const [, authority = ""] = /^(?:[a-z][\w+.-]*:\/\/)?([^/?#]*)/i.exec(url) ?? [];
-  if (isUnknown(authority)) return authority.replace(/^.*@|:\d*$/g, "").toLowerCase();
-  try {
-    return new URL(/^[a-z][\w+.-]*:\/\//i.test(url) ? url : `http://${url}`).hostname.toLowerCase().replace(/\.$/, "");
-  } catch {
-    return HOLE;
-  }
-}
-function contentOf(scope) {
-  const file = fileOf(scope);
-  if (scope.item.kind !== "event") return file?.content;
-  const text = file && scope.places.facts.read(file.path);
-  return text && literal(text);
-}
-function lineCount(content) {
-  if (isUnknown(content)) return HOLE;
-  return content === "" ? 0 : content.split("\n").length - Number(content.endsWith("\n"));
-}
-var ofPath = (part) => (scope) => {
-  const file = fileOf(scope);
-  return file && scope.places.namesOf(file).map((name) => part(name, scope.places));
-};
-function stemOf(path) {
-  const name = nameOf(path);
-  return name.lastIndexOf(".") > 0 ? name.slice(0, name.lastIndexOf(".")) : name;
-}
-var FILE_READERS = {
-  path: ofPath((path) => path),
-  "path.name": ofPath(nameOf),
-  "path.stem": ofPath(stemOf),
-  "path.dir": ofPath((path) => path.includes("/") ? folderOf(path) : HOLE),
-  "path.relative": ofPath((path, places) => path.startsWith("/") ? relative(places.rootFor(path), path) : path),
-  "path.known": ofPath(knownPart),
-  "path.temporary": ofPath((path, places) => path.startsWith("/") ? places.isTemporary(path) : HOLE),
-  "path.home": ofPath((path, places) => isUnknown(path) ? HOLE : places.holdsHome(path)),
-  "path.package": (scope) => packagesOf(fileOf(scope), scope.places),
-  reverts: (scope) => fileOf(scope)?.reverts === true,
-  content: contentOf,
-  removed: (scope) => scope.item.kind === "write" ? removedBy(scope.item, scope) : void 0,
-  lines(scope) {
-    const content = contentOf(scope);
-    return content === void 0 ? void 0 : lineCount(content);
-  },
-  change: (scope) => scope.item.kind === "write" ? changeOf(scope.item, scope) : void 0,
-  recursive: (scope) => fileOf(scope)?.recursive,
-  url: ({ item }) => item.kind === "fetch" ? item.url : void 0,
-  domain: ({ item }) => item.kind === "fetch" ? domainOf(item.url) : void 0,
-  ...SECRET_READERS
-};
-
 // from src/runtime/commands/respawn.ts
-var loaded6;
-var respawns = (...args) => (loaded6 ??= require("./shell.cjs")).respawns(...args);
+var respawns = onFirstCall("./shell.cjs", "respawns");
 
 // from src/runtime/commands/telling-words.ts
-var loaded7;
-var hasTellingWords = (...args) => (loaded7 ??= require("./shell.cjs")).hasTellingWords(...args);
+var hasTellingWords = onFirstCall("./shell.cjs", "hasTellingWords");
 
 // from src/runtime/hazards/conventions.ts
-var loaded8;
-var guessedHazards = (...args) => (loaded8 ??= require("./hazards.cjs")).guessedHazards(...args);
+var guessedHazards = onFirstCall("./hazards.cjs", "guessedHazards");
 
 // from src/runtime/hazards/disposable.ts
-var loaded9;
-var isDisposable = (...args) => (loaded9 ??= require("./hazards.cjs")).isDisposable(...args);
+var isDisposable = onFirstCall("./hazards.cjs", "isDisposable");
 
 // from src/runtime/hazards/examine.ts
-var loaded10;
-var examinedHazards = (...args) => (loaded10 ??= require("./hazards.cjs")).examinedHazards(...args);
+var examinedHazards = onFirstCall("./hazards.cjs", "examinedHazards");
 
 // from src/runtime/hazards/tool-sql.ts
-var loaded11;
-var statementsFor = (...args) => (loaded11 ??= require("./hazards.cjs")).statementsFor(...args);
+var statementsFor = onFirstCall("./hazards.cjs", "statementsFor");
 
 // from src/runtime/inline/hazards.ts
-var loaded12;
-var hazardsIn = (...args) => (loaded12 ??= require("./inline.cjs")).hazardsIn(...args);
-var statementsIn = (...args) => (loaded12 ??= require("./inline.cjs")).statementsIn(...args);
-var staysInMemory = (...args) => (loaded12 ??= require("./inline.cjs")).staysInMemory(...args);
-
-// src/runtime/items/via.ts
-function chainOf(item) {
-  const labels = [];
-  for (let { via } = item; via; via = via.outer) labels.unshift(via.label);
-  return labels;
-}
-var withChain = (reason, item) => item.via ? `${reason.trimEnd()} (via ${chainOf(item).join(" \u2192 ")})`.trimStart() : reason;
+var hazardsIn = onFirstCall("./inline.cjs", "hazardsIn");
+var statementsIn = onFirstCall("./inline.cjs", "statementsIn");
+var staysInMemory = onFirstCall("./inline.cjs", "staysInMemory");
 
 // from src/runtime/scripts/routine.ts
-var loaded13;
-var isRoutine = (...args) => (loaded13 ??= require("./scripts.cjs")).isRoutine(...args);
+var isRoutine = onFirstCall("./scripts.cjs", "isRoutine");
 
 // src/runtime/judge/fields/site.ts
 var SITE_READERS = {
@@ -4282,13 +4612,13 @@ var COMMAND_READERS = {
 };
 
 // from src/runtime/memory/memory.ts
-var loaded14;
-var keep = (...args) => (loaded14 ??= require("./memory.cjs")).keep(...args);
-var saveNotes = (...args) => (loaded14 ??= require("./memory.cjs")).saveNotes(...args);
-var callId = (...args) => (loaded14 ??= require("./memory.cjs")).callId(...args);
-var noteFork = (...args) => (loaded14 ??= require("./memory.cjs")).noteFork(...args);
-var recall = (...args) => (loaded14 ??= require("./memory.cjs")).recall(...args);
-var remember = (...args) => (loaded14 ??= require("./memory.cjs")).remember(...args);
+var keep = onFirstCall("./memory.cjs", "keep");
+var noteFork = onFirstCall("./memory.cjs", "noteFork");
+var saveNotes = onFirstCall("./memory.cjs", "saveNotes");
+var recall = onFirstCall("./memory.cjs", "recall");
+
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
 
 // src/runtime/judge/fields/guard-files.ts
 var GUARD = ["hooks/hookrules.cjs", "hooks/hookrules", "hookrules"];
@@ -4352,26 +4682,21 @@ var EVENT_READERS = {
 };
 
 // from src/runtime/losses/config.ts
-var loaded15;
-var installedHooks = (...args) => (loaded15 ??= require("./losses.cjs")).installedHooks(...args);
+var installedHooks = onFirstCall("./losses.cjs", "installedHooks");
 
 // from src/runtime/losses/losses.ts
-var loaded16;
-var lostKinds = (...args) => (loaded16 ??= require("./losses.cjs")).lostKinds(...args);
-var lostNames = (...args) => (loaded16 ??= require("./losses.cjs")).lostNames(...args);
+var lostKinds = onFirstCall("./losses.cjs", "lostKinds");
+var lostNames = onFirstCall("./losses.cjs", "lostNames");
 
 // from src/runtime/losses/push.ts
-var loaded17;
-var pushTargets = (...args) => (loaded17 ??= require("./losses.cjs")).pushTargets(...args);
+var pushTargets = onFirstCall("./losses.cjs", "pushTargets");
 
 // from src/runtime/losses/staged.ts
-var loaded18;
-var stagedPaths = (...args) => (loaded18 ??= require("./losses.cjs")).stagedPaths(...args);
+var stagedPaths = onFirstCall("./losses.cjs", "stagedPaths");
 
 // from src/runtime/machine/git.ts
-var loaded19;
-var branchOf = (...args) => (loaded19 ??= require("./checkout.cjs")).branchOf(...args);
-var changedIn = (...args) => (loaded19 ??= require("./checkout.cjs")).changedIn(...args);
+var branchOf = onFirstCall("./checkout.cjs", "branchOf");
+var changedIn = onFirstCall("./checkout.cjs", "changedIn");
 
 // src/runtime/judge/fields/git.ts
 var LOSING_SUBCOMMANDS = "reset checkout switch restore clean branch stash worktree submodule read-tree checkout-index update-ref push apply reflog gc prune filter-branch filter-repo merge rebase cherry-pick revert";
@@ -4418,8 +4743,7 @@ var GIT_READERS = {
 };
 
 // from src/runtime/judge/groups.ts
-var loaded20;
-var groupOf = (...args) => (loaded20 ??= require("./templates.cjs")).groupOf(...args);
+var groupOf = onFirstCall("./messages.cjs", "groupOf");
 
 // src/runtime/judge/fields.ts
 var READERS = {
@@ -4431,7 +4755,7 @@ var READERS = {
   match: (scope, field) => groupOf(scope, field, readField)
 };
 function fieldValue(field, scope) {
-  const known = knownField(field);
+  const known = Object.hasOwn(READERS, field) ? field : keyedField(field);
   if (!known) throw new Error(`the policy has a field \`${field}\` that this version does not know`);
   return READERS[known](scope, field);
 }
@@ -4444,17 +4768,15 @@ function readField(field, scope) {
 }
 
 // from src/runtime/judge/rule-commands.ts
-var loaded21;
-var runRuleCommand = (...args) => (loaded21 ??= require("./templates.cjs")).runRuleCommand(...args);
-var testCommand = (...args) => (loaded21 ??= require("./templates.cjs")).testCommand(...args);
+var runRuleCommand = onFirstCall("./messages.cjs", "runRuleCommand");
+var testCommand = onFirstCall("./messages.cjs", "testCommand");
 
 // from src/runtime/judge/templates.ts
-var loaded22;
-var message = (...args) => (loaded22 ??= require("./templates.cjs")).message(...args);
-var slashScope = (...args) => (loaded22 ??= require("./templates.cjs")).slashScope(...args);
-var fill = (...args) => (loaded22 ??= require("./templates.cjs")).fill(...args);
-var workRoot = (...args) => (loaded22 ??= require("./templates.cjs")).workRoot(...args);
-var fromRoot2 = (...args) => (loaded22 ??= require("./templates.cjs")).fromRoot(...args);
+var message = onFirstCall("./messages.cjs", "message");
+var slashScope = onFirstCall("./messages.cjs", "slashScope");
+var fill = onFirstCall("./messages.cjs", "fill");
+var workRoot = onFirstCall("./messages.cjs", "workRoot");
+var fromRoot2 = onFirstCall("./messages.cjs", "fromRoot");
 
 // src/runtime/judge/predicates.ts
 var regexes = /* @__PURE__ */ new WeakMap();
@@ -4475,15 +4797,12 @@ function coversContents(name, scope) {
   if (file.change === "modify") return file.recursive && !file.path.includes("/**");
   return file.change === "move" || file.change === "delete" && file.recursive;
 }
-function isPathList(field) {
-  const known = knownField(field);
-  return known !== void 0 && fieldInfo(known).list === true && fieldInfo(known).type === "path";
-}
 var matchers = /* @__PURE__ */ new WeakMap();
 function matchersOf(field, scope) {
   const { item, places } = scope;
-  const known = isPathList(field) ? {} : matchers.get(item) ?? {};
-  if (!isPathList(field)) matchers.set(item, known);
+  const mayChange = PATH_LISTS.includes(field);
+  const known = mayChange ? {} : matchers.get(item) ?? {};
+  if (!mayChange) matchers.set(item, known);
   known[field] ??= readField(field, scope).map(String).map((name) => new PathMatcher(places, name, !!item.remote, field === "path" && coversContents(name, scope)));
   return known[field];
 }
@@ -4520,20 +4839,24 @@ function testValue(test, value, reach) {
 }
 function testField(test, scope, reach) {
   const { field } = test;
-  const { item, places } = scope;
+  const { item } = scope;
   if (test.op === "path") {
     return across(field, matchersOf(field, scope), reach, (name) => name.matches(test.any, reach));
   }
   if (test.op === "regex" && field === "command" && item.kind === "command") {
     return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
   }
-  let values = readField(field, scope);
-  if (isPathList(field)) values = values.map((path) => fromRoot2(String(path), scope));
+  const values = readField(field, scope);
+  return values.length > 0 && testValues(test, values, scope, reach);
+}
+function testValues(test, given, scope, reach) {
+  const { field } = test;
+  const values = PATH_LISTS.includes(field) ? given.map((path) => fromRoot2(String(path), scope)) : given;
   const exact = across(field, values, reach, (value) => testValue(test, value, reach));
   if (exact || !isAboutNames(test, reach)) return exact;
   const any = test.any.map((wanted) => String(wanted).toLowerCase());
   const folded = across(field, values, reach, (it) => testValue({ ...test, any }, String(it).toLowerCase(), reach));
-  return folded && places.facts.ignoresCase() ? true : exact;
+  return folded && scope.places.facts.ignoresCase() ? true : exact;
 }
 function isAboutNames(test, reach) {
   const { op, field } = test;
@@ -4543,8 +4866,8 @@ function isAboutNames(test, reach) {
   return reach === "broad" && (isPathField(field) || field === "program" || field === "code.from");
 }
 function spelledFor(item, pattern, reach) {
-  const [name = ""] = pattern;
-  if (reach === "narrow" || !name.includes("-") || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
+  const name = pattern[0] ?? "";
+  if (reach === "narrow" || name === name.toLowerCase() || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
   const written = [item.program, ...item.words.flatMap(({ text }) => text.startsWith("-") ? text : [])];
   return pattern.map((word) => written.find((text) => text.toLowerCase() === word.toLowerCase()) ?? word);
 }
@@ -4581,75 +4904,11 @@ function truthOf(test, scope, reach) {
   }
 }
 
-// from src/runtime/memory/turns.ts
-var loaded23;
-var isDue = (...args) => (loaded23 ??= require("./memory.cjs")).isDue(...args);
-
-// src/runtime/judge/session.ts
-var DAMAGED = "hookrules: part of this session's memory is lost, so rules that use it assume the worst. A new session starts afresh.";
-var FORKED = "hookrules: this session is a fork, so rules assume that it did what any recent session here did.";
-var guards = ({ rule, event }) => rule !== void 0 && isDecision(rule.verb) && rule.verb !== "warn" && !/Stop$/.test(event.name);
-function inDoubt(scope, reach, why) {
-  scope.memory?.troubles.push(why);
-  return guards(scope) ? reach === "broad" : void 0;
-}
-function isMarked(test, scope, reach) {
-  const name = fill(test.name, scope);
-  if (isUnknown(name)) return void 0;
-  const { memory, event } = scope;
-  const isGiven = [event.given?.marked].flat().includes(name);
-  if (!memory) return isGiven;
-  const { marks: marks2, isDamaged, inherited } = recall(memory);
-  if (marks2.has(name) || isGiven) return marks2.get(name) ?? true;
-  if (isDamaged) return inDoubt(scope, reach, DAMAGED);
-  return inherited?.marks.includes(name) ? inDoubt(scope, reach, FORKED) : false;
-}
-var pathsOf = (items, kind, { places }) => [
-  ...new Set(
-    items.flatMap((item) => "path" in item && item.kind === kind && !item.remote ? places.namesOf(item) : [])
-  )
-];
-function testSession(test, scope, reach) {
-  const truth = truthOf(test, scope, reach);
-  const { memory, item, items = [] } = scope;
-  const known = memory && recall(memory);
-  const [isDamaged, inherited] = [known?.isDamaged, known?.inherited];
-  if (test.field === "session.calls") return isDamaged ? inDoubt(scope, reach, DAMAGED) : truth;
-  if (truth) return truth;
-  const holdsOf = (paths) => truthOf(test, { ...scope, values: { [test.field]: paths } }, reach);
-  const isRead = test.field === "session.read";
-  const others = isRead && reach === "broad" && guards(scope) ? items.filter((it) => it !== item) : [];
-  if (holdsOf(pathsOf(others, "read", scope))) return true;
-  if (isDamaged) return inDoubt(scope, reach, DAMAGED);
-  return inherited && holdsOf(isRead ? inherited.read : inherited.written) ? inDoubt(scope, reach, FORKED) : truth;
-}
-function dueMatches(rule, matches, { memory, event }) {
-  const seen = /* @__PURE__ */ new Set();
-  return matches.filter(({ scope }) => {
-    const per = rule.per ? fill(rule.per, scope) : "";
-    if (seen.has(per) && rule.once && rule.verb !== "allow" && !isUnknown(per)) return false;
-    seen.add(per);
-    return isDue(rule, per, memory, event);
-  });
-}
-var FILE_ACTS2 = { name: "", verb: "after", acts: ["Read", "Write", "Delete"] };
-function noteCall(rules, { event, places, analysis, memory }) {
-  const { failed, use } = event.call ?? {};
-  const done = failed && use?.kind !== "shell" ? [] : analysis.items;
-  const asked2 = (field, kind) => {
-    if (!rules.some((rule) => readsField(rule, field))) return [];
-    const items = done.filter((item) => item.kind === kind && isSubject(FILE_ACTS2, { event, places, item }));
-    return pathsOf(items, kind, { places });
-  };
-  const [read2, written] = [asked2("session.read", "read"), asked2("session.written", "write")];
-  remember(memory, { kind: "ran", call: callId(event), read: read2, written });
-}
-async function noteEvent(rules, situation) {
-  const { event, places, memory } = situation;
-  if (event.call?.phase === "after" && rules.some(needsFinishedCalls))
-    await places.facts.settle(() => noteCall(rules, situation));
-  if (event.name === "SessionStart" && event.payload.source === "fork" && rules.some(remembers)) await noteFork(memory);
-}
+// from src/runtime/judge/session.ts
+var noteCall = onFirstCall("./memory.cjs", "noteCall");
+var dueMatches = onFirstCall("./memory.cjs", "dueMatches");
+var isMarked = onFirstCall("./memory.cjs", "isMarked");
+var testSession = onFirstCall("./memory.cjs", "testSession");
 
 // src/runtime/judge/conditions.ts
 var opposite = (reach) => reach === "broad" ? "narrow" : "broad";
@@ -4707,330 +4966,6 @@ function applies({ verb, when, unless = [] }, scope) {
   return sure;
 }
 
-// src/runtime/judge/subjects.ts
-var toolKey = (name) => name.startsWith("mcp__") ? name.replaceAll("-", "_") : name;
-var namesTool = ({ tools }, tool) => tool !== void 0 && (tools ?? []).some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
-function coversWrite(acts, item, scope) {
-  const removes = item.change === "delete" || item.change === "move";
-  if (scope.event.call?.phase === "after") {
-    if (item.remote || !acts.some((act2) => act2 === "Write" || act2 === "Edit" || act2 === "Delete")) return false;
-    if (!scope.places.kindOf(item.spelled)) return removes && acts.includes("Delete");
-    return !removes && (acts.includes("Write") || acts.includes("Edit") && item.change !== "create");
-  }
-  if (acts.includes("Write") || removes && acts.includes("Delete")) return true;
-  return acts.includes("Edit") && (removes || changeOf(item, scope) === "modify");
-}
-function isOfKind(rule, scope) {
-  const { event, item } = scope;
-  const { call } = event;
-  if (item.kind === "event") return rule.events?.includes(event.name) ?? false;
-  if (rule.verb === "after" !== (call?.phase === "after")) return false;
-  switch (item.kind) {
-    case "call":
-      return namesTool(rule, call?.tool) || namesTool(rule, call?.alias);
-    case "command":
-      return rule.acts?.includes("Bash") ?? false;
-    case "read":
-      return rule.acts?.includes("Read") ?? false;
-    case "fetch":
-      return rule.acts?.includes("Fetch") ?? false;
-    case "write":
-      return rule.acts !== void 0 && coversWrite(rule.acts, item, scope);
-  }
-}
-var ON_THE_CALL = ["replace", "set", "log", "redact"];
-function mayApply(rule, scope) {
-  try {
-    return applies(rule, { ...scope });
-  } catch (thrown) {
-    if (thrown instanceof Pending && thrown.cost > 0) return true;
-    throw thrown;
-  }
-}
-function seesThrough(rule, via, scope) {
-  const { item, places } = scope;
-  if (rule.verb === "allow") return false;
-  if (!isDecision(rule.verb) && rule.actions?.every((action) => ON_THE_CALL.includes(action.do))) return false;
-  if (item.kind === "command" && item.repeats) {
-    const original = { ...scope, item: item.repeats };
-    if (isSubject(rule, original) && applies(rule, original)) return false;
-  }
-  return rule.scripts === true || mayApply(rule, scope) && !isCommitted(via, places);
-}
-function isSubject(rule, scope) {
-  const { via } = scope.item;
-  return isOfKind(rule, scope) && (!via || seesThrough(rule, via, scope));
-}
-
-// src/hosts/claude/events.ts
-var TOOL = "tool_name tool_input tool_use_id mcp_server";
-var STOP = "stop_hook_active last_assistant_message background_tasks session_crons";
-var SWITCH = "from_model to_model requested_model source context_tokens prompt_cache_warm cache_ttl estimated_cache_write_usd pricing";
-var TASK = "task_id task_subject task_description teammate_name team_name";
-var FILE = [...PATH_FIELDS, "content", "lines"];
-var COMMON_KEYS = "session_id transcript_path cwd hook_event_name prompt_id permission_mode model effort context_window agent_id agent_type";
-var EVENTS3 = {
-  PreToolUse: { raw: TOOL, blocks: "permission", context: true },
-  PermissionRequest: { raw: `${TOOL} permission_suggestions`, blocks: "request" },
-  PermissionDenied: { raw: `${TOOL} reason` },
-  PostToolUse: { raw: `${TOOL} tool_response duration_ms`, fields: ["result", "failed"], context: true },
-  PostToolUseFailure: { raw: `${TOOL} error is_interrupt duration_ms`, fields: ["result", "failed"], context: true },
-  PostToolBatch: { raw: "tool_calls", blocks: "decision", context: true },
-  PreSkillShellCommand: { raw: `${TOOL} command_name command_source invoked_by`, blocks: "permission" },
-  UserPromptSubmit: {
-    raw: "prompt source session_title attachments",
-    fields: ["prompt"],
-    blocks: "decision",
-    context: true
-  },
-  UserPromptExpansion: {
-    raw: "prompt expansion_type command_name command_args command_source",
-    fields: ["prompt"],
-    blocks: "decision",
-    context: true
-  },
-  Stop: { raw: STOP, fields: ["message"], blocks: "decision", loops: true },
-  StopFailure: { raw: "error error_details last_assistant_message", silent: true },
-  SubagentStart: { raw: "", context: true },
-  SubagentStop: { raw: `${STOP} agent_transcript_path`, fields: ["message"], blocks: "decision", loops: true },
-  SessionStart: {
-    raw: "source session_title seconds_since_last_response context_tokens prompt_cache_likely_expired estimated_cache_write_usd",
-    context: true
-  },
-  SessionEnd: { raw: "reason", silent: true },
-  Setup: { raw: "trigger" },
-  PreCompact: { raw: "trigger custom_instructions", blocks: "decision" },
-  PostCompact: { raw: "trigger compact_summary" },
-  ConfigChange: { raw: "source file_path", fields: [...FILE, "hooks.off"], blocks: "decision" },
-  InstructionsLoaded: {
-    raw: "file_path memory_type load_reason globs trigger_file_path parent_file_path",
-    fields: [...FILE],
-    silent: true
-  },
-  FileChanged: { raw: "file_path event", fields: [...FILE] },
-  CwdChanged: { raw: "old_cwd new_cwd" },
-  DirectoryAdded: { raw: "directory source" },
-  Interrupt: { raw: "source reason via" },
-  MessageDisplay: { raw: "turn_id message_id delta index final" },
-  Notification: { raw: "message title notification_type" },
-  PreModelSwitch: { raw: SWITCH, blocks: "exit" },
-  PostModelSwitch: { raw: SWITCH, context: true },
-  TaskCreated: { raw: TASK, blocks: "exit" },
-  TaskCompleted: { raw: TASK, blocks: "exit" },
-  TeammateIdle: { raw: "teammate_name team_name", blocks: "exit" },
-  Elicitation: { raw: "mcp_server_name message mode url elicitation_id requested_schema", blocks: "exit" },
-  ElicitationResult: { raw: "mcp_server_name action content mode elicitation_id", blocks: "exit" },
-  WorktreeCreate: { raw: "name", unusable: "a hook there would have to make the worktree itself" },
-  WorktreeRemove: { raw: "worktree_path", blocks: "exit" }
-};
-
-// from src/hosts/claude/hooks-off.ts
-var loaded24;
-var switchesGuardOff = (...args) => (loaded24 ??= require("./settings.cjs")).switchesGuardOff(...args);
-
-// src/hosts/claude/wire.ts
-function linesOnlyIn(text, other) {
-  const old = /* @__PURE__ */ new Map();
-  for (const line of other.split("\n")) old.set(line, (old.get(line) ?? 0) + 1);
-  const isNew = (line) => {
-    const left = old.get(line) ?? 0;
-    old.set(line, left - 1);
-    return left <= 0 || line === "";
-  };
-  return text.split("\n").filter(isNew).join("\n");
-}
-function useOf(tool, input, response) {
-  switch (tool) {
-    case "Monitor":
-      if (input.command === void 0 && isJson(input.ws)) return { kind: "fetch", url: textIn(input.ws, "url") };
-      return useOf("Bash", input, response);
-    case "Bash":
-    case "PowerShell":
-      return { kind: "shell", script: textIn(input, "command"), dialect: tool === "Bash" ? "bash" : "powershell" };
-    case "Read":
-      return { kind: "read", path: textIn(input, "file_path") };
-    case "Grep":
-      return searchUse(textsOf(input.path), textsOf(input.glob));
-    // These send local files elsewhere.
-    case "Artifact":
-    case "Projects":
-    case "SendFile":
-    case "SendUserFile":
-      return readUse([input.file_path, input.file_paths, input.files, input.local_path].flatMap(textsOf));
-    case "Workflow":
-      return readUse(textsOf(input.scriptPath));
-    case "Write": {
-      const change = isJson(response) ? response.type === "create" ? "create" : "modify" : void 0;
-      return { kind: "write", path: textIn(input, "file_path"), content: textIn(input, "content"), change };
-    }
-    case "Edit": {
-      const change = input.old_string === "" ? void 0 : "modify";
-      const [before, after] = [optionalText(input.old_string) ?? "", textIn(input, "new_string")];
-      const [content, removed] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
-      return { kind: "write", path: textIn(input, "file_path"), content, removed, change };
-    }
-    case "NotebookEdit":
-      return {
-        kind: "write",
-        path: textIn(input, "notebook_path"),
-        content: optionalText(input.new_source),
-        change: "modify"
-      };
-    case "WebFetch":
-      return { kind: "fetch", url: textIn(input, "url") };
-    default:
-      return void 0;
-  }
-}
-var PHASES = {
-  PreToolUse: "before",
-  PreSkillShellCommand: "before",
-  PostToolUse: "after",
-  PostToolUseFailure: "after"
-};
-function callOf2(name, payload) {
-  const phase = PHASES[name];
-  if (!phase) return void 0;
-  const [tool, input] = [textIn(payload, "tool_name"), inputOf(payload)];
-  const failed = name === "PostToolUseFailure";
-  const result = failed ? payload.error : payload.tool_response;
-  return {
-    phase,
-    tool,
-    alias: tool === "Task" ? "Agent" : void 0,
-    input,
-    use: useOf(tool, input, result),
-    result,
-    failed
-  };
-}
-var wire = {
-  decode(payload, registration) {
-    const event = commonEvent("claude", payload);
-    event.call = callOf2(event.name, payload);
-    event.path = optionalText(payload.file_path);
-    if (event.name === "ConfigChange")
-      event.switchedOffBy = (text) => switchesGuardOff(text, payload.source, registration);
-    return event;
-  },
-  encode({ name, call }, outcome) {
-    const { blocks, context: takesContext, silent } = EVENTS3[name] ?? {};
-    const { reason, context, notice } = messagesOf(outcome);
-    const { verdict, input, result, watch } = outcome;
-    const top = { systemMessage: silent ? void 0 : notice };
-    const specific = { additionalContext: takesContext && context, watchPaths: watch };
-    if (name === "PreSkillShellCommand" && verdict !== "deny" && (verdict === "ask" || input)) {
-      const why = `${reason ?? "A rule rewrites this command."}
-Run it with the Bash tool instead.`;
-      return answerOf(name, top, { permissionDecision: "deny", permissionDecisionReason: why }, why);
-    }
-    if (verdict === "deny" && blocks) {
-      if (blocks === "request") return answerOf(name, top, { decision: { behavior: "deny", message: reason } });
-      if (blocks === "exit") return answerOf(name, {}, {}, reason);
-      if (blocks === "decision") {
-        const hidden = name.startsWith("UserPrompt") ? { suppressOriginalPrompt: true } : {};
-        return answerOf(name, { ...top, decision: "block", reason }, hidden);
-      }
-      return answerOf(name, top, { ...specific, permissionDecision: "deny", permissionDecisionReason: reason }, reason);
-    }
-    if (verdict === "allow" && blocks === "request") return answerOf(name, top, { decision: { behavior: "allow" } });
-    if (name === "PreToolUse") {
-      Object.assign(specific, { permissionDecision: verdict, permissionDecisionReason: reason, updatedInput: input });
-    } else if (result !== void 0 && !call?.failed) specific.updatedToolOutput = result;
-    else if (result !== void 0) {
-      const missed = "A failed call returned text that a redact rule matches. Claude Code lets no hook mask that.";
-      top.systemMessage = notice ? `${missed}
-${notice}` : missed;
-    }
-    return answerOf(name, top, specific);
-  }
-};
-
-// src/hosts/codex/events.ts
-var TOOL2 = "tool_name tool_input tool_use_id parent_tool_use_id workspace_cwd tool_target_is_remote";
-var STOP2 = "stop_hook_active last_assistant_message";
-var REQUEST = "kind request_id attempt_number thread_id";
-var COMMON_KEYS2 = "session_id transcript_path cwd hook_event_name model turn_id permission_mode agent_id agent_type";
-var EVENTS4 = {
-  PreToolUse: { raw: `${TOOL2} review_only`, blocks: "permission", context: true },
-  PermissionRequest: { raw: "tool_name tool_input", blocks: "request" },
-  PostToolUse: { raw: `${TOOL2} tool_response`, fields: ["result", "failed"], context: true },
-  UserPromptSubmit: { raw: "prompt", fields: ["prompt"], blocks: "decision", context: true },
-  Stop: { raw: STOP2, fields: ["message"], blocks: "decision", loops: true },
-  SubagentStart: { raw: "", context: true },
-  SubagentStop: { raw: `${STOP2} agent_transcript_path`, fields: ["message"], blocks: "decision", loops: true },
-  SessionStart: { raw: "source", context: true },
-  SessionEnd: { raw: "reason", silent: true },
-  PreCompact: { raw: "trigger", blocks: "halt" },
-  PostCompact: { raw: "trigger" },
-  Interrupt: { raw: "" },
-  PreModelRequest: { raw: REQUEST, silent: true },
-  PostModelRequest: { raw: `${REQUEST} status error token_usage response_id`, silent: true }
-};
-
-// src/hosts/codex/wire.ts
-var CANNOT_ASK = "This needs approval, which a Codex hook cannot ask for. Do not try another way: ask the person to do it themselves.";
-var AWAITS_APPROVAL = "This needs approval. Stop and ask the person: they were shown a line to type, or can run `hookrules approve` in their own terminal. Once they have approved, make exactly this call again. Do not try another way.";
-var DID_RUN = "The call did run. A rule masked its result, which may make it look like an error.";
-function useOf2(tool, input, payload) {
-  if (tool === "Bash") return shellUse(textIn(input, "command"), payload);
-  if (tool === "apply_patch") return { kind: "patch", text: textIn(input, "command") };
-  return tool === "view_image" ? readUse(codexPaths(textIn(input, "path"))) : void 0;
-}
-function callOf3(name, payload) {
-  if (name !== "PreToolUse" && name !== "PostToolUse") return void 0;
-  const [tool, input] = [textIn(payload, "tool_name"), inputOf(payload)];
-  return {
-    phase: name === "PreToolUse" ? "before" : "after",
-    tool,
-    alias: tool.endsWith("spawn_agent") && !tool.startsWith("mcp__") ? "Agent" : void 0,
-    input,
-    use: useOf2(tool, input, payload),
-    result: payload.tool_response,
-    // Codex reports other tools only when they succeed, and gives no exit code for a command.
-    failed: tool === "Bash" ? void 0 : false,
-    repeats: tool === "apply_patch" && payload.parent_tool_use_id ? "Bash" : void 0
-  };
-}
-var wire2 = {
-  decode(payload) {
-    const event = commonEvent("codex", payload);
-    event.call = callOf3(event.name, payload);
-    return event;
-  },
-  encode({ name }, outcome) {
-    const { blocks, context: takesContext, silent } = EVENTS4[name] ?? {};
-    const { reason, context, notice } = messagesOf(outcome);
-    const { verdict, input, result } = outcome;
-    const top = { systemMessage: silent ? void 0 : notice };
-    const specific = { additionalContext: takesContext && context };
-    if (blocks && (verdict === "deny" || verdict === "ask")) {
-      const why = verdict === "ask" ? `${reason}
-${outcome.awaitsApproval ? AWAITS_APPROVAL : CANNOT_ASK}` : reason;
-      if (blocks === "request") return answerOf(name, top, { decision: { behavior: "deny", message: why } });
-      if (blocks === "halt") return answerOf(name, { ...top, continue: false, stopReason: why }, {});
-      if (blocks === "decision") return answerOf(name, { ...top, decision: "block", reason: why }, {});
-      return answerOf(name, top, { ...specific, permissionDecision: "deny", permissionDecisionReason: why });
-    }
-    if (verdict === "allow" && blocks === "request") return answerOf(name, top, { decision: { behavior: "allow" } });
-    if (input) Object.assign(specific, { permissionDecision: "allow", updatedInput: input });
-    if (result !== void 0) {
-      Object.assign(top, { decision: "block", reason: textOf(result).trim() ? textOf(result) : "[redacted]" });
-      specific.additionalContext = context ? `${DID_RUN}
-${context}` : DID_RUN;
-    }
-    return answerOf(name, top, specific);
-  }
-};
-
-// src/runtime/values/quote.ts
-var shellQuoted = (word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-// src/runtime/judge/approval.ts
-var runsUncommitted = (items, places) => [...new Set(items.map(({ via }) => via?.script ?? via))].some(
-  (via) => via !== void 0 && isUncommitted(via, places)
-);
-
 // src/runtime/judge/decide.ts
 function reasonOf({ reason, reasonCommand }, scope) {
   const ran = reasonCommand && runRuleCommand(reasonCommand, scope);
@@ -5041,12 +4976,22 @@ function matcher(rules, situation) {
   const { event, places, analysis, memory } = situation;
   const { items } = analysis;
   const matches = [];
+  const byActs = /* @__PURE__ */ new Map();
+  const itemsFor = (rule) => {
+    const key = `${rule.acts} ${!rule.tools} ${!rule.events}`;
+    if (!byActs.has(key))
+      byActs.set(
+        key,
+        items.filter(({ kind }) => namesKind(rule, kind))
+      );
+    return byActs.get(key);
+  };
   let [r, i, first] = [0, 0, 0];
   return () => {
     for (; r < rules.length; r++, i = 0, first = matches.length) {
       const rule = rules[r];
-      for (; i < items.length; i++) {
-        const plain = { event, places, items, item: items[i], rule, memory };
+      for (const named = itemsFor(rule); i < named.length; i++) {
+        const plain = { event, places, items, item: named[i], rule, memory };
         const scope = rule.slash ? slashScope(rule.slash, plain) : plain;
         if (!scope || !isSubject(rule, scope) || !applies(rule, scope)) continue;
         matches.push({ rule, scope, reason: reasonOf(rule, scope) });
@@ -5058,18 +5003,6 @@ function matcher(rules, situation) {
 }
 var hasSeen = (rule, { call }) => call?.phase === "before" && call.repeats !== void 0 && (rule.acts !== void 0 || rule.events !== void 0 || namesTool(rule, call.repeats));
 var isApprovable = ({ event, analysis: { plain, items } }) => event.call?.use?.kind !== "shell" || plain && !items.some(({ kind, via }) => !via && (kind === "write" || kind === "fetch"));
-function isApproved({ event, analysis, places }, approvals) {
-  if (!event.call) return event.name === "PermissionRequest";
-  const approved = new Set(approvals.map(({ scope }) => scope.item));
-  const acts = analysis.items.filter(({ kind }) => kind !== "event" && kind !== "call");
-  if (event.call.use?.kind !== "shell") {
-    const whole = approvals.some(({ scope }) => scope.item.kind === "call");
-    return whole || acts.length > 0 && acts.every((item) => approved.has(item));
-  }
-  const commands = acts.filter((item) => item.kind === "command");
-  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
-  return isCovered && !runsUncommitted(analysis.items, places);
-}
 async function decide(rules, situation) {
   const decided = { matches: [] };
   const groups = {};
@@ -5156,12 +5089,10 @@ function askForMoreTime(facts) {
 }
 
 // from src/runtime/programs/declared.ts
-var loaded25;
-var declaredEntries = (...args) => (loaded25 ??= require("./shell.cjs")).declaredEntries(...args);
+var declaredEntries = onFirstCall("./hazards.cjs", "declaredEntries");
 
 // from src/runtime/programs/tables.ts
-var loaded26;
-var search = (...args) => (loaded26 ??= require("./shell.cjs")).search(...args);
+var search = onFirstCall("./shell.cjs", "search");
 
 // src/runtime/programs/catalog.ts
 function unversioned(name) {
@@ -5217,17 +5148,17 @@ var CLASSES = {
   punct: "!-\\/:-@\\[-`{-~"
 };
 
+// src/model/flow.ts
+var DESTINATIONS = ["conversation", "network", "commit", "file"];
+
 // from src/hosts/registered.ts
-var loaded27;
-var registeredFor = (...args) => (loaded27 ??= require("./settings.cjs")).registeredFor(...args);
+var registeredFor = onFirstCall("./settings.cjs", "registeredFor");
 
 // from src/hosts/copilot/wire.ts
-var loaded28;
-var copilotWire = (...args) => (loaded28 ??= require("./guests.cjs")).copilotWire(...args);
+var copilotWire = onFirstCall("./guests.cjs", "copilotWire");
 
 // from src/hosts/cursor/wire.ts
-var loaded29;
-var cursorWire = (...args) => (loaded29 ??= require("./guests.cjs")).cursorWire(...args);
+var cursorWire = onFirstCall("./guests.cjs", "cursorWire");
 
 // src/hosts/wires.ts
 var OWN = {
@@ -5257,22 +5188,14 @@ function carriedOn({ events, ignores }, rules) {
   });
 }
 
-// src/runtime/judge/failure.ts
-function failureOutcome(error, blocks, result) {
-  const reason = error instanceof LimitError ? `This could not be checked: ${error.message}. Do it in smaller, simpler steps.` : `The guard failed: ${error instanceof Error ? error.message : error}. Ask the person to run \`hookrules doctor\`, then \`hookrules build\`.`;
-  const outcome = emptyOutcome();
-  if (!blocks) return { ...outcome, notices: [`hookrules: ${reason}`] };
-  if (result !== void 0) return { ...outcome, result: mapTexts(result, (text) => text && `[withheld] ${reason}`) };
-  return { ...outcome, verdict: "deny", rulings: [{ rule: "hookrules", decision: "deny", reason }] };
-}
+// from src/runtime/judge/failure.ts
+var failureOutcome = onFirstCall("./messages.cjs", "failureOutcome");
 
 // from src/runtime/actions/react.ts
-var loaded30;
-var react = (...args) => (loaded30 ??= require("./actions.cjs")).react(...args);
+var react = onFirstCall("./actions.cjs", "react");
 
 // from src/runtime/shells.ts
-var loaded31;
-var analyseShell = (...args) => (loaded31 ??= require("./shell.cjs")).analyseShell(...args);
+var analyseShell = onFirstCall("./shell.cjs", "analyseShell");
 
 // src/runtime/features.ts
 var ALL_FEATURES = { shell: analyseShell, react };
@@ -5378,33 +5301,11 @@ var Places = class {
   }
 };
 
-// from src/runtime/memory/returns.ts
-var loaded32;
-var countReturn = (...args) => (loaded32 ??= require("./memory.cjs")).countReturn(...args);
-
-// src/runtime/judge/returns.ts
-var USUAL_LIMIT = 3;
-var maySendBack = ({ verb, events, failure, actions = [] }, event) => events?.includes(event) === true && (verb === "deny" || failure === "deny" || actions.some((it) => it.do === "hook"));
-async function limitReturns(all, { event, memory }, outcome) {
-  const rules = /Stop$/.test(event.name) ? all.filter((rule) => maySendBack(rule, event.name)) : [];
-  if (rules.length === 0) return;
-  const denials = outcome.rulings.filter(({ decision }) => decision === "deny");
-  const limitOf = ({ rule }) => rules.find(({ name }) => name === rule)?.limit ?? USUAL_LIMIT;
-  const isCompaction = event.name === "SubagentStop" && event.agent === "";
-  const count = isCompaction ? Infinity : await countReturn(memory, event, Math.max(0, ...denials.map(limitOf)));
-  if (denials.some((denial) => count < limitOf(denial))) {
-    outcome.rulings = outcome.rulings.filter((it) => it.decision !== "deny" || count < limitOf(it));
-    return;
-  }
-  if (denials.length > 0 && !isCompaction)
-    outcome.notices.push("The agent was let go, although a rule still objects:", ...reasonsFor(denials, "deny"));
-  outcome.verdict = void 0;
-  for (const { record: record2 } of outcome.logs) record2.verdict = "pass";
-}
+// from src/runtime/judge/returns.ts
+var limitReturns = onFirstCall("./memory.cjs", "limitReturns");
 
 // from src/runtime/secrets/searches.ts
-var loaded33;
-var searchedFiles = (...args) => (loaded33 ??= require("./secrets.cjs")).searchedFiles(...args);
+var searchedFiles = onFirstCall("./secrets.cjs", "searchedFiles");
 
 // src/runtime/judge/searches.ts
 function folderSearchedBy(item, { event }) {
@@ -5432,14 +5333,6 @@ function withSearchedFiles(situation, rules) {
 }
 
 // src/runtime/judge/judge.ts
-async function keepQuestion(rules, call, outcome) {
-  const stopping = rules.filter(({ verb }) => verb === "deny" || verb === "ask" || verb === "defer");
-  const uncounted = stopping.map((rule) => rule.every ? { ...rule, every: void 0 } : rule);
-  if (!(await decide(uncounted, call)).verdict) return;
-  outcome.verdict = void 0;
-  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== "allow");
-  for (const { record: record2 } of outcome.logs) record2.verdict = "pass";
-}
 async function judgeWith(memory, { policy, payload, decode, world, features }) {
   const { rules } = policy;
   const facts = new Facts(world, rules);
@@ -5452,13 +5345,15 @@ async function judgeWith(memory, { policy, payload, decode, world, features }) {
     });
   };
   const situation = await prepare(payload);
-  await noteEvent(rules, situation);
+  const { name, call } = situation.event;
+  if (call?.phase === "after" && rules.some(needsFinishedCalls)) await facts.settle(() => noteCall(rules, situation));
+  if (name === "SessionStart" && payload.source === "fork" && rules.some(remembers)) await noteFork(memory);
   const decided = await decide(rules, situation);
   const { verdict, matches } = decided;
   const outcome = rules.some(({ actions }) => actions) ? await features.react(policy, situation, decided, (input) => prepare({ ...payload, tool_input: input })) : { ...emptyOutcome(), verdict, rulings: rulingsOf(decided), notices: [...new Set(facts.troubles)] };
-  if (outcome.verdict === "allow" && situation.event.name === "PermissionRequest")
+  if (outcome.verdict === "allow" && name === "PermissionRequest")
     await keepQuestion(rules, await prepare({ ...payload, hook_event_name: "PreToolUse" }), outcome);
-  if (memory.open) await limitReturns(rules, situation, outcome);
+  if (memory.open && name.endsWith("Stop")) await limitReturns(rules, situation, outcome);
   if (memory.unsaved.length > 0) await saveNotes(memory);
   outcome.notices.push(...new Set(memory.troubles));
   return { ...situation, matches, outcome };
@@ -5475,57 +5370,27 @@ async function judge(input) {
 }
 
 // from src/node/approvals/approvals.ts
-var loaded34;
-var handleApproval = (...args) => (loaded34 ??= require("./approvals.cjs")).handleApproval(...args);
+var handleApproval = onFirstCall("./approvals.cjs", "handleApproval");
 
 // from src/node/audit-log.ts
-var loaded35;
-var appendLogs = (...args) => (loaded35 ??= require("./actions.cjs")).appendLogs(...args);
+var appendLogs = onFirstCall("./actions.cjs", "appendLogs");
 
-// from src/runtime/actions/redact.ts
-var loaded36;
-var maskerOf = (...args) => (loaded36 ??= require("./actions.cjs")).maskerOf(...args);
-
-// from src/node/memory/denials.ts
-var loaded37;
-var causesOf = (...args) => (loaded37 ??= require("./memory.cjs")).causesOf(...args);
-var recordDenial = (...args) => (loaded37 ??= require("./memory.cjs")).recordDenial(...args);
-
-// src/node/denial.ts
-var maskFor = (policy, { places }) => policy.rules.some(({ actions }) => actions?.some((it) => it.do === "redact")) ? maskerOf(policy, places) : String;
-function record({ root, script, stateFolder }, event, verdict, causes) {
-  const { host, name, call, cwd } = event;
-  try {
-    recordDenial(stateFolder, script, { host, event: name, tool: call?.tool, verdict, place: root ?? cwd, causes });
-  } catch {
-  }
-}
-async function keepForWhy(guard, judged) {
-  const { event, places, outcome, matches } = judged;
-  const { verdict } = outcome;
-  if (verdict !== "deny" && verdict !== "ask") return;
-  const found2 = places.facts.settle(() => causesOf(outcome, matches, maskFor(guard.policy, judged)));
-  record(guard, event, verdict, await found2.catch(() => []));
-}
-function keepRefusal(guard, event) {
-  if (event.call?.phase === "before") record(guard, event, "deny", [{ rule: "hookrules" }]);
-}
+// from src/node/denial.ts
+var keepForWhy = onFirstCall("./messages.cjs", "keepForWhy");
+var keepRefusal = onFirstCall("./messages.cjs", "keepRefusal");
+var maskFor = onFirstCall("./messages.cjs", "maskFor");
 
 // from src/node/handlers/trust.ts
-var loaded38;
-var untrustedNotices = (...args) => (loaded38 ??= require("./handlers.cjs")).untrustedNotices(...args);
+var untrustedNotices = onFirstCall("./handlers.cjs", "untrustedNotices");
 
 // from src/node/losses/save.ts
-var loaded39;
-var saveOnDisk = (...args) => (loaded39 ??= require("./losses.cjs")).saveOnDisk(...args);
+var saveOnDisk = onFirstCall("./losses.cjs", "saveOnDisk");
 
 // from src/node/memory/session-file.ts
-var loaded40;
-var sessionFile = (...args) => (loaded40 ??= require("./memory.cjs")).sessionFile(...args);
+var sessionFile = onFirstCall("./memory.cjs", "sessionFile");
 
 // from src/node/process.ts
-var loaded41;
-var runProcess = (...args) => (loaded41 ??= require("./process.cjs")).runProcess(...args);
+var runProcess = onFirstCall("./process.cjs", "runProcess");
 
 // from node:vm
 var { Script } = require("node:vm");
@@ -5553,8 +5418,7 @@ function deadline() {
 }
 
 // from src/node/memory/account.ts
-var loaded42;
-var accountName = (...args) => (loaded42 ??= require("./memory.cjs")).accountName(...args);
+var accountName = onFirstCall("./memory.cjs", "accountName");
 
 // src/node/world.ts
 var runtimePath = (path) => normalised(portable(path));
@@ -5600,7 +5464,7 @@ async function answer(guard, payload) {
     const { items } = judged.analysis;
     await handleApproval({ path: ledgerPath(stateFolder, event), guard: script, event, items, outcome, mask });
   }
-  await keepForWhy(guard, judged);
+  if (outcome.verdict === "deny" || outcome.verdict === "ask") await keepForWhy(guard, judged, outcome.verdict);
   if (outcome.logs.length > 0) appendLogs(outcome);
   return wire3.encode(event, outcome);
 }
@@ -5653,8 +5517,10 @@ async function runHook(host, guardFor, registration) {
 }
 
 // from src/node/recovery/conflict.ts
-var loaded43;
-var bothSides = (...args) => (loaded43 ??= require("./recovery.cjs")).bothSides(...args);
+var bothSides = onFirstCall("./recovery.cjs", "bothSides");
+
+// from src/node/rule-place.ts
+var placeOf = onFirstCall("./messages.cjs", "placeOf");
 
 // src/node/policy-file.ts
 function parsePolicy(text) {
@@ -5663,15 +5529,6 @@ function parsePolicy(text) {
   if (file.format !== OUTPUT_FORMAT || !Array.isArray(file.rules))
     throw new Error(`policy.json is not in format ${OUTPUT_FORMAT}, which this runtime reads`);
   return { file, isConflicted };
-}
-function placeOf(rule, all, root) {
-  const { file = "", source } = rule;
-  const twins = all.filter((it) => it.file === file && it.source.join("\n") === source.join("\n"));
-  const lines = (read(join(root, file)) ?? "").replace(/^\uFEFF/, "").split(/\r\n?|\n/);
-  const holds = (line, wanted) => line?.startsWith(wanted) === true && /^\s*(#|$)/.test(line.slice(wanted.length));
-  const starts = [...lines.keys()].filter((at) => source.every((wanted, index) => holds(lines[at + index], wanted)));
-  const start = starts[twins.indexOf(rule)];
-  return start === void 0 ? file : `${file}:${start + 1}`;
 }
 function rulesOf({ rules }, root = ".") {
   const stored = rules.filter((entry2) => typeof entry2 !== "string");
@@ -5688,16 +5545,14 @@ function rulesOf({ rules }, root = ".") {
 }
 
 // from src/node/recovery/copies.ts
-var loaded44;
-var isNewsTo = (...args) => (loaded44 ??= require("./recovery.cjs")).isNewsTo(...args);
-var keepCopy = (...args) => (loaded44 ??= require("./recovery.cjs")).keepCopy(...args);
-var rootOfCopy = (...args) => (loaded44 ??= require("./recovery.cjs")).rootOfCopy(...args);
+var isNewsTo = onFirstCall("./recovery.cjs", "isNewsTo");
+var keepCopy = onFirstCall("./recovery.cjs", "keepCopy");
+var rootOfCopy = onFirstCall("./recovery.cjs", "rootOfCopy");
 
 // from src/node/recovery/entries.ts
-var loaded45;
-var keepingWorktree = (...args) => (loaded45 ??= require("./recovery.cjs")).keepingWorktree(...args);
-var missingEntries = (...args) => (loaded45 ??= require("./recovery.cjs")).missingEntries(...args);
-var refusedChange = (...args) => (loaded45 ??= require("./recovery.cjs")).refusedChange(...args);
+var keepingWorktree = onFirstCall("./recovery.cjs", "keepingWorktree");
+var missingEntries = onFirstCall("./recovery.cjs", "missingEntries");
+var refusedChange = onFirstCall("./recovery.cjs", "refusedChange");
 
 // src/node/start.ts
 var IN_CONFLICT = "hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.";
@@ -5777,6 +5632,7 @@ function startStandalone(host, file) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   isJson,
   read,
   HOSTS,
@@ -5788,19 +5644,17 @@ module.exports = {
   not,
   some,
   matchWildcard,
-  answerOf,
-  messagesOf,
-  textOf,
   valueAt,
   inputOf,
   optionalText,
-  searchUse,
   textsOf,
   EVENTS,
   absolute,
   portable,
   textIn,
   EVENTS$1: EVENTS2,
+  emptyOutcome,
+  LimitError,
   sidesOf,
   namesTool,
   COMMON_KEYS,
@@ -5809,43 +5663,45 @@ module.exports = {
   COMMON_KEYS$1: COMMON_KEYS2,
   EVENTS$3: EVENTS4,
   wire$1: wire2,
+  within,
+  readUse,
+  isUnknown,
   shellUse,
-  reasonsFor,
   native,
   normalised,
   entry,
   LIMITS,
   shellQuoted,
+  portable$1: portable,
+  volumeOf,
   isCounted,
   isDecision,
   stricter,
   decide,
   hasSeen,
   matcher,
-  LimitError,
   HOLE,
   literal,
   Pending,
+  readsField,
+  truthOf,
+  isSubject,
   HOUR,
   isPathField,
   readField,
-  mapTexts,
   shown,
   chainOf,
-  isUnknown,
   childOf,
   folderOf,
   isInside,
   nameOf,
-  relative,
+  applies,
   MARK,
   COMMAND_COST,
   windowsSpelling,
   STRICTEST_FIRST,
   rulingsOf,
-  emptyOutcome,
   valueOfVariable,
-  isSecret,
   mayBeSecret,
   untagged,
   askForMoreTime,
@@ -5853,65 +5709,70 @@ module.exports = {
   Budget,
   LONG_LIST,
   SCRIPT_STEPS,
-  within,
-  fieldInfo,
-  knownField,
+  relative,
+  isSecret,
   isSecretName,
-  volumeOf,
-  REDIRECTING,
-  codexPaths,
   keysOf,
   withValueAt,
   mayLose,
   originsOf,
   outputOf,
-  SLOT,
   both,
   either,
   marksIn,
+  REDIRECTING,
+  keyedField,
   CLASSES,
   isEnvFile,
   segmentsOf,
   matchSegments,
   isMark,
   leadingUnknowns,
-  patchedFiles,
   fileItem,
   isPseudoFile,
   marked,
   unmarked,
+  SLOT,
   spelledFrom,
   outsideGitBash,
-  portable$1: portable,
   tagOf,
   unversioned,
   onText,
+  DESTINATIONS,
   startsUnknown,
   hasWildcard
 };
-module.exports.start = (host) => startInstalled(host, { folder: __dirname, version: "0.2.0", files: ["actions.cjs", "approvals.cjs", "behaviours.cjs", "checkout.cjs", "core.cjs", "folders.cjs", "guests.cjs", "handlers.cjs", "hazards.cjs", "inline.cjs", "losses.cjs", "memory.cjs", "powershell.cjs", "process.cjs", "recovery.cjs", "scripts.cjs", "secrets.cjs", "settings.cjs", "shell.cjs", "syntax.cjs", "templates.cjs", "unbash.cjs", "zsh.cjs", "package.json", "programs.json", "rare-programs.json"] });
+module.exports.start = (host) => startInstalled(host, { folder: __dirname, version: "0.2.0", files: ["actions.cjs", "approvals.cjs", "behaviours.cjs", "checkout.cjs", "code.cjs", "core.cjs", "folders.cjs", "guests.cjs", "handlers.cjs", "hazards.cjs", "inline.cjs", "losses.cjs", "memory.cjs", "messages.cjs", "payloads.cjs", "powershell.cjs", "process.cjs", "recovery.cjs", "scripts.cjs", "secrets.cjs", "settings.cjs", "shell.cjs", "syntax.cjs", "unbash.cjs", "zsh.cjs", "package.json", "programs.json", "rare-programs.json"] });
 module.exports.startStandalone = startStandalone;
 },
 
 './folders.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: folders. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/commands/arguments.ts
-var loaded;
-var flagNamed = (...args) => (loaded ??= require("./shell.cjs")).flagNamed(...args);
-var valuesWith = (...args) => (loaded ??= require("./shell.cjs")).valuesWith(...args);
+var flagNamed = onFirstCall("./shell.cjs", "flagNamed");
+var valuesWith = onFirstCall("./shell.cjs", "valuesWith");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, childOf, nameOf } = require("./core.cjs");
+var { absolute, childOf, nameOf } = core;
 
 // from src/runtime/values/truth.ts
-var { every, not, both, either } = require("./core.cjs");
+var { every, not, both, either } = core;
 
 // from src/runtime/values/character-classes.ts
-var { CLASSES } = require("./core.cjs");
+var { CLASSES } = core;
 
 // from src/runtime/values/unknown.ts
-var { literal, isUnknown } = require("./core.cjs");
+var { isUnknown, literal } = core;
 
 // src/runtime/folders/patterns.ts
 var exactly = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -6111,7 +5972,7 @@ function reached(paths, unopened) {
 }
 
 // from src/runtime/machine/facts.ts
-var { Pending } = require("./core.cjs");
+var { Pending } = core;
 
 // src/runtime/folders/walk.ts
 var isInstalled = (name) => /^(node_modules|\.venv|venv|__pycache__|\.pnpm-store|\.yarn|\.gradle|\.terraform|Pods)$/.test(name);
@@ -6252,6 +6113,7 @@ function extraPaths(sources, target, program, args, places) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   isListed,
   isNamedBy,
   isSearcher,
@@ -6272,23 +6134,36 @@ module.exports = {
 './guests.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: guests. Generated from the files that it names. MIT licence.
 "use strict";
+// link:core
+var core = require("./core.cjs");
+
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
 
 // from src/runtime/judge/messages.ts
-var { answerOf, messagesOf } = require("./core.cjs");
+var answerOf = onFirstCall("./messages.cjs", "answerOf");
+var messagesOf = onFirstCall("./messages.cjs", "messagesOf");
 
 // from src/runtime/values/json.ts
-var { textOf, valueAt } = require("./core.cjs");
+var { valueAt } = core;
+
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
 
 // from src/runtime/judge/subjects.ts
-var { namesTool } = require("./core.cjs");
+var { namesTool } = core;
 
 // from src/hosts/claude/wire.ts
-var { wire } = require("./core.cjs");
+var { wire } = core;
 
 // from src/hosts/payload.ts
-var { inputOf, optionalText, searchUse, textsOf, textIn, shellUse } = require("./core.cjs");
+var { inputOf, optionalText, textsOf, textIn, shellUse } = core;
 
 // src/hosts/guest-wire.ts
 var renamed = (input, names) => Object.fromEntries(
@@ -6315,8 +6190,11 @@ function asClaude(host, payload) {
   return event;
 }
 
+// from src/hosts/searches.ts
+var searchUse = onFirstCall("./payloads.cjs", "searchUse");
+
 // from src/hosts/copilot/events.ts
-var { EVENTS } = require("./core.cjs");
+var { EVENTS } = core;
 
 // src/hosts/copilot/wire.ts
 var FILE_TOOLS = ["Read", "Write", "Edit"];
@@ -6386,10 +6264,10 @@ function copilotWire(payload, rules) {
 }
 
 // from src/runtime/paths/paths.ts
-var { absolute, portable } = require("./core.cjs");
+var { absolute, portable } = core;
 
 // from src/hosts/cursor/events.ts
-var { EVENTS$1: EVENTS2 } = require("./core.cjs");
+var { EVENTS$1: EVENTS2 } = core;
 
 // src/hosts/cursor/wire.ts
 var FILE_TOOLS2 = ["Read", "Write", "Edit", "Delete"];
@@ -6479,6 +6357,7 @@ function cursorWire(payload, rules) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   copilotWire,
   cursorWire
 };
@@ -6493,8 +6372,11 @@ var { existsSync, readFileSync } = require("node:fs");
 // from node:path
 var { dirname, join, win32 } = require("node:path");
 
+// link:core
+var core = require("./core.cjs");
+
 // from src/runtime/values/json.ts
-var { textOf, valueAt, mapTexts } = require("./core.cjs");
+var { valueAt } = core;
 
 // src/node/handlers/trust.ts
 function isTrusted(projects, folder) {
@@ -6522,12 +6404,17 @@ var { request } = require("node:http");
 // from node:https
 var { request: request2 } = require("node:https");
 
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/judge/exits.ts
-var loaded;
-var timedOut = (...args) => (loaded ??= require("./templates.cjs")).timedOut(...args);
+var timedOut = onFirstCall("./messages.cjs", "timedOut");
 
 // from src/runtime/values/limits.ts
-var { LIMITS } = require("./core.cjs");
+var { LIMITS } = core;
 
 // src/node/handlers/post.ts
 var unreached = ({ code }) => ({
@@ -6588,37 +6475,39 @@ function throughVariables(argv) {
 }
 
 // from src/runtime/judge/decide.ts
-var { matcher } = require("./core.cjs");
+var { matcher } = core;
 
 // from src/runtime/judge/rule-commands.ts
-var loaded2;
-var runRuleCommand = (...args) => (loaded2 ??= require("./templates.cjs")).runRuleCommand(...args);
-var isBroken = (...args) => (loaded2 ??= require("./templates.cjs")).isBroken(...args);
-var labelOf = (...args) => (loaded2 ??= require("./templates.cjs")).labelOf(...args);
-var reportRun = (...args) => (loaded2 ??= require("./templates.cjs")).reportRun(...args);
+var runRuleCommand = onFirstCall("./messages.cjs", "runRuleCommand");
+var isBroken = onFirstCall("./messages.cjs", "isBroken");
+var labelOf = onFirstCall("./messages.cjs", "labelOf");
+var reportRun = onFirstCall("./messages.cjs", "reportRun");
 
 // from src/runtime/judge/templates.ts
-var loaded3;
-var message = (...args) => (loaded3 ??= require("./templates.cjs")).message(...args);
-var workRoot = (...args) => (loaded3 ??= require("./templates.cjs")).workRoot(...args);
+var message = onFirstCall("./messages.cjs", "message");
+var workRoot = onFirstCall("./messages.cjs", "workRoot");
 
 // from src/runtime/machine/facts.ts
-var { COMMAND_COST } = require("./core.cjs");
+var { COMMAND_COST } = core;
 
 // from src/runtime/paths/windows.ts
-var { windowsSpelling } = require("./core.cjs");
+var { windowsSpelling } = core;
+
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
+var mapTexts = onFirstCall("./payloads.cjs", "mapTexts");
 
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // from src/runtime/items/patch.ts
-var { codexPaths } = require("./core.cjs");
+var codexPaths = onFirstCall("./payloads.cjs", "codexPaths");
 
 // from src/runtime/paths/paths.ts
-var { absolute } = require("./core.cjs");
+var { absolute } = core;
 
 // from src/runtime/values/unknown.ts
-var { literal, shown } = require("./core.cjs");
+var { literal, shown } = core;
 
 // src/runtime/handlers/claude-form.ts
 var spelled = (path) => windowsSpelling(shown(path));
@@ -6947,6 +6836,7 @@ function performHandler(rule2, action, scope, outcome, failure, mask) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   untrustedNotices,
   postTo,
   findShell,
@@ -6960,8 +6850,49 @@ module.exports = {
 './hazards.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: hazards. Generated from the files that it names. MIT licence.
 "use strict";
+// src/runtime/programs/declared.ts
+var tidy = (notation) => notation.trim().replace(/\s+/g, " ").replace(/(?<=^|[ =?])sql\b/g, "code");
+function entryOf({ like, wraps, options = "", operands = "" }) {
+  if (like) return { like };
+  const roles = tidy(wraps ? `${operands} command` : operands);
+  const uses = (role) => new RegExp(`(^|[ =?])${role}\\b`).test(`${tidy(options)} ${roles}`);
+  return {
+    // Even an empty list tells a declared program from one that we only guess at.
+    globals: tidy(options),
+    ...roles && { operands: roles },
+    ...uses("code") && { language: "sql", stdin: "code" },
+    ...(uses("delete") || uses("copy")) && { recursive: true },
+    ...uses("command") && { assigns: true }
+  };
+}
+function entryAt(declarations, depth, language) {
+  const own = declarations.find(({ words }) => words.length === depth);
+  const entry = { language, ...own && entryOf(own) };
+  const names = [...new Set(declarations.flatMap(({ words }) => words[depth] ?? []))];
+  const below = (name) => entryAt(
+    declarations.filter(({ words }) => words[depth] === name),
+    depth + 1,
+    entry.language
+  );
+  if (names.length > 0) entry.subcommands = Object.fromEntries(names.map((name) => [name, below(name)]));
+  return entry;
+}
+function declaredEntries(declarations) {
+  const groups = [];
+  for (const declaration of declarations) {
+    const isRival = ({ words }) => words.join(" ") === declaration.words.join(" ");
+    const group = groups.find((members) => !members.some(isRival));
+    if (group) group.push(declaration);
+    else groups.push([declaration]);
+  }
+  return groups.map((group) => entryAt(group, 1, void 0));
+}
+
+// link:core
+var core = require("./core.cjs");
+
 // from src/runtime/values/unknown.ts
-var { literal, isUnknown, untagged } = require("./core.cjs");
+var { isUnknown, literal, untagged } = core;
 
 // src/runtime/hazards/subcommands.ts
 var TAKES_A_NAME = /^--?([egkmpqt]|.*name|grep|filter|match|message|query|pattern|search|title|label|tags?|prompt|only|skip|exclude|include|type|event|mode|spec|format|method|policy|strategy|on-.*)$/;
@@ -7048,9 +6979,16 @@ function hasRevealingWord(item) {
   return REVEALS.test(text) && !/(^|\/)get(\/secret| credentials)/.test(text);
 }
 
-// from src/runtime/commands/sql.ts
-var loaded;
-var statementsOf = (...args) => (loaded ??= require("./shell.cjs")).statementsOf(...args);
+// src/runtime/commands/sql.ts
+var TOKEN = /--[^\n]*|\/\*(?![!M])[\s\S]*?(?:\*\/|(?![\s\S]))|'[^']*'|"[^"]*"|^[ \t]*[\\.][a-z][^\n]*|\/\*M?!\d*|\*\//gm;
+function statementsOf(text) {
+  const bare = text.replace(TOKEN, (token) => {
+    if (token.startsWith("'")) return "''";
+    if (token.startsWith('"')) return token.replace(/[;\s]/g, "_");
+    return /^\s*[\\.]/.test(token) ? `;${token};` : " ";
+  });
+  return bare.split(";").map((statement) => statement.replace(/\s+/g, " ").trim()).filter(Boolean);
+}
 
 // src/runtime/hazards/sql-text.ts
 var NAME = '[\\w.$"`\\[\\]-]+';
@@ -7079,16 +7017,25 @@ function guessedHazards(item) {
   return hasRevealingWord(item) ? ["print-secret"] : [];
 }
 
-// from src/runtime/commands/local-address.ts
-var loaded2;
-var isLocal = (...args) => (loaded2 ??= require("./shell.cjs")).isLocal(...args);
+// src/runtime/commands/local-address.ts
+var LOCAL_HOST = /^(localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|[\w.-]+\.(localhost|test)|host\.docker\.internal|)(:[^/@]*)?$/i;
+function isLocal(url) {
+  const authority = url.replace(/^[\w+.-]+:\/\//, "").replace(/[/?#\\].*/s, "");
+  return LOCAL_HOST.test(authority.slice(authority.lastIndexOf("@") + 1));
+}
 
 // from src/runtime/paths/paths.ts
-var { absolute } = require("./core.cjs");
+var { absolute } = core;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
 
 // from src/runtime/commands/argument-match.ts
-var loaded3;
-var valueOfFlag = (...args) => (loaded3 ??= require("./shell.cjs")).valueOfFlag(...args);
+var hasFlags = onFirstCall("./shell.cjs", "hasFlags");
+var valueOfFlag = onFirstCall("./shell.cjs", "valueOfFlag");
 
 // src/runtime/hazards/options.ts
 var valuesOf = ({ args }, ...names) => args.flags.flatMap((flag) => names.includes(flag.name) ? valueOfFlag(flag, args) ?? [] : []);
@@ -7125,8 +7072,7 @@ function isDisposable(item, surroundings) {
 }
 
 // from src/runtime/commands/command-pattern.ts
-var loaded4;
-var matchesAny = (...args) => (loaded4 ??= require("./shell.cjs")).matchesAny(...args);
+var matchesAny = onFirstCall("./shell.cjs", "matchesAny");
 
 // src/runtime/hazards/manifests.ts
 var LASTING = /^kind:\s*["']?(Namespace|PersistentVolume(Claim)?|StatefulSet|CustomResourceDefinition)\b/m;
@@ -7140,8 +7086,7 @@ function manifestHazards(item, { read }) {
 }
 
 // from src/runtime/commands/arguments.ts
-var loaded5;
-var valuesWith = (...args) => (loaded5 ??= require("./shell.cjs")).valuesWith(...args);
+var valuesWith = onFirstCall("./shell.cjs", "valuesWith");
 
 // src/runtime/hazards/requests.ts
 var DELETING_FIELD = /(?:[{}:]|\\n)\s*(?:(?:delete|destroy|purge|drop)\w*|\w+(?:Delete|Destroy|Purge))\s*[({]/;
@@ -7304,7 +7249,7 @@ var EXAMINERS = {
 var examinedHazards = (item, around) => item.known.examined ? EXAMINERS[item.known.examined](item, around) : [];
 
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // src/runtime/hazards/tool-sql.ts
 var DATABASE = /sql|postgres|maria|supabase|neon|snowflake|bigquery|clickhouse|duck|redshift|oracle|turso|planetscale|prisma|cockroach|databricks|trino|athena|cassandra|timescale|database|warehouse|dbhub|(^|_)(pg|db|d1)(_|$)/;
@@ -7326,23 +7271,60 @@ function statementsFor({ tool, input }) {
   return [...named, ...evident].flatMap((text) => statementsOf(literal(text)));
 }
 
+// src/runtime/commands/rehearsal.ts
+var EVERYWHERE = ["--help", "-help", "--dry-run", "--dryrun"];
+function isRehearsal(args) {
+  const { language } = args.program;
+  if ((language === "general" || language === "backticks") && args.flags.some(({ role }) => role === "code"))
+    return false;
+  const names = [...EVERYWHERE, ...args.program.rehearsals?.split(" ") ?? []];
+  const isOn = (flag) => {
+    if (!names.includes(flag.name) && (flag.role || !names.includes(flag.spelled))) return false;
+    if (args.flags.findLast(({ name }) => name === flag.name) !== flag) return false;
+    const exact = flag.spelled.startsWith("--") ? { ...flag, guessed: false } : flag;
+    const flags = args.flags.map((it) => it === flag ? exact : it).filter((it) => it === exact || it.name !== flag.name);
+    return hasFlags({ ...args, flags }, [{ ...exact, value: void 0 }], "narrow") === true;
+  };
+  return args.flags.some(isOn);
+}
+
 // src/exports
 module.exports = {
+  __proto__: null,
+  declaredEntries,
   guessedHazards,
   isDisposable,
   examinedHazards,
-  statementsFor
+  statementsFor,
+  isRehearsal,
+  statementsOf,
+  isLocal
 };
 },
 
 './inline.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: inline. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/commands/local-address.ts
+var isLocal = onFirstCall("./hazards.cjs", "isLocal");
+
+// from src/runtime/commands/sql.ts
+var statementsOf = onFirstCall("./hazards.cjs", "statementsOf");
+
+// link:core
+var core = require("./core.cjs");
+
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, startsUnknown } = require("./core.cjs");
+var { HOLE, startsUnknown } = core;
 
 // src/runtime/inline/expression.ts
 function dotted(expression) {
@@ -7926,14 +7908,6 @@ function effectsIn(code, backticksRun, args = [], env) {
   return [...effects, ...piped(values, backticksRun)];
 }
 
-// from src/runtime/commands/local-address.ts
-var loaded;
-var isLocal = (...args) => (loaded ??= require("./shell.cjs")).isLocal(...args);
-
-// from src/runtime/commands/sql.ts
-var loaded2;
-var statementsOf = (...args) => (loaded2 ??= require("./shell.cjs")).statementsOf(...args);
-
 // src/runtime/inline/hazards.ts
 function membersText({ items, named }) {
   const texts = items.map(
@@ -8064,11 +8038,12 @@ function statementsIn(code, isSql) {
 
 // src/exports
 module.exports = {
-  effectsIn,
-  redirectsInAwk,
+  __proto__: null,
   hazardsIn,
   statementsIn,
-  staysInMemory
+  staysInMemory,
+  effectsIn,
+  redirectsInAwk
 };
 },
 
@@ -8078,8 +8053,11 @@ module.exports = {
 // from node:fs
 var { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } = require("node:fs");
 
+// link:core
+var core = require("./core.cjs");
+
 // from src/runtime/paths/paths.ts
-var { absolute, portable, normalised, childOf, folderOf, isInside, nameOf, relative, segmentsOf, spelledFrom } = require("./core.cjs");
+var { absolute, portable, normalised, childOf, folderOf, isInside, nameOf, relative, segmentsOf, spelledFrom } = core;
 
 // src/runtime/losses/names.ts
 var words = (text) => new Set(text.trim().split(/\s+/));
@@ -8124,7 +8102,7 @@ function kindsByName(places, path, within, replacement = "") {
 }
 
 // from src/runtime/values/unknown.ts
-var { HOLE, literal, shown, isUnknown, untagged, originsOf } = require("./core.cjs");
+var { isUnknown, HOLE, literal, shown, untagged, originsOf } = core;
 
 // src/runtime/losses/shown.ts
 var MOST_NAMED = 8;
@@ -8140,7 +8118,7 @@ function lossesShown(values, { root }) {
 }
 
 // from src/runtime/paths/windows.ts
-var { volumeOf } = require("./core.cjs");
+var { volumeOf } = core;
 
 // src/runtime/losses/spelling.ts
 async function spelledAsOnDisk(storage, paths) {
@@ -8159,7 +8137,7 @@ async function spelledAsOnDisk(storage, paths) {
 }
 
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // src/runtime/losses/store.ts
 var FORMAT = 1;
@@ -8333,7 +8311,7 @@ async function keepCopies(storage, stateFolder, event, places, outcome, mask = S
 }
 
 // from src/node/disk.ts
-var { read, native, entry } = require("./core.cjs");
+var { read, native, entry } = core;
 
 // src/node/losses/save.ts
 function copy(from, to) {
@@ -8361,12 +8339,17 @@ var nodeStorage = () => ({
 });
 var saveOnDisk = (stateFolder, event, places, outcome, mask) => keepCopies(nodeStorage(), normalised(portable(stateFolder)), event, places, outcome, mask);
 
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/machine/git.ts
-var loaded;
-var askGit = (...args) => (loaded ??= require("./checkout.cjs")).askGit(...args);
-var branchOf = (...args) => (loaded ??= require("./checkout.cjs")).branchOf(...args);
-var statusOf = (...args) => (loaded ??= require("./checkout.cjs")).statusOf(...args);
-var submodulesOf = (...args) => (loaded ??= require("./checkout.cjs")).submodulesOf(...args);
+var askGit = onFirstCall("./checkout.cjs", "askGit");
+var branchOf = onFirstCall("./checkout.cjs", "branchOf");
+var statusOf = onFirstCall("./checkout.cjs", "statusOf");
+var submodulesOf = onFirstCall("./checkout.cjs", "submodulesOf");
 
 // src/runtime/losses/call.ts
 var LOOP = /\b(?:while|until|for|select)\b/;
@@ -8445,12 +8428,11 @@ function callOf(places, items) {
 }
 
 // from src/runtime/commands/arguments.ts
-var loaded2;
-var flagNamed = (...args) => (loaded2 ??= require("./shell.cjs")).flagNamed(...args);
-var valuesWith = (...args) => (loaded2 ??= require("./shell.cjs")).valuesWith(...args);
+var flagNamed = onFirstCall("./shell.cjs", "flagNamed");
+var valuesWith = onFirstCall("./shell.cjs", "valuesWith");
 
 // from src/runtime/values/wildcard.ts
-var { matchWildcard, matchSegments } = require("./core.cjs");
+var { matchWildcard, matchSegments } = core;
 
 // src/runtime/losses/config.ts
 var MOST_INCLUDES = 10;
@@ -8565,7 +8547,7 @@ function installedHooks(places, item) {
 }
 
 // from src/runtime/values/marks.ts
-var { marksIn } = require("./core.cjs");
+var { marksIn } = core;
 
 // src/runtime/losses/copies.ts
 var placed = ({ places }, path) => childOf(places.real(folderOf(path)), nameOf(path));
@@ -9269,7 +9251,7 @@ function fileLosses(call, item, toSave = false) {
 }
 
 // from src/runtime/machine/git-variables.ts
-var { REDIRECTING } = require("./core.cjs");
+var { REDIRECTING } = core;
 
 // src/runtime/losses/commits.ts
 var MOST_COMMITS = 200;
@@ -9853,6 +9835,7 @@ function stagedPaths(places, items, item, repository) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   saveOnDisk,
   lossesShown,
   addSaving,
@@ -9874,8 +9857,11 @@ module.exports = {
 // from node:path
 var { basename, join, dirname } = require("node:path");
 
+// link:core
+var core = require("./core.cjs");
+
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // src/runtime/memory/digest.ts
 function digest(text) {
@@ -10050,7 +10036,7 @@ function sessionFile(stateFolder, script, session) {
 }
 
 // from src/runtime/machine/facts.ts
-var { Pending } = require("./core.cjs");
+var { Pending } = core;
 
 // src/runtime/memory/store.ts
 function memoryInProcess(earlier = []) {
@@ -10105,11 +10091,158 @@ function holdBack(memory, notes, event, verdict) {
   });
 }
 
+// src/runtime/memory/returns.ts
+async function countReturn(memory, { name, payload }, limit) {
+  const { stop_hook_active: isRepeat } = payload;
+  const key = `${name} ${payload.agent_id ?? ""}`.trimEnd();
+  const isUntold = typeof isRepeat !== "boolean";
+  const count = isRepeat === false ? 0 : (await load(memory)).returns.get(key) ?? (isUntold ? 0 : Infinity);
+  if (count === Infinity) return count;
+  const returns = count < limit ? count + 1 : isUntold ? 0 : count;
+  return await keep(memory, { kind: "stopped", key, returns }) || isRepeat === false ? count : Infinity;
+}
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/judge/messages.ts
+var reasonsFor = onFirstCall("./messages.cjs", "reasonsFor");
+
+// src/runtime/judge/returns.ts
+var USUAL_LIMIT = 3;
+var maySendBack = ({ verb, events, failure, actions = [] }, event) => events?.includes(event) === true && (verb === "deny" || failure === "deny" || actions.some((it) => it.do === "hook"));
+async function limitReturns(all, { event, memory }, outcome) {
+  const rules = all.filter((rule) => maySendBack(rule, event.name));
+  if (rules.length === 0) return;
+  const denials = outcome.rulings.filter(({ decision }) => decision === "deny");
+  const limitOf = ({ rule }) => rules.find(({ name }) => name === rule)?.limit ?? USUAL_LIMIT;
+  const isCompaction = event.name === "SubagentStop" && event.agent === "";
+  const count = isCompaction ? Infinity : await countReturn(memory, event, Math.max(0, ...denials.map(limitOf)));
+  if (denials.some((denial) => count < limitOf(denial))) {
+    outcome.rulings = outcome.rulings.filter((it) => it.decision !== "deny" || count < limitOf(it));
+    return;
+  }
+  if (denials.length > 0 && !isCompaction)
+    outcome.notices.push("The agent was let go, although a rule still objects:", ...reasonsFor(denials, "deny"));
+  outcome.verdict = void 0;
+  for (const { record } of outcome.logs) record.verdict = "pass";
+}
+
+// from src/model/memory.ts
+var { readsField } = core;
+
+// from src/model/policy.ts
+var { isDecision } = core;
+
+// from src/runtime/values/unknown.ts
+var { isUnknown, shown } = core;
+
+// src/runtime/memory/turns.ts
+var identityOf = ({ verb, acts, tools, events, when, reason, actions, every }) => JSON.stringify([verb, acts, tools, events, when, reason, actions, every]);
+async function takeTurn(memory, key, by) {
+  await keep(memory, { kind: "matched", key, by });
+  const matches = (await load(memory)).matches.get(key) ?? [];
+  return matches.indexOf(by) + 1 || matches.length + 1;
+}
+function turnOf(rule, key, memory, event) {
+  memory.turns ??= /* @__PURE__ */ new Map();
+  const { turns } = memory;
+  const taken = turns.get(key);
+  if (taken !== void 0) return taken;
+  const { matches, isDamaged } = recall(memory);
+  if (rule.once && (matches.has(key) || isDamaged && rule.verb === "allow")) return 2;
+  const by = Math.random().toString(36).slice(2);
+  const asks = rule.verb === "ask" || rule.verb === "defer";
+  if (!rule.once || !asks && rule.verb !== "deny")
+    throw new Pending(0, async () => turns.set(key, await takeTurn(memory, key, by)));
+  remember(memory, { kind: "matched", key, by, awaits: asks ? callId(event) : void 0 });
+  turns.set(key, 1);
+  return 1;
+}
+function isDue(rule, per, memory, event) {
+  if (rule.once && isUnknown(per)) return rule.verb !== "allow";
+  const earlier = event.given?.earlier;
+  const turn = earlier !== void 0 ? Number(earlier) + 1 : turnOf(rule, digest(identityOf(rule) + per), memory, event);
+  return rule.every ? turn % rule.every === 0 : turn === 1;
+}
+
+// from src/runtime/judge/predicates.ts
+var { truthOf } = core;
+
+// from src/runtime/judge/subjects.ts
+var { isSubject } = core;
+
+// from src/runtime/judge/templates.ts
+var fill = onFirstCall("./messages.cjs", "fill");
+
+// src/runtime/judge/session.ts
+var DAMAGED = "hookrules: part of this session's memory is lost, so rules that use it assume the worst. A new session starts afresh.";
+var FORKED = "hookrules: this session is a fork, so rules assume that it did what any recent session here did.";
+var guards = ({ rule, event }) => rule !== void 0 && isDecision(rule.verb) && rule.verb !== "warn" && !/Stop$/.test(event.name);
+function inDoubt(scope, reach, why) {
+  scope.memory?.troubles.push(why);
+  return guards(scope) ? reach === "broad" : void 0;
+}
+function isMarked(test, scope, reach) {
+  const name = fill(test.name, scope);
+  if (isUnknown(name)) return void 0;
+  const { memory, event } = scope;
+  const isGiven = [event.given?.marked].flat().includes(name);
+  if (!memory) return isGiven;
+  const { marks, isDamaged, inherited } = recall(memory);
+  if (marks.has(name) || isGiven) return marks.get(name) ?? true;
+  if (isDamaged) return inDoubt(scope, reach, DAMAGED);
+  return inherited?.marks.includes(name) ? inDoubt(scope, reach, FORKED) : false;
+}
+var pathsOf = (items, kind, { places }) => [
+  ...new Set(
+    items.flatMap((item) => "path" in item && item.kind === kind && !item.remote ? places.namesOf(item) : [])
+  )
+];
+function testSession(test, scope, reach) {
+  const truth = truthOf(test, scope, reach);
+  const { memory, item, items = [] } = scope;
+  const known = memory && recall(memory);
+  const [isDamaged, inherited] = [known?.isDamaged, known?.inherited];
+  if (test.field === "session.calls") return isDamaged ? inDoubt(scope, reach, DAMAGED) : truth;
+  if (truth) return truth;
+  const holdsOf = (paths) => truthOf(test, { ...scope, values: { [test.field]: paths } }, reach);
+  const isRead = test.field === "session.read";
+  const others = isRead && reach === "broad" && guards(scope) ? items.filter((it) => it !== item) : [];
+  if (holdsOf(pathsOf(others, "read", scope))) return true;
+  if (isDamaged) return inDoubt(scope, reach, DAMAGED);
+  return inherited && holdsOf(isRead ? inherited.read : inherited.written) ? inDoubt(scope, reach, FORKED) : truth;
+}
+function dueMatches(rule, matches, { memory, event }) {
+  const seen = /* @__PURE__ */ new Set();
+  return matches.filter(({ scope }) => {
+    const per = rule.per ? fill(rule.per, scope) : "";
+    if (seen.has(per) && rule.once && rule.verb !== "allow" && !isUnknown(per)) return false;
+    seen.add(per);
+    return isDue(rule, per, memory, event);
+  });
+}
+var FILE_ACTS = { name: "", verb: "after", acts: ["Read", "Write", "Delete"] };
+function noteCall(rules, { event, places, analysis, memory }) {
+  const { failed, use } = event.call ?? {};
+  const done = failed && use?.kind !== "shell" ? [] : analysis.items;
+  const asked = (field, kind) => {
+    if (!rules.some((rule) => readsField(rule, field))) return [];
+    const items = done.filter((item) => item.kind === kind && isSubject(FILE_ACTS, { event, places, item }));
+    return pathsOf(items, kind, { places });
+  };
+  const [read, written] = [asked("session.read", "read"), asked("session.written", "write")];
+  remember(memory, { kind: "ran", call: callId(event), read, written });
+}
+
 // from src/runtime/items/via.ts
-var { chainOf } = require("./core.cjs");
+var { chainOf } = core;
 
 // from src/runtime/judge/fields.ts
-var { readField } = require("./core.cjs");
+var { readField } = core;
 
 // src/runtime/memory/discreet.ts
 var LEFT_OUT = "*";
@@ -10146,9 +10279,6 @@ function discreetCommand(command) {
   const whole = [discreetWord(program, "", false), ...kept].join(" ") + (more === void 0 ? "" : LEFT_OUT);
   return whole.replace(/\*( ?\*)+/g, LEFT_OUT);
 }
-
-// from src/runtime/values/unknown.ts
-var { shown, isUnknown } = require("./core.cjs");
 
 // src/node/memory/denials.ts
 var VERSION = 1;
@@ -10202,95 +10332,947 @@ function accountName() {
   }
 }
 
-// src/runtime/memory/returns.ts
-async function countReturn(memory, { name, payload }, limit) {
-  const { stop_hook_active: isRepeat } = payload;
-  const key = `${name} ${payload.agent_id ?? ""}`.trimEnd();
-  const isUntold = typeof isRepeat !== "boolean";
-  const count = isRepeat === false ? 0 : (await load(memory)).returns.get(key) ?? (isUntold ? 0 : Infinity);
-  if (count === Infinity) return count;
-  const returns = count < limit ? count + 1 : isUntold ? 0 : count;
-  return await keep(memory, { kind: "stopped", key, returns }) || isRepeat === false ? count : Infinity;
-}
-
-// src/runtime/memory/turns.ts
-var identityOf = ({ verb, acts, tools, events, when, reason, actions, every }) => JSON.stringify([verb, acts, tools, events, when, reason, actions, every]);
-async function takeTurn(memory, key, by) {
-  await keep(memory, { kind: "matched", key, by });
-  const matches = (await load(memory)).matches.get(key) ?? [];
-  return matches.indexOf(by) + 1 || matches.length + 1;
-}
-function turnOf(rule, key, memory, event) {
-  memory.turns ??= /* @__PURE__ */ new Map();
-  const { turns } = memory;
-  const taken = turns.get(key);
-  if (taken !== void 0) return taken;
-  const { matches, isDamaged } = recall(memory);
-  if (rule.once && (matches.has(key) || isDamaged && rule.verb === "allow")) return 2;
-  const by = Math.random().toString(36).slice(2);
-  const asks = rule.verb === "ask" || rule.verb === "defer";
-  if (!rule.once || !asks && rule.verb !== "deny")
-    throw new Pending(0, async () => turns.set(key, await takeTurn(memory, key, by)));
-  remember(memory, { kind: "matched", key, by, awaits: asks ? callId(event) : void 0 });
-  turns.set(key, 1);
-  return 1;
-}
-function isDue(rule, per, memory, event) {
-  if (rule.once && isUnknown(per)) return rule.verb !== "allow";
-  const earlier = event.given?.earlier;
-  const turn = earlier !== void 0 ? Number(earlier) + 1 : turnOf(rule, digest(identityOf(rule) + per), memory, event);
-  return rule.every ? turn % rule.every === 0 : turn === 1;
-}
-
 // src/exports
 module.exports = {
+  __proto__: null,
   sessionFile,
   keep,
+  noteFork,
   saveNotes,
+  limitReturns,
+  noteCall,
   causesOf,
   recordDenial,
   accountName,
   holdBack,
-  countReturn,
-  callId,
-  noteFork,
-  recall,
-  remember,
-  isDue,
+  dueMatches,
   appendLine,
   createJson,
   parsedJson,
   prune,
-  readOwn
+  readOwn,
+  remember,
+  isMarked,
+  testSession,
+  recall
+};
+},
+
+'./messages.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: messages. Generated from the files that it names. MIT licence.
+"use strict";
+// link:core
+var core = require("./core.cjs");
+
+// from src/model/event.ts
+var { emptyOutcome } = core;
+
+// from src/runtime/values/limits.ts
+var { LimitError } = core;
+
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/values/results.ts
+var textOf = onFirstCall("./payloads.cjs", "textOf");
+var mapTexts = onFirstCall("./payloads.cjs", "mapTexts");
+
+// src/runtime/judge/failure.ts
+function failureOutcome(error, blocks, result) {
+  const reason = error instanceof LimitError ? `This could not be checked: ${error.message}. Do it in smaller, simpler steps.` : `The guard failed: ${error instanceof Error ? error.message : error}. Ask the person to run \`hookrules doctor\`, then \`hookrules build\`.`;
+  const outcome = emptyOutcome();
+  if (!blocks) return { ...outcome, notices: [`hookrules: ${reason}`] };
+  if (result !== void 0) return { ...outcome, result: mapTexts(result, (text) => text && `[withheld] ${reason}`) };
+  return { ...outcome, verdict: "deny", rulings: [{ rule: "hookrules", decision: "deny", reason }] };
+}
+
+// from node:path
+var { join } = require("node:path");
+
+// from src/node/disk.ts
+var { read } = core;
+
+// src/node/rule-place.ts
+function placeOf(rule, all, root) {
+  const { file = "", source } = rule;
+  const twins = all.filter((it) => it.file === file && it.source.join("\n") === source.join("\n"));
+  const lines = (read(join(root, file)) ?? "").replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const holds = (line, wanted) => line?.startsWith(wanted) === true && /^\s*(#|$)/.test(line.slice(wanted.length));
+  const starts = [...lines.keys()].filter((at) => source.every((wanted, index) => holds(lines[at + index], wanted)));
+  const start = starts[twins.indexOf(rule)];
+  return start === void 0 ? file : `${file}:${start + 1}`;
+}
+
+// src/runtime/judge/messages.ts
+var LONGEST = 9e3;
+var MOST_REASONS_PER_RULE = 5;
+function cut(text, room) {
+  if (text.length <= room) return text;
+  const mark = "\n[\u2026 cut \u2026]\n";
+  const head = Math.floor(room / 8);
+  return text.slice(0, head) + mark + text.slice(head + mark.length - room);
+}
+function fitted(texts) {
+  if (texts.length === 0) return void 0;
+  const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
+  let [left, room] = [LONGEST - texts.length, LONGEST];
+  for (const [index, length] of lengths.entries()) {
+    room = Math.max(Math.floor(left / (lengths.length - index)), 200);
+    if (length > room) break;
+    left -= length;
+  }
+  return cut(texts.map((text) => cut(text, room)).join("\n"), LONGEST) || void 0;
+}
+function reasonsFor(rulings, decision) {
+  const counts = /* @__PURE__ */ new Map();
+  return rulings.flatMap((ruling) => {
+    if (ruling.decision !== decision) return [];
+    counts.set(ruling.rule, (counts.get(ruling.rule) ?? 0) + 1);
+    if (counts.get(ruling.rule) > MOST_REASONS_PER_RULE) return [];
+    return `${ruling.reason.trimEnd()} [${ruling.rule}]`.trimStart();
+  });
+}
+var inert = (text) => (
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+  text.replace(/\x1b\[[0-9;]*m/g, "").replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, "")
+);
+function messagesOf({ verdict, rulings, context, notices }) {
+  const warnings = reasonsFor(rulings, "warn");
+  return {
+    reason: fitted(reasonsFor(rulings, verdict).map(inert)),
+    context: fitted([...warnings, ...context]),
+    notice: fitted([...warnings, ...notices].map(inert))
+  };
+}
+var wellFormed = (json) => json.replace(/\\(?:\\|ud[89a-f]..)/g, (it) => it.length > 2 ? "\uFFFD" : it);
+function answerOf(event, top, specific, refusal) {
+  const hasSpecific = Object.values(specific).some((value) => value !== void 0);
+  const whole = { ...top, hookSpecificOutput: hasSpecific ? { hookEventName: event, ...specific } : void 0 };
+  const json = JSON.stringify(whole);
+  const stdout = json === "{}" ? "" : `${wellFormed(json)}
+`;
+  return { stdout, stderr: refusal ? `${refusal}
+` : "", exitCode: refusal ? 2 : 0 };
+}
+
+// from src/hosts/claude/events.ts
+var { EVENTS$2: EVENTS } = core;
+
+// src/hosts/claude/answers.ts
+function encode({ name, call }, outcome) {
+  const { blocks, context: takesContext, silent } = EVENTS[name] ?? {};
+  const { reason, context, notice } = messagesOf(outcome);
+  const { verdict, input, result, watch } = outcome;
+  const top = { systemMessage: silent ? void 0 : notice };
+  const specific = { additionalContext: takesContext && context, watchPaths: watch };
+  if (name === "PreSkillShellCommand" && verdict !== "deny" && (verdict === "ask" || input)) {
+    const why = `${reason ?? "A rule rewrites this command."}
+Run it with the Bash tool instead.`;
+    return answerOf(name, top, { permissionDecision: "deny", permissionDecisionReason: why }, why);
+  }
+  if (verdict === "deny" && blocks) {
+    if (blocks === "request") return answerOf(name, top, { decision: { behavior: "deny", message: reason } });
+    if (blocks === "exit") return answerOf(name, {}, {}, reason);
+    if (blocks === "decision") {
+      const hidden = name.startsWith("UserPrompt") ? { suppressOriginalPrompt: true } : {};
+      return answerOf(name, { ...top, decision: "block", reason }, hidden);
+    }
+    return answerOf(name, top, { ...specific, permissionDecision: "deny", permissionDecisionReason: reason }, reason);
+  }
+  if (verdict === "allow" && blocks === "request") return answerOf(name, top, { decision: { behavior: "allow" } });
+  if (name === "PreToolUse") {
+    Object.assign(specific, { permissionDecision: verdict, permissionDecisionReason: reason, updatedInput: input });
+  } else if (result !== void 0 && !call?.failed) specific.updatedToolOutput = result;
+  else if (result !== void 0) {
+    const missed = "A failed call returned text that a redact rule matches. Claude Code lets no hook mask that.";
+    top.systemMessage = notice ? `${missed}
+${notice}` : missed;
+  }
+  return answerOf(name, top, specific);
+}
+
+// from src/hosts/codex/events.ts
+var { EVENTS$3: EVENTS2 } = core;
+
+// src/hosts/codex/answers.ts
+var CANNOT_ASK = "This needs approval, which a Codex hook cannot ask for. Do not try another way: ask the person to do it themselves.";
+var AWAITS_APPROVAL = "This needs approval. Stop and ask the person: they were shown a line to type, or can run `hookrules approve` in their own terminal. Once they have approved, make exactly this call again. Do not try another way.";
+var DID_RUN = "The call did run. A rule masked its result, which may make it look like an error.";
+function encode2({ name }, outcome) {
+  const { blocks, context: takesContext, silent } = EVENTS2[name] ?? {};
+  const { reason, context, notice } = messagesOf(outcome);
+  const { verdict, input, result } = outcome;
+  const top = { systemMessage: silent ? void 0 : notice };
+  const specific = { additionalContext: takesContext && context };
+  if (blocks && (verdict === "deny" || verdict === "ask")) {
+    const why = verdict === "ask" ? `${reason}
+${outcome.awaitsApproval ? AWAITS_APPROVAL : CANNOT_ASK}` : reason;
+    if (blocks === "request") return answerOf(name, top, { decision: { behavior: "deny", message: why } });
+    if (blocks === "halt") return answerOf(name, { ...top, continue: false, stopReason: why }, {});
+    if (blocks === "decision") return answerOf(name, { ...top, decision: "block", reason: why }, {});
+    return answerOf(name, top, { ...specific, permissionDecision: "deny", permissionDecisionReason: why });
+  }
+  if (verdict === "allow" && blocks === "request") return answerOf(name, top, { decision: { behavior: "allow" } });
+  if (input) Object.assign(specific, { permissionDecision: "allow", updatedInput: input });
+  if (result !== void 0) {
+    Object.assign(top, { decision: "block", reason: textOf(result).trim() ? textOf(result) : "[redacted]" });
+    specific.additionalContext = context ? `${DID_RUN}
+${context}` : DID_RUN;
+  }
+  return answerOf(name, top, specific);
+}
+
+// from src/runtime/actions/redact.ts
+var maskerOf = onFirstCall("./actions.cjs", "maskerOf");
+
+// from src/node/memory/denials.ts
+var causesOf = onFirstCall("./memory.cjs", "causesOf");
+var recordDenial = onFirstCall("./memory.cjs", "recordDenial");
+
+// src/node/denial.ts
+var maskFor = (policy, { places }) => policy.rules.some(({ actions }) => actions?.some((it) => it.do === "redact")) ? maskerOf(policy, places) : String;
+function record({ root, script, stateFolder }, event, verdict, causes) {
+  const { host, name, call, cwd } = event;
+  try {
+    recordDenial(stateFolder, script, { host, event: name, tool: call?.tool, verdict, place: root ?? cwd, causes });
+  } catch {
+  }
+}
+async function keepForWhy(guard, judged, verdict) {
+  const { event, places, outcome, matches } = judged;
+  const found = places.facts.settle(() => causesOf(outcome, matches, maskFor(guard.policy, judged)));
+  record(guard, event, verdict, await found.catch(() => []));
+}
+function keepRefusal(guard, event) {
+  if (event.call?.phase === "before") record(guard, event, "deny", [{ rule: "hookrules" }]);
+}
+
+// from src/runtime/values/quote.ts
+var { shellQuoted } = core;
+
+// from src/runtime/values/unknown.ts
+var { isUnknown, literal, shown } = core;
+
+// src/model/hazards.ts
+var HAZARDS = [
+  "drop-database",
+  "all-rows",
+  "flush-store",
+  "reset-database",
+  "destroy-stack",
+  "forget-state",
+  "delete-workloads",
+  "delete-volumes",
+  "all-containers",
+  "delete-machine",
+  "disrupt-cluster",
+  "empty-bucket",
+  "delete-resource",
+  "delete-repository",
+  "delete-hosted",
+  "make-public",
+  "drop-safeguard",
+  "unpublish",
+  "withdraw",
+  "delete-backups",
+  "delete-secret",
+  "purge-queue",
+  "power-off",
+  "disarm",
+  "cut-off",
+  "delete-account",
+  "kill-wholesale",
+  "discard",
+  "fork-bomb",
+  "erase-disk",
+  "print-secret",
+  "print-key",
+  "run-download",
+  "stop-service",
+  "unattended",
+  "delete-request",
+  "destroying-word"
+];
+
+// src/model/fields/command.ts
+var COMMAND_FIELDS = {
+  command: { type: "text", on: ["Bash"], about: "One simple command, with quotes and known variables worked out" },
+  program: { type: "text", on: ["Bash"], about: "The program, without its folder" },
+  family: { type: "text", on: ["Bash"], about: "The program, or the one that it stands in for: `docker` for `podman`" },
+  rehearsal: {
+    type: "boolean",
+    on: ["Bash"],
+    tools: true,
+    about: "Whether it only shows help or what it would do: `--help`, `--dry-run`, or the program's own option for that"
+  },
+  hazard: {
+    type: "text",
+    on: ["Bash"],
+    tools: true,
+    list: true,
+    values: [...HAZARDS],
+    about: "The [kinds of harm](programs.md#hazards) that it is known to do, such as `unpublish`"
+  },
+  disposable: {
+    type: "boolean",
+    on: ["Bash"],
+    tools: true,
+    about: "Whether its data is plainly for tests: in memory, in a temporary file, in its framework's test environment, or at a local AWS endpoint"
+  },
+  args: { type: "text", on: ["Bash"], list: true, about: "The arguments after the program" },
+  flag: { type: "raw", on: ["Bash"], about: 'The value of an option, in any known spelling: `flag "-m"`' },
+  stdin: { type: "text", on: ["Bash"], about: "What the command gets as input" },
+  piped: { type: "boolean", on: ["Bash"], about: "Whether its input comes from a pipe" },
+  code: { type: "text", on: ["Bash"], about: "An interpreter's or database client's inline program" },
+  "code.from": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "Programs whose output it runs as code, or `https` for a script that it loads by URL"
+  },
+  sql: {
+    type: "text",
+    on: ["Bash"],
+    tools: true,
+    list: true,
+    about: "The statements given to an SQL client, an MCP tool or an inline program's `execute`, without comments or string contents"
+  },
+  script: { type: "text", on: ["Bash"], about: "The raw text of the whole call" }
+};
+
+// src/model/fields/info.ts
+var WRITE_ACTS = ["Write", "Edit", "Delete"];
+var FILE_ACTS = ["Read", ...WRITE_ACTS];
+
+// src/model/fields/event.ts
+var EVENT_FIELDS = {
+  prompt: { type: "text", about: "What the person typed" },
+  message: { type: "text", about: "The agent's last message" },
+  "hooks.off": { type: "boolean", about: "Whether the changed settings switch this guard off" },
+  "hooks.file": {
+    type: "boolean",
+    on: WRITE_ACTS,
+    about: "Whether the file is one that the environment makes part of the guard: moved settings, a plugin, or a `node` on the PATH"
+  },
+  result: { type: "text", about: "The text that the call returned" },
+  failed: { type: "boolean", about: "Whether the call failed" },
+  output: { type: "text", on: "all", about: "What the rule's own command printed" },
+  choice: { type: "text", on: "all", about: "In `offer`: the line that was chosen" },
+  match: { type: "text", on: "all", keyed: true, about: "A group of the rule's regex, as `match.1` or `match.name`" },
+  "session.read": { type: "path", on: "all", list: true, about: "The paths that this session has read" },
+  "session.written": { type: "path", on: "all", list: true, about: "The paths that it has written, moved or deleted" },
+  "session.calls": { type: "number", on: "all", about: "How many of its calls have run" },
+  user: { type: "text", on: "all", about: "The person's account on this machine, which no variable changes" },
+  today: { type: "number", on: "all", about: "Today's date in UTC, as `20270301`" },
+  tool: { type: "text", on: "all", about: "The host's name for the tool" },
+  host: {
+    type: "text",
+    on: "all",
+    values: ["claude", "codex", "copilot", "cursor"],
+    about: "`claude`, `codex`, `copilot` or `cursor`"
+  },
+  mode: { type: "text", on: "all", about: "The permission mode, such as `default` or `bypassPermissions`" },
+  agent: { type: "text", on: "all", about: "The calling sub-agent's type; absent for the main agent" },
+  input: { type: "raw", on: "all", keyed: true, about: "Raw tool arguments, as `input.a.b[0]`" },
+  event: { type: "raw", on: "all", keyed: true, about: "The host's raw payload, as `event.a.b`" }
+};
+
+// from src/model/flow.ts
+var { DESTINATIONS } = core;
+
+// src/model/fields/secrets.ts
+var SECRET_FIELDS = {
+  reaches: {
+    type: "text",
+    on: ["Read", "Bash"],
+    list: true,
+    values: [...DESTINATIONS],
+    about: "Where the file's text or the command's output ends up: `conversation`, `network`, `commit` or `file`"
+  },
+  "secret.variables": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The secret variables that it shows, sends, commits or stores"
+  },
+  "secret.staged": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The files with secrets that it would put into a commit"
+  },
+  "secret.renamed": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The secret files that it moves to an unguarded name"
+  },
+  wipes: { type: "text", on: ["Bash"], about: "The home, drive or bucket elsewhere that a mirror would empty" }
+};
+
+// src/model/fields/file.ts
+var FILE_FIELDS = {
+  path: { type: "path", on: FILE_ACTS, about: "The absolute path" },
+  "path.name": { type: "text", on: FILE_ACTS, about: "Its last part" },
+  "path.stem": { type: "text", on: FILE_ACTS, about: "Its last part without the extension" },
+  "path.dir": { type: "path", on: FILE_ACTS, about: "Its folder" },
+  "path.relative": { type: "relative path", on: FILE_ACTS, about: "The path from the project root" },
+  "path.known": { type: "path", on: FILE_ACTS, about: "The path up to its first unknown part: `/srv` for `/srv/$X`" },
+  "path.temporary": { type: "boolean", on: FILE_ACTS, about: "Whether it is inside `/tmp`, `/var/tmp` or `$TMPDIR`" },
+  "path.home": { type: "boolean", on: FILE_ACTS, about: "Whether it is the home folder, or a folder above that" },
+  "path.package": {
+    type: "path",
+    on: FILE_ACTS,
+    about: "The nearest folder of the project with a manifest, such as `package.json` or `Cargo.toml`"
+  },
+  content: { type: "text", on: WRITE_ACTS, about: "The added text; in an event, the text of the file" },
+  removed: { type: "text", on: WRITE_ACTS, about: "The lines that it takes out of the file" },
+  lines: { type: "number", on: WRITE_ACTS, about: "The number of lines in `content`" },
+  change: {
+    type: "text",
+    on: WRITE_ACTS,
+    values: ["create", "modify", "delete", "move"],
+    about: "`create`, `modify`, `delete` or `move`"
+  },
+  recursive: { type: "boolean", on: FILE_ACTS, about: "Whether it reaches into folders" },
+  reverts: { type: "boolean", on: WRITE_ACTS, about: "Whether git puts back what is staged or last committed" },
+  url: { type: "text", on: ["Fetch"], about: "The address" },
+  domain: { type: "text", on: ["Fetch"], about: "Its host name, in lower case" },
+  ...SECRET_FIELDS
+};
+
+// src/model/fields/git.ts
+var LOSS_KINDS = [
+  "changed",
+  "untracked",
+  "ignored",
+  "commit",
+  "folder",
+  "checkout",
+  "env",
+  "database",
+  "document",
+  "reverted"
+];
+var GIT_FIELDS = {
+  "git.branch": { type: "text", on: "all", about: "The current branch; absent when detached or outside a repository" },
+  "git.dirty": { type: "boolean", on: "all", about: "Whether there are uncommitted changes" },
+  "git.changed": { type: "path", on: "all", list: true, about: "Staged, unstaged and untracked paths" },
+  "git.staged": {
+    type: "path",
+    on: "all",
+    list: true,
+    about: "Staged paths, with those that the call stages up to this command"
+  },
+  "git.hooks": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The git hooks that are installed, such as `pre-commit`"
+  },
+  "push.target": {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The branches that a `git push` changes on the remote"
+  },
+  loses: {
+    type: "path",
+    on: ["Bash", ...WRITE_ACTS],
+    list: true,
+    about: "The files and commits that it would destroy, and that git could not bring back"
+  },
+  "loses.kind": {
+    type: "text",
+    on: ["Bash", ...WRITE_ACTS],
+    list: true,
+    values: [...LOSS_KINDS],
+    about: "What sorts of thing those are, such as `changed`, `env` or `database`"
+  },
+  strict: { type: "boolean", on: "all", about: "Whether the rules use `std/strict`" }
+};
+
+// from src/model/fields/names.ts
+var { keyedField } = core;
+
+// src/model/fields/site.ts
+var SITE_FIELDS = {
+  remote: {
+    type: "text",
+    on: [...FILE_ACTS, "Bash", "Fetch"],
+    values: ["ssh", "container"],
+    about: "`ssh` or `container` when it happens elsewhere"
+  },
+  via: {
+    type: "text",
+    on: [...FILE_ACTS, "Bash", "Fetch"],
+    list: true,
+    about: "The scripts that it is reached through, outermost first: `package.json (build)`, `scripts/pack.sh`"
+  },
+  wrappers: {
+    type: "text",
+    on: ["Bash"],
+    list: true,
+    about: "The programs that it runs inside, outermost first, such as `tmux`, `sudo` or `ssh`"
+  },
+  routine: {
+    tools: true,
+    type: "boolean",
+    on: [...FILE_ACTS, "Bash", "Fetch"],
+    about: "Whether it is in committed text that a test, build, lint or dev task runs"
+  },
+  overreach: {
+    type: "text",
+    on: WRITE_ACTS,
+    about: "The root, system folder, home or project that a delete would take if a variable were empty or a `cd` failed"
+  },
+  cwd: { type: "path", on: "all", about: "The working folder, after `cd`" },
+  env: { type: "text", on: "all", keyed: true, about: "An environment variable, as `env.NAME`; sees `NAME=x cmd`" }
+};
+
+// src/model/subjects.ts
+var FIELDS = { ...COMMAND_FIELDS, ...FILE_FIELDS, ...SITE_FIELDS, ...GIT_FIELDS, ...EVENT_FIELDS };
+var fieldInfo = (field) => FIELDS[field];
+var ALL_FIELDS = Object.keys(FIELDS);
+var COMMON_FIELDS = ALL_FIELDS.filter((field) => fieldInfo(field).on === "all");
+var TOOL_FIELDS = ALL_FIELDS.filter((field) => fieldInfo(field).tools);
+var act = (name, about) => ({
+  about,
+  fields: ALL_FIELDS.filter((field) => fieldInfo(field).on?.includes(name))
+});
+var ACTS = {
+  Bash: act("Bash", "One simple command of any shell tool, wherever it is nested"),
+  Read: act("Read", "One file read, by a file tool or a command"),
+  Write: act("Write", "One file written, moved or deleted, by a file tool, a patch or a command"),
+  Edit: act("Edit", "A `Write` to a file that already exists"),
+  Delete: act("Delete", "A `Write` that removes a path, also by moving it away"),
+  Fetch: act("Fetch", "One URL fetched, by WebFetch or a command")
+};
+var knownField = (name) => Object.hasOwn(FIELDS, name) ? name : keyedField(name);
+
+// from src/runtime/losses/shown.ts
+var lossesShown = onFirstCall("./losses.cjs", "lossesShown");
+
+// from src/runtime/paths/paths.ts
+var { relative } = core;
+
+// from src/runtime/paths/windows.ts
+var { windowsSpelling } = core;
+
+// from src/runtime/judge/fields.ts
+var { isPathField, readField } = core;
+
+// src/runtime/judge/templates.ts
+var infoOf = (field) => fieldInfo(knownField(field));
+var isList = (field) => infoOf(field).list === true;
+function valuesOf(field, scope) {
+  const values = readField(field, scope).map(String);
+  return isPathField(field) ? values.slice(0, 1) : values;
+}
+var spelledValuesOf = (field, scope) => valuesOf(field, scope).map((value) => infoOf(field).type === "path" ? windowsSpelling(value) : value);
+var fromRoot = (path, { places }) => path.startsWith("/") ? relative(places.rootFor(path), path) : path;
+function fill(template, scope, read2 = valuesOf) {
+  const textOf2 = (field) => {
+    if (field === "loses") return lossesShown(valuesOf(field, scope), scope.places);
+    if (isList(field) && infoOf(field).type === "path")
+      return valuesOf(field, scope).map((path) => windowsSpelling(fromRoot(path, scope))).join(", ");
+    return read2(field, scope).join(field === "args" ? " " : ", ");
+  };
+  return template.map((part) => typeof part === "string" ? part : textOf2(part.field)).join("");
+}
+var unanswered = /* @__PURE__ */ new WeakMap();
+function noteUnanswered(scope, why) {
+  unanswered.set(scope, why);
+}
+function message(template, scope) {
+  const text = shown(fill(template, scope, spelledValuesOf));
+  const why = template === scope.rule?.reason ? unanswered.get(scope) : void 0;
+  return why ? `${text.trimEnd()} (This could not be checked: ${why}.)` : text;
+}
+function workRoot({ item, event, places }) {
+  const place = "path" in item ? item.path : item.cwd;
+  return places.rootFor(!item.remote && places.isInProject(place) ? place : event.cwd);
+}
+function slashScope(name, scope) {
+  const [, typed, rest = ""] = /^\s*\/(\S+)(.*)$/s.exec(scope.event.prompt ?? "") ?? [];
+  if (typed !== name) return void 0;
+  const args = [...rest.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(
+    ([word, a, b]) => literal(a ?? b ?? word)
+  );
+  return { ...scope, values: { args } };
+}
+
+// src/runtime/judge/command-values.ts
+var SHELL_NAME = "hookrules";
+var PIECES = /.{1,30000}/gsu;
+var [MOST_BYTES_IN_ONE, MOST_BYTES_IN_ALL] = [131e3, 9e5];
+var bytesIn = (value) => value.length < 1e3 ? value.length * 3 : new TextEncoder().encode(value).length;
+function flawIn(value, before, isCondition) {
+  if (value.includes("\0")) return "could not start: a value holds a NUL";
+  const isOwn = /^\s*(?:(?:if|then|else|do|!|\{)\s+)*(?:printf\s+\S+\s|(?:test|\[)\s)/.test(before);
+  if (!isOwn && bytesIn(value) > MOST_BYTES_IN_ONE) return "could not start: a value is too long";
+  const isOperand = isOwn && isCondition || /\s--\s|[^\s"']$/.test(before);
+  return value.startsWith("-") && !isOperand ? "was skipped, because a value looks like an option. Write `--` before it in the rule" : void 0;
+}
+var withPrintf = (script) => script.replace(/(?<=^|[\s;&|(])echo\s+$/, () => `printf '%s\\n' `);
+function launchOf(command, scope, isCondition) {
+  const args = [];
+  let [script, text, size, hasUnknown] = ["", "", 0, false];
+  let flaw;
+  for (const [index, part] of command.entries()) {
+    if (typeof part === "string") {
+      script += part;
+      text += part;
+      continue;
+    }
+    const found = spelledValuesOf(part.field, scope);
+    const values = found.length > 0 || isList(part.field) ? found : [""];
+    const next = command[index + 1];
+    if (isCondition && values.length === 1 && typeof next === "string" && /^\s*\|/.test(next))
+      script = withPrintf(script);
+    const before = script.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, '""').replace(/^.*[;&|(\n]/s, "");
+    for (const [at, value] of values.entries()) {
+      const pieces = value.match(PIECES) ?? [""];
+      script += `${at > 0 ? " " : ""}"${pieces.map((piece) => `\${${args.push(piece)}}`).join("")}"`;
+      flaw ??= flawIn(value, at > 0 ? `${before}"" ` : before, isCondition);
+      size += bytesIn(value);
+      hasUnknown ||= isUnknown(value);
+    }
+    text += values.map((value) => shellQuoted(shown(value))).join(" ");
+  }
+  if (size > MOST_BYTES_IN_ALL) flaw ??= "could not start: the values are too long";
+  const refusal = hasUnknown ? "was skipped, because a value is unknown" : flaw;
+  return {
+    argv: ["sh", "-c", script, SHELL_NAME, ...args],
+    text,
+    refusal,
+    isRefused: !hasUnknown && flaw !== void 0
+  };
+}
+
+// src/runtime/judge/exits.ts
+function exitWith(code, output, errors) {
+  const complaint = (code === 126 || code === 127) && new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(.*)`, "m").exec(errors ?? output)?.[1];
+  if (complaint) return { code, output, errors, trouble: `could not start: ${complaint.slice(-200)}` };
+  return { code, output, errors, ok: code === 0 };
+}
+var TOO_LONG = -1;
+var tooLong = () => ({ ...unstarted("the values are too long"), code: TOO_LONG });
+var unstarted = (why) => ({ code: 127, output: "", trouble: `could not start: ${why}` });
+var timedOut = (seconds, output = "") => ({
+  code: 124,
+  output,
+  trouble: `timed out after ${seconds} s`
+});
+var withoutShell = () => unstarted("a rule's commands need `sh`. On Windows, install Git for Windows, which brings it");
+
+// from src/runtime/machine/facts.ts
+var { Pending, COMMAND_COST } = core;
+
+// src/runtime/judge/rule-commands.ts
+function labelOf(command, rule) {
+  const [first = "", ...rest] = command;
+  const start = typeof first === "string" ? first.trim() : "";
+  const program = /^[\w./$"{}~-]+(?=\s|$)/.exec(start)?.[0] ?? "";
+  if (program === start && rest.length === 0) return `\`${program}\``;
+  return `\`${`${program} \u2026`.trimStart()}\`${rule ? ` (${rule.name})` : ""}`;
+}
+function runRuleCommand(given, scope, process = {}) {
+  const { command, seconds, op, background } = given;
+  const { argv, text, refusal, isRefused } = launchOf(command, scope, op !== void 0);
+  const label = () => labelOf(command, scope.rule);
+  const [cwd, stdin] = [workRoot(scope), process.stdin ?? JSON.stringify(scope.event.payload)];
+  const whole = { argv, cwd, stdin, seconds, text, label, background, key: background && "background", ...process };
+  const exit = scope.places.facts.run(whole, COMMAND_COST, refusal);
+  return { ...exit, output: exit.output.trimEnd(), text, refusal, isRefused: isRefused || exit.code === TOO_LONG };
+}
+var isBroken = ({ trouble, code, isRefused, refusal }, rule) => trouble !== void 0 && (isRefused || code !== void 0 || refusal !== void 0 && rule?.failure === "deny");
+function failsClosed(ran, { rule, event }) {
+  if (!rule || rule.verb === "allow" || !isBroken(ran, rule)) return false;
+  if (rule.failure) return rule.failure === "deny";
+  return (rule.verb === "deny" || rule.verb === "ask") && (ran.isRefused || /Stop$/.test(event.name));
+}
+function testCommand(test, scope, reach) {
+  try {
+    const ran = runRuleCommand(test, scope);
+    const { ok, output, trouble } = ran;
+    const isClosed = trouble !== void 0 && failsClosed(ran, scope);
+    if (isClosed) noteUnanswered(scope, `${labelOf(test.command)} ${trouble}`);
+    const truth = isClosed ? reach === "broad" : trouble ? void 0 : ok === (test.op === "succeeds");
+    if (truth || scope.output === void 0) scope.output = literal(output);
+    return truth;
+  } catch (thrown) {
+    if (thrown instanceof Pending) scope.output = thrown;
+    throw thrown;
+  }
+}
+function reportRun(rule, { command }, ran, outcome) {
+  const failed = ran.ok === false ? `${labelOf(command)} failed (${rule.name}).
+${ran.output}`.trimEnd() : void 0;
+  if (failed) outcome.notices.push(failed);
+  if (rule.failure !== "deny" || rule.verb === "after" || !(failed || isBroken(ran, rule))) return;
+  const reason = ran.trouble ? `${labelOf(command)} ${ran.trouble}.` : `${labelOf(command)} failed.
+${ran.output}`;
+  outcome.rulings.push({ rule: rule.name, decision: "deny", reason });
+}
+
+// from src/model/walk.ts
+var { testsOf } = core;
+
+// src/runtime/judge/groups.ts
+function groupOf(scope, field, read2) {
+  const key = field.slice("match.".length);
+  for (const test of scope.rule?.when ? testsOf(scope.rule.when) : []) {
+    if (test.op !== "regex") continue;
+    const fields = test.field === "command" ? ["command", "args", "stdin"] : [test.field];
+    for (const value of fields.flatMap((name) => read2(name, scope))) {
+      for (const { source, flags } of test.any) {
+        const found = new RegExp(source, flags).exec(String(value));
+        const group = /^\d+$/.test(key) ? found?.[Number(key)] : found?.groups?.[key];
+        if (group !== void 0) return group;
+      }
+    }
+  }
+  return void 0;
+}
+
+// src/exports
+module.exports = {
+  __proto__: null,
+  failureOutcome,
+  placeOf,
+  encode,
+  encode$1: encode2,
+  answerOf,
+  messagesOf,
+  keepForWhy,
+  keepRefusal,
+  maskFor,
+  reasonsFor,
+  exitWith,
+  timedOut,
+  tooLong,
+  unstarted,
+  withoutShell,
+  runRuleCommand,
+  message,
+  slashScope,
+  fill,
+  isList,
+  isBroken,
+  labelOf,
+  workRoot,
+  reportRun,
+  testCommand,
+  fromRoot,
+  groupOf,
+  valuesOf
+};
+},
+
+'./payloads.cjs'(module, require) {
+// The hookrules 0.2.0 runtime: payloads. Generated from the files that it names. MIT licence.
+"use strict";
+// link:core
+var core = require("./core.cjs");
+
+// from src/runtime/values/limits.ts
+var { within } = core;
+
+// from src/hosts/payload.ts
+var { readUse } = core;
+
+// src/hosts/searches.ts
+function withoutBraces(glob) {
+  let globs = [glob];
+  while (globs.some((it) => /\{[^{}]*\}/.test(it))) {
+    globs = globs.flatMap((it) => {
+      const [, before, choices, after] = /^(.*)\{([^{}]*)\}(.*)$/s.exec(it) ?? [];
+      return choices?.split(",").map((choice) => before + choice + after) ?? [it];
+    });
+    within("items", globs.length);
+  }
+  return globs;
+}
+function searchedBy(folder, glob) {
+  const name = /^(?:\*\*\/|\.?\/)?(.*[^*/])\*?$/s.exec(glob)?.[1];
+  if (!name) return folder;
+  return name.includes("/") ? `${folder}/${name}` : `${folder}/**/${name}`;
+}
+function searchUse(paths, globs) {
+  const given = paths.map((path) => path.trim()).filter(Boolean);
+  const wanted = globs.flatMap((list) => list.split(/\s+/)).flatMap((glob) => glob.includes("{") ? withoutBraces(glob) : glob.split(",")).filter((glob) => glob !== "" && !glob.startsWith("!"));
+  const found = (given.length > 0 ? given : ["."]).flatMap(
+    (path) => wanted.length > 0 ? wanted.map((glob) => searchedBy(path, glob)) : [path]
+  );
+  return readUse([...new Set(found)], true);
+}
+
+// from src/runtime/values/unknown.ts
+var { isUnknown } = core;
+
+// src/runtime/items/patch.ts
+var isSpace = (char) => char === "\x85" || char !== "\uFEFF" && char.trim() === "";
+function trimEnd(line) {
+  let end = line.length;
+  while (end > 0 && isSpace(line.charAt(end - 1))) end--;
+  return line.slice(0, end);
+}
+function trimStart(line) {
+  let start = 0;
+  while (start < line.length && isSpace(line.charAt(start))) start++;
+  return line.slice(start);
+}
+function pathInUrl(url) {
+  try {
+    return decodeURIComponent(new URL(url).pathname.replace(/%(?![\da-f]{2})/gi, "%25"));
+  } catch {
+    return url;
+  }
+}
+function codexPaths(written) {
+  const text = written.replace(/[\t\n\r]/g, "");
+  const kept = [];
+  for (const name of text.split("/")) {
+    const last = kept.at(-1) ?? "..";
+    if (name === ".." && last !== ".." && !isUnknown(last)) kept.pop();
+    else if (name !== "." && name !== "") kept.push(name);
+  }
+  const plain = (/^\/{0,2}/.exec(written)?.[0] ?? "") + kept.join("/") || ".";
+  if (/^file:\//i.test(text)) return [pathInUrl(text), plain];
+  return text.includes("..") && /\\|^.:/.test(text) && text !== plain ? [plain, text] : [plain];
+}
+function patchedFiles(patch) {
+  const files = [];
+  let updating = false;
+  for (const line of patch.split("\n")) {
+    const current = files.at(-1);
+    if (line.startsWith("+") || line.startsWith("-")) {
+      const side = line.startsWith("+") ? "content" : "removed";
+      if (current?.[side] !== void 0) current[side] += `${line.slice(1, line.endsWith("\r") ? -1 : void 0)}
+`;
+      continue;
+    }
+    const text = trimEnd(updating ? line : trimStart(line));
+    const [, header, path = ""] = /^\*\*\* (Add File|Delete File|Update File|Move to): (.*)$/s.exec(text) ?? [];
+    if (!header) continue;
+    updating = header === "Update File" || header === "Move to";
+    if (header === "Move to" && current?.change === "modify")
+      files[files.length - 1] = { path: current.path, change: "move" };
+    if (header === "Delete File") files.push({ path, change: "delete" });
+    else if (header === "Add File") files.push({ path, change: "put", content: "" });
+    else files.push({ path, change: header === "Update File" ? "modify" : "put", content: "", removed: "" });
+  }
+  return files.flatMap((file) => codexPaths(file.path).map((path) => ({ ...file, path })));
+}
+
+// from src/model/event.ts
+var { isJson } = core;
+
+// src/runtime/values/results.ts
+var TAGS = ["type", "mode", "status", "cellType", "cell_type", "edit_mode", "exitMeaning", "mimeType", "media_type"];
+function mapTexts(value, change) {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((member) => mapTexts(member, change));
+  if (!isJson(value)) return value;
+  const isMedia = (key) => key === "base64" || key === "image_url" || key === "data" && (value.type === "image" || value.type === "audio");
+  const isText = (key, text) => !isMedia(key) && !(TAGS.includes(key) && /^[a-z_/]{1,24}$/.test(text));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [
+      key,
+      typeof member !== "string" || isText(key, member) ? mapTexts(member, change) : member
+    ])
+  );
+}
+function textOf(result) {
+  const texts = [];
+  mapTexts(result, (text) => {
+    if (text) texts.push(text);
+    return text;
+  });
+  return texts.join("\n");
+}
+
+// from src/runtime/paths/windows.ts
+var { portable$1: portable, volumeOf } = core;
+
+// src/runtime/paths/windows-paths.ts
+var opened = (names) => names.split(/[\\/]/).map((name) => name === "." || name === ".." ? name : name.replace(/(?<=.):.*|(?<=[^. ])[. ]+(?::.*)?$/s, "")).join("/");
+function onWindows(volume, path) {
+  const own = volumeOf(path);
+  if (own) return own + opened(path.slice(own.length));
+  const whole = portable(
+    path.replace(/^[\\/]{2}(?=[^\\/])/, "\\\\").replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/")
+  );
+  if (whole.startsWith("/")) return whole;
+  if (path.startsWith("\\")) return volume + opened(path);
+  if (/^nul$/i.test(path)) return "/dev/null";
+  const drive = /^[a-z]:/i.exec(path)?.[0].toUpperCase();
+  if (!drive) return opened(path);
+  return `${`/${drive}` === volume ? "." : `/${drive}`}/${opened(path.slice(2))}`;
+}
+function fromDriveOrShare(path) {
+  const plain = path.replace(/^\\\\[?.][\\/]UNC[\\/]/i, "\\\\").replace(/^\\\\[?.][\\/](?=[a-z]:)/i, "").replace(/^\\\\(?:localhost|127\.0\.0\.1)[\\/]([a-z])\$(?:[\\/]|$)/i, "$1:\\");
+  if (/^[a-z]:[\\/]/i.test(plain)) return `/${plain.charAt(0).toUpperCase()}:${opened(plain.slice(2))}`;
+  if (/^\\\\\.[\\/](?:PhysicalDrive\d|Harddisk)/i.test(plain)) return `/dev/disk/${plain.slice(4)}`;
+  return /^\\\\[^\\/]+[\\/]./.test(plain) ? `/UNC:${opened(plain.slice(1))}` : path;
+}
+
+// src/exports
+module.exports = {
+  __proto__: null,
+  searchUse,
+  codexPaths,
+  textOf,
+  mapTexts,
+  onWindows,
+  fromDriveOrShare,
+  opened,
+  patchedFiles
 };
 },
 
 './powershell.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: powershell. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/effects/unreadable.ts
-var { addUnreadable } = require("./shell.cjs");
+var addUnreadable = onFirstCall("./zsh.cjs", "addUnreadable");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, childOf, folderOf, nameOf, spelledFrom } = require("./core.cjs");
+var { absolute, childOf, folderOf, nameOf, spelledFrom } = core;
+
+// link:shell
+var shell = require("./shell.cjs");
 
 // from src/runtime/effects/files.ts
-var { Files } = require("./shell.cjs");
+var { Files } = shell;
 
 // from src/runtime/effects/forking.ts
-var { forking } = require("./shell.cjs");
+var { forking } = shell;
 
 // from src/runtime/effects/invoke.ts
-var { invoke } = require("./shell.cjs");
+var { invoke } = shell;
 
 // from src/runtime/effects/trace.ts
-var { captured } = require("./shell.cjs");
+var { captured } = shell;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, literal, isUnknown, originsOf, outputOf, SLOT } = require("./core.cjs");
+var { isUnknown, HOLE, literal, originsOf, outputOf, SLOT } = core;
 
 // from src/runtime/paths/windows.ts
-var { volumeOf, outsideGitBash, portable$1: portable } = require("./core.cjs");
+var { portable$1: portable, volumeOf, outsideGitBash } = core;
 
 // src/runtime/powershell/environment.ts
 function usualValue(name, home) {
@@ -10305,31 +11287,31 @@ function usualValue(name, home) {
   };
   return values[name];
 }
-function readEnvironment(shell, name) {
+function readEnvironment(shell2, name) {
   const upper = name.toUpperCase();
-  const known = [upper, name].find((spelling) => shell.knows(spelling));
-  if (known) return shell.value(known);
-  return usualValue(upper, shell.collector.places.facts.world.home) ?? shell.value(upper);
+  const known = [upper, name].find((spelling) => shell2.knows(spelling));
+  if (known) return shell2.value(known);
+  return usualValue(upper, shell2.collector.places.facts.world.home) ?? shell2.value(upper);
 }
-function setEnvironment(shell, name, value) {
-  for (const spelling of /* @__PURE__ */ new Set([name, name.toUpperCase()])) shell.set(spelling, [value], true);
+function setEnvironment(shell2, name, value) {
+  for (const spelling of /* @__PURE__ */ new Set([name, name.toUpperCase()])) shell2.set(spelling, [value], true);
 }
-var withEnvironment = (shell, text) => text.replace(
+var withEnvironment = (shell2, text) => text.replace(
   /%([a-z_][\w()]*)%/gi,
-  (_, name) => name.toUpperCase() === "CD" ? shell.cwd : readEnvironment(shell, name)
+  (_, name) => name.toUpperCase() === "CD" ? shell2.cwd : readEnvironment(shell2, name)
 );
 
 // from src/runtime/values/wildcard.ts
-var { matchWildcard } = require("./core.cjs");
+var { matchWildcard } = core;
 
 // src/runtime/powershell/paths.ts
 var isOfSession = (path) => /^(?:env|variable|alias|function):/i.test(path);
-function pathOf(shell, written) {
-  const path = written.replace(/^(?:Microsoft\.PowerShell\.Core\\)?FileSystem::/i, "").replace(/^~(?=[\\/]|$)/, () => shell.collector.places.facts.world.home).replace(/^temp:[\\/]?/i, () => `${readEnvironment(shell, "TEMP")}/`);
+function pathOf(shell2, written) {
+  const path = written.replace(/^(?:Microsoft\.PowerShell\.Core\\)?FileSystem::/i, "").replace(/^~(?=[\\/]|$)/, () => shell2.collector.places.facts.world.home).replace(/^temp:[\\/]?/i, () => `${readEnvironment(shell2, "TEMP")}/`);
   if (/^nul:?$/i.test(path)) return "/dev/null";
   if (/^(?:HKLM:|HKCU:|Cert:|Registry::)/i.test(path)) return `/${path.replaceAll("\\", "/")}`;
-  const isOtherDrive = /^[a-z]:$/i.test(path) && `/${path.toUpperCase()}` !== volumeOf(shell.cwd);
-  const whole = outsideGitBash(shell.cwd, portable(isOtherDrive ? `${path}/` : path).replaceAll("\\", "/"));
+  const isOtherDrive = /^[a-z]:$/i.test(path) && `/${path.toUpperCase()}` !== volumeOf(shell2.cwd);
+  const whole = outsideGitBash(shell2.cwd, portable(isOtherDrive ? `${path}/` : path).replaceAll("\\", "/"));
   return whole.startsWith("-") ? `./${whole}` : whole;
 }
 var hasWildcards = (text) => /[*?]|\[.+\]/.test(text);
@@ -10337,35 +11319,34 @@ function isLike(text, pattern) {
   const [subject, wanted] = [text.toLowerCase(), pattern.toLowerCase()];
   return matchWildcard(wanted.replace(/\[[^\][]+\]/g, "?"), subject);
 }
-function namesIn(shell, folder, withHidden) {
-  const { places, budget } = shell.collector;
-  const path = spelledFrom(shell.cwd, folder || ".");
-  const names = shell.remote || isUnknown(path) ? [] : places.facts.list(places.real(path));
+function namesIn(shell2, folder, withHidden) {
+  const { places, budget } = shell2.collector;
+  const path = spelledFrom(shell2.cwd, folder || ".");
+  const names = shell2.remote || isUnknown(path) ? [] : places.facts.list(places.real(path));
   budget.spend("glob", names.length + 1);
   return names.filter((name) => withHidden || name !== ".git").sort();
 }
-function expanded(shell, path, withHidden = false) {
+function expanded(shell2, path, withHidden = false) {
   if (!hasWildcards(path) || isUnknown(path) || path.includes("/**")) return [path];
-  if (shell.collector.supposition && path.endsWith("*")) return [path];
+  if (shell2.collector.supposition && path.endsWith("*")) return [path];
   let found = [path.startsWith("/") ? "/" : ""];
   const within2 = (folder, name) => folder === "" ? name : childOf(folder, name);
   for (const segment of path.split("/").filter(Boolean)) {
     found = found.flatMap((folder) => {
       if (!hasWildcards(segment)) return [within2(folder, segment)];
-      const names = namesIn(shell, folder, withHidden).filter((name) => isLike(name, segment));
+      const names = namesIn(shell2, folder, withHidden).filter((name) => isLike(name, segment));
       return names.map((name) => within2(folder, name.startsWith("-") && folder === "" ? `./${name}` : name));
     });
   }
-  shell.collector.makeRoomFor(found.length);
+  shell2.collector.makeRoomFor(found.length);
   return found.length > 0 ? found : [path];
 }
 
 // from src/runtime/effects/script-files.ts
-var loaded;
-var runScriptFile = (...args) => (loaded ??= require("./behaviours.cjs")).runScriptFile(...args);
+var runScriptFile = onFirstCall("./code.cjs", "runScriptFile");
 
 // from src/runtime/values/marks.ts
-var { valueOfVariable, marksIn } = require("./core.cjs");
+var { valueOfVariable, marksIn } = core;
 
 // src/runtime/powershell/values.ts
 var [TRUE, FALSE] = ["True", "False"];
@@ -10490,7 +11471,7 @@ function operate(operator, left, right) {
 }
 
 // from src/runtime/commands/arguments.ts
-var { readArguments } = require("./shell.cjs");
+var { readArguments } = shell;
 
 // src/runtime/powershell/programs.ts
 var FILE_ROLES = [
@@ -10499,36 +11480,36 @@ var FILE_ROLES = [
 ];
 var LOOKS_LIKE_PATH = /^(?:(?:\.\.?|~|[a-z]:|\\\\[\w.$?-]+)\\|~(?:\/|$)|\/[A-Z]:\/|[\w.@-]+(?:\\[\w.@*-]+)+\\?$)/i;
 var SHELLS = /^(?:cmd|pwsh|powershell|wsl|forfiles|reg|robocopy|xcopy|findstr|certutil|icacls|takeown|schtasks|runas|wmic|fc)$/;
-function withInput(shell, input, body) {
-  const { stdin, piped } = shell;
-  Object.assign(shell, { stdin: input, piped: input !== void 0 });
+function withInput(shell2, input, body) {
+  const { stdin, piped } = shell2;
+  Object.assign(shell2, { stdin: input, piped: input !== void 0 });
   try {
     return body();
   } finally {
-    Object.assign(shell, { stdin, piped });
+    Object.assign(shell2, { stdin, piped });
   }
 }
-function runEquivalent(shell, words, input) {
+function runEquivalent(shell2, words, input) {
   const given = words.flatMap((text) => typeof text === "string" ? [{ text }] : []);
-  const { item, output } = withInput(shell, input, () => invoke(shell, given));
+  const { item, output } = withInput(shell2, input, () => invoke(shell2, given));
   item.derived = true;
   return linesOf(output);
 }
-function programPath(shell, written) {
+function programPath(shell2, written) {
   if (isUnknown(written) && !/[\\/]/.test(written)) return written;
-  const path = /[\\/]/.test(written) ? pathOf(shell, written) : written;
+  const path = /[\\/]/.test(written) ? pathOf(shell2, written) : written;
   const name = nameOf(path);
   const plain = name.toLowerCase().replace(/\.(?:exe|com)$/, "");
-  const isKnown = shell.collector.catalog.named(plain) !== void 0 || plain !== name.toLowerCase();
+  const isKnown = shell2.collector.catalog.named(plain) !== void 0 || plain !== name.toLowerCase();
   return isKnown ? path.slice(0, -name.length) + name.toLowerCase().replace(/\.com$/, "") : path;
 }
-function runProgram(shell, [first, ...args]) {
+function runProgram(shell2, [first, ...args]) {
   if (!first) return "";
-  const head = { ...first, text: programPath(shell, first.text) };
+  const head = { ...first, text: programPath(shell2, first.text) };
   const name = nameOf(head.text).replace(/\.(?:exe|cmd|bat)$/, "");
-  if (SHELLS.test(name)) return invoke(shell, [head, ...args]).output;
+  if (SHELLS.test(name)) return invoke(shell2, [head, ...args]).output;
   const texts = args.map(({ text }) => text);
-  const { operands, flags, program } = readArguments(texts, shell.collector.catalog.named(name) ?? {});
+  const { operands, flags, program } = readArguments(texts, shell2.collector.catalog.named(name) ?? {});
   const roles = new Map(operands.map(({ at, role }) => [at, role]));
   for (const { at, end, role } of flags) if (end > at + 1) roles.set(end - 1, role);
   const words = args.flatMap((word, at) => {
@@ -10536,12 +11517,12 @@ function runProgram(shell, [first, ...args]) {
     const isFile = FILE_ROLES.includes(role) && !word.text.startsWith("-");
     const mayBeFile = ["text", "args", "revision", "command"].includes(role) && !program.remote;
     if (!isFile && !(mayBeFile && LOOKS_LIKE_PATH.test(word.text))) return [word];
-    const path = /^\/[^\\]*$/.test(word.text) ? word.text : pathOf(shell, word.text);
-    const paths = isFile ? expanded(shell, path) : [path];
+    const path = /^\/[^\\]*$/.test(word.text) ? word.text : pathOf(shell2, word.text);
+    const paths = isFile ? expanded(shell2, path) : [path];
     if (paths.length === 1 && paths[0] === word.text) return [word];
     return paths.map((text, index2) => ({ text, written: index2 === 0 ? word.text : "" }));
   });
-  return invoke(shell, [head, ...words]).output;
+  return invoke(shell2, [head, ...words]).output;
 }
 var splitLine = (line) => (line.match(/(?:\\"|"(?:\\"(?!\s|$)|[^"])*"?|[^\s"])+/g) ?? []).map(
   (word) => word.replace(/\\"(?!$)|"/g, (quote) => quote.length > 1 ? '"' : "")
@@ -10549,7 +11530,7 @@ var splitLine = (line) => (line.match(/(?:\\"|"(?:\\"(?!\s|$)|[^"])*"?|[^\s"])+/
 var wordsOf = (texts) => texts.map((text) => ({ text }));
 
 // from src/runtime/effects/supposition.ts
-var { orEmpty } = require("./shell.cjs");
+var orEmpty = onFirstCall("./syntax.cjs", "orEmpty");
 
 // src/runtime/powershell/session.ts
 var sessions = /* @__PURE__ */ new WeakMap();
@@ -10563,58 +11544,58 @@ function sessionOf({ collector }) {
 }
 var keyOf = (name) => `$${name.toLowerCase().replace(/^(?:global|script|local|private|using|variable):/, "")}`.replace(/^\$psitem$/, "$_");
 var AUTOMATIC = /^\$(?:\W|_|args|input|this|matches|pid|host|error|myinvocation|lastexitcode|is[a-z]+|ps(?!scriptroot)\w+)$/;
-function doubted(shell, name, value) {
-  const { supposition } = shell.collector;
+function doubted(shell2, name, value) {
+  const { supposition } = shell2.collector;
   if (supposition?.isCondition) supposition.checked.add(name);
-  return orEmpty(shell, name, [value]);
+  return orEmpty(shell2, name, [value]);
 }
-function readVariable(shell, name) {
-  if (/^env:/i.test(name)) return doubted(shell, name.slice(4).toUpperCase(), readEnvironment(shell, name.slice(4)));
+function readVariable(shell2, name) {
+  if (/^env:/i.test(name)) return doubted(shell2, name.slice(4).toUpperCase(), readEnvironment(shell2, name.slice(4)));
   const key = keyOf(name);
   if (key === "$null") return [];
   if (key === "$true" || key === "$false") return [key === "$true" ? TRUE : FALSE];
-  if (key === "$home") return [shell.collector.places.facts.world.home];
-  if (key === "$pwd") return [fileValue(shell.cwd)];
+  if (key === "$home") return [shell2.collector.places.facts.world.home];
+  if (key === "$pwd") return [fileValue(shell2.cwd)];
   if (key === "$executioncontext") return [objectValue("EngineIntrinsics")];
-  if (key === "$profile" && !shell.knows(key))
-    return [`${shell.collector.places.facts.world.home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1`];
-  if (shell.variables.get(key).every((binding) => !binding) && !AUTOMATIC.test(key))
-    return doubted(shell, name, valueOfVariable(name)).map((value) => value && HOLE);
-  const { objects } = sessionOf(shell);
-  return shell.words(key).map((word) => word[0] === SLOT ? objects[Number(word.slice(1))] : word);
+  if (key === "$profile" && !shell2.knows(key))
+    return [`${shell2.collector.places.facts.world.home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1`];
+  if (shell2.variables.get(key).every((binding) => !binding) && !AUTOMATIC.test(key))
+    return doubted(shell2, name, valueOfVariable(name)).map((value) => value && HOLE);
+  const { objects } = sessionOf(shell2);
+  return shell2.words(key).map((word) => word[0] === SLOT ? objects[Number(word.slice(1))] : word);
 }
-function setChoices(shell, name, choices) {
+function setChoices(shell2, name, choices) {
   const key = keyOf(name);
-  const { objects, scopes } = sessionOf(shell);
+  const { objects, scopes } = sessionOf(shell2);
   const scope = /^(?:global|script):/i.test(name) ? void 0 : scopes.at(-1);
-  if (scope && !scope.has(key)) scope.set(key, shell.variables.get(key));
+  if (scope && !scope.has(key)) scope.set(key, shell2.variables.get(key));
   const wordOf = (value) => typeof value === "string" ? value : `${SLOT}${objects.push(value) - 1}`;
-  for (const values of choices) shell.collector.budget.spend("expansion", values.length + joined(values).length);
-  const bindings = choices.map((values) => ({ words: values.map(wordOf), level: shell.level }));
-  shell.variables = shell.variables.with(key, bindings);
+  for (const values of choices) shell2.collector.budget.spend("expansion", values.length + joined(values).length);
+  const bindings = choices.map((values) => ({ words: values.map(wordOf), level: shell2.level }));
+  shell2.variables = shell2.variables.with(key, bindings);
 }
-function setVariable(shell, name, values) {
-  if (/^env:/i.test(name)) setEnvironment(shell, name.slice("env:".length), joined(values));
-  else setChoices(shell, name, [values]);
+function setVariable(shell2, name, values) {
+  if (/^env:/i.test(name)) setEnvironment(shell2, name.slice("env:".length), joined(values));
+  else setChoices(shell2, name, [values]);
 }
-function inScope(shell, body) {
-  const { scopes } = sessionOf(shell);
+function inScope(shell2, body) {
+  const { scopes } = sessionOf(shell2);
   const outer = /* @__PURE__ */ new Map();
   scopes.push(outer);
   try {
     return body();
   } finally {
     scopes.pop();
-    for (const [key, choices] of outer) shell.variables = shell.variables.with(key, choices);
+    for (const [key, choices] of outer) shell2.variables = shell2.variables.with(key, choices);
   }
 }
-function withCurrent(shell, current, body) {
-  const outer = shell.variables.get("$_");
-  setChoices(shell, "global:_", [current]);
+function withCurrent(shell2, current, body) {
+  const outer = shell2.variables.get("$_");
+  setChoices(shell2, "global:_", [current]);
   try {
     return body();
   } finally {
-    shell.variables = shell.variables.with("$_", outer);
+    shell2.variables = shell2.variables.with("$_", outer);
   }
 }
 
@@ -10623,15 +11604,15 @@ var FOLDERS = {
   ...{ userprofile: "USERPROFILE", applicationdata: "APPDATA", localapplicationdata: "LOCALAPPDATA" },
   ...{ windows: "WINDIR", programfiles: "PROGRAMFILES", commonapplicationdata: "PROGRAMDATA" }
 };
-function specialFolder({ shell, text }) {
+function specialFolder({ shell: shell2, text }) {
   const name = text(0).toLowerCase().replace(/^my|directory$/g, "").replace("personal", "documents");
-  if (Object.hasOwn(FOLDERS, name)) return [readEnvironment(shell, FOLDERS[name])];
+  if (Object.hasOwn(FOLDERS, name)) return [readEnvironment(shell2, FOLDERS[name])];
   const own = ["Desktop", "Documents", "Music", "Pictures", "Videos"].find((it) => it.toLowerCase() === name);
-  return [own ? `${readEnvironment(shell, "USERPROFILE")}/${own}` : HOLE];
+  return [own ? `${readEnvironment(shell2, "USERPROFILE")}/${own}` : HOLE];
 }
-function newBlock({ shell, text }) {
-  const block = parsed(shell, text(0));
-  sessionOf(shell).unused.add(block);
+function newBlock({ shell: shell2, text }) {
+  const block = parsed(shell2, text(0));
+  sessionOf(shell2).unused.add(block);
   return [{ kind: "block", block }];
 }
 function decode({ target, args }) {
@@ -10670,20 +11651,20 @@ var METHODS = [
   [/^zipfile\.createfromdirectory$/, ({ like, path }) => like(["zip", "-r", path(1), path(0)])],
   [/^(?:file|directory)info\.new$/, ({ path }) => [fileValue(path(0))]],
   [/^path\.(?:combine|join)$/, combine],
-  [/^path\.gettemppath$/, ({ shell }) => [`${readEnvironment(shell, "TEMP")}/`]],
-  [/^path\.gettempfilename$/, ({ shell }) => [`${readEnvironment(shell, "TEMP")}/tmp${shell.collector.fresh()}.tmp`]],
-  [/^path\.getrandomfilename$|^guid\.newguid$/, ({ shell }) => [`random${shell.collector.fresh()}`]],
-  [/^path\.getfullpath$/, ({ shell, path }) => [absolute(shell.cwd, path(0))]],
+  [/^path\.gettemppath$/, ({ shell: shell2 }) => [`${readEnvironment(shell2, "TEMP")}/`]],
+  [/^path\.gettempfilename$/, ({ shell: shell2 }) => [`${readEnvironment(shell2, "TEMP")}/tmp${shell2.collector.fresh()}.tmp`]],
+  [/^path\.getrandomfilename$|^guid\.newguid$/, ({ shell: shell2 }) => [`random${shell2.collector.fresh()}`]],
+  [/^path\.getfullpath$/, ({ shell: shell2, path }) => [absolute(shell2.cwd, path(0))]],
   [/^path\.getfilename$/, ({ path }) => [nameOf(path(0))]],
-  [/^path\.getdirectoryname$/, ({ shell, path }) => [folderOf(absolute(shell.cwd, path(0)))]],
+  [/^path\.getdirectoryname$/, ({ shell: shell2, path }) => [folderOf(absolute(shell2.cwd, path(0)))]],
   [/^environment\.getfolderpath$/, specialFolder],
-  [/^environment\.getenvironmentvariable$/, ({ shell, text }) => [readEnvironment(shell, text(0))]],
+  [/^environment\.getenvironmentvariable$/, ({ shell: shell2, text }) => [readEnvironment(shell2, text(0))]],
   [/^environment\.getenvironmentvariables$/, ({ like }) => like(["printenv"])],
-  [/^environment\.expandenvironmentvariables$/, ({ shell, text }) => [withEnvironment(shell, text(0))]],
+  [/^environment\.expandenvironmentvariables$/, ({ shell: shell2, text }) => [withEnvironment(shell2, text(0))]],
   [
     /^environment\.setenvironmentvariable$/,
-    ({ shell, text }) => {
-      setEnvironment(shell, text(0), text(1));
+    ({ shell: shell2, text }) => {
+      setEnvironment(shell2, text(0), text(1));
       return [];
     }
   ],
@@ -10699,13 +11680,13 @@ var METHODS = [
   ],
   [
     /^process\.start$|^shell\.(?:run|exec)$/,
-    ({ shell, target, text }) => {
+    ({ shell: shell2, target, text }) => {
       const words = target.name === "shell" ? splitLine(text(0)) : [text(0), ...splitLine(text(1))];
-      return linesOf(runProgram(shell.subshell(), wordsOf(words)));
+      return linesOf(runProgram(shell2.subshell(), wordsOf(words)));
     }
   ],
   [/^scriptblock\.create$|^engineintrinsics\.newscriptblock$/, newBlock],
-  [/^engineintrinsics\.invokescript$|^powershell\.addscript$/, ({ shell, text }) => linesOf(runScript(shell, text(0)))],
+  [/^engineintrinsics\.invokescript$|^powershell\.addscript$/, ({ shell: shell2, text }) => linesOf(runScript(shell2, text(0)))],
   [/^powershell\.create$/, ({ target }) => [target]],
   [/^convert\.frombase64string$/, fromBase64],
   [/encoding\.getstring$/, decode],
@@ -10716,13 +11697,13 @@ var METHODS = [
   [/^string\.format$/, ({ args, text }) => [formatted(text(0), args.slice(1).flat())]],
   [/\.new$/, ({ target, args }) => [objectValue(target.name, args)]]
 ];
-function callDotNet(shell, target, name, args) {
+function callDotNet(shell2, target, name, args) {
   const text = (index2) => joined(args[index2]);
   const method = METHODS.find(([pattern]) => pattern.test(`${target.name}.${name}`))?.[1];
   return method?.({
-    ...{ shell, target, args, text },
-    path: (index2) => pathOf(shell, text(index2)),
-    like: (words, input) => runEquivalent(shell, words, input)
+    ...{ shell: shell2, target, args, text },
+    path: (index2) => pathOf(shell2, text(index2)),
+    like: (words, input) => runEquivalent(shell2, words, input)
   });
 }
 
@@ -10745,16 +11726,16 @@ function dropsValues(operator, operands) {
   return /^-[ci]?replace$/.test(operator) && /^=\.[*+]\$?$/.test(pattern) && isPlain;
 }
 var asksForNames = (values, properties) => /^(?:name|key)$/i.test(properties.join()) && originsOf(joined(values)).includes("printenv");
-var beforeEquals = (shell, lines) => isUnknown(joined(lines)) ? runEquivalent(shell, ["cut", "-d=", "-f1"], asLines(lines)) : lines.map((line) => textOf(line).replace(/=.*/s, ""));
+var beforeEquals = (shell2, lines) => isUnknown(joined(lines)) ? runEquivalent(shell2, ["cut", "-d=", "-f1"], asLines(lines)) : lines.map((line) => textOf(line).replace(/=.*/s, ""));
 
 // src/runtime/powershell/members.ts
-function propertyOfFile(shell, { path, root }, name) {
-  const whole = absolute(shell.cwd, path);
+function propertyOfFile(shell2, { path, root }, name) {
+  const whole = absolute(shell2.cwd, path);
   if (["fullname", "path", "pspath", "providerpath"].includes(name)) return root === void 0 ? whole : path;
   if (root !== void 0) return HOLE;
   const own = nameOf(whole);
   const dot = own.includes(".") ? own.lastIndexOf(".") : own.length;
-  if (name === "psiscontainer") return shell.collector.places.kindOf(whole) === "folder" ? TRUE : FALSE;
+  if (name === "psiscontainer") return shell2.collector.places.kindOf(whole) === "folder" ? TRUE : FALSE;
   if (name === "parent" || name === "directory") return fileValue(folderOf(whole));
   if (name === "directoryname") return folderOf(whole);
   return (/* @__PURE__ */ new Map([
@@ -10763,19 +11744,19 @@ function propertyOfFile(shell, { path, root }, name) {
     ["extension", own.slice(dot)]
   ])).get(name) ?? HOLE;
 }
-function propertyOf(shell, target, name) {
+function propertyOf(shell2, target, name) {
   if (name === "length" || name === "count") return [HOLE];
-  if (asksForNames(target, [name])) return beforeEquals(shell, target);
+  if (asksForNames(target, [name])) return beforeEquals(shell2, target);
   return target.flatMap((value) => {
     if (isKind(value, "table")) return value.entries.get(name) ?? [HOLE];
-    if (isKind(value, "file")) return [propertyOfFile(shell, value, name)];
+    if (isKind(value, "file")) return [propertyOfFile(shell2, value, name)];
     if (typeof value === "string" && /^(?:source|path|definition)$/.test(name) && /^[\w.-]+$/.test(value))
       return [value];
     if (!isKind(value, "object")) return [unknownFrom([value])];
     if (value.name === "encoding") return [{ ...value, args: [[name]] }];
     if (value.name === "engineintrinsics") return [value];
     if (value.name.endsWith("specialfolder") || value.name.endsWith("option")) return [name];
-    return [name === "currentdirectory" ? shell.cwd : HOLE];
+    return [name === "currentdirectory" ? shell2.cwd : HOLE];
   });
 }
 function callOnText(text, name, args) {
@@ -10789,25 +11770,25 @@ function callOnText(text, name, args) {
   if (name.startsWith("tolower")) return [text.toLowerCase()];
   return name.startsWith("toupper") ? [text.toUpperCase()] : void 0;
 }
-function callOnFile(shell, { path }, name, args) {
+function callOnFile(shell2, { path }, name, args) {
   if (name === "tostring") return [path];
   if (name === "createsubdirectory") return [fileValue(childOf(path, joined(args[0])))];
   const type = name === "delete" ? "directory" : "file";
-  return callDotNet(shell, { kind: "object", name: type, args: [] }, name.replace(/to$/, ""), [[path], ...args]);
+  return callDotNet(shell2, { kind: "object", name: type, args: [] }, name.replace(/to$/, ""), [[path], ...args]);
 }
-function callMethod(shell, target, name, args) {
+function callMethod(shell2, target, name, args) {
   const [[first] = []] = args;
   if ((name === "foreach" || name === "where") && isKind(first, "block")) {
-    const outputs = runForEach(shell, first.block, target);
+    const outputs = runForEach(shell2, first.block, target);
     return name === "where" ? target : outputs.flat();
   }
   return target.flatMap((value) => {
     let result;
     if (isKind(value, "block") && name.startsWith("invoke"))
-      result = runBlock(shell, value.block, { args: args.map((values) => ({ values })) });
+      result = runBlock(shell2, value.block, { args: args.map((values) => ({ values })) });
     else if (isKind(value, "block") && name === "getnewclosure") result = [value];
-    else if (isKind(value, "file")) result = callOnFile(shell, value, name, args);
-    else if (isKind(value, "object")) result = callDotNet(shell, value, name, args);
+    else if (isKind(value, "file")) result = callOnFile(shell2, value, name, args);
+    else if (isKind(value, "object")) result = callDotNet(shell2, value, name, args);
     else
       result = callOnText(
         textOf(value),
@@ -10820,47 +11801,47 @@ function callMethod(shell, target, name, args) {
 
 // src/runtime/powershell/expressions.ts
 var isFileVariable = (name) => /^[a-z]:/i.test(name);
-function assignTo(shell, target, values) {
-  if (target.type === "cast") assignTo(shell, target.operand, values);
+function assignTo(shell2, target, values) {
+  if (target.type === "cast") assignTo(shell2, target.operand, values);
   else if (target.type === "list") {
     const { members } = target;
     members.forEach((member, at) => {
-      assignTo(shell, member, values.slice(at, at + 1 < members.length ? at + 1 : void 0));
+      assignTo(shell2, member, values.slice(at, at + 1 < members.length ? at + 1 : void 0));
     });
   } else if (target.type === "variable") {
     const [block] = blocksIn(values);
-    if (isFileVariable(target.name)) runEquivalent(shell, ["tee", pathOf(shell, target.name)], asLines(values));
+    if (isFileVariable(target.name)) runEquivalent(shell2, ["tee", pathOf(shell2, target.name)], asLines(values));
     else if (block && /^function:/i.test(target.name))
-      sessionOf(shell).functions.set(target.name.toLowerCase().slice("function:".length), block);
-    else setVariable(shell, target.name, values);
+      sessionOf(shell2).functions.set(target.name.toLowerCase().slice("function:".length), block);
+    else setVariable(shell2, target.name, values);
   } else if (target.type === "member" || target.type === "index") {
-    const key = joined(evaluate(shell, target.type === "member" ? target.name : target.index)).toLowerCase();
-    const old = evaluate(shell, target.target);
+    const key = joined(evaluate(shell2, target.type === "member" ? target.name : target.index)).toLowerCase();
+    const old = evaluate(shell2, target.target);
     const [table] = old;
     if (isKind(table, "table"))
-      assignTo(shell, target.target, [{ kind: "table", entries: new Map(table.entries).set(key, values) }]);
-    else if (target.type === "index") assignTo(shell, target.target, [...old, ...values]);
+      assignTo(shell2, target.target, [{ kind: "table", entries: new Map(table.entries).set(key, values) }]);
+    else if (target.type === "index") assignTo(shell2, target.target, [...old, ...values]);
   }
 }
-function assign(shell, { target, operator, value }) {
+function assign(shell2, { target, operator, value }) {
   const choice = innermost(value);
   if (choice?.type === "choice" && operator === "=" && target.type === "variable" && !target.name.includes(":")) {
-    const outputs = runChoice(shell, choice).map((output) => taken(shell, output));
-    setChoices(shell, target.name, outputs);
+    const outputs = runChoice(shell2, choice).map((output) => taken(shell2, output));
+    setChoices(shell2, target.name, outputs);
     return outputs.flat();
   }
-  const given = taken(shell, run(shell, value));
-  const values = operator === "=" ? given : operate(operator.replace("=", ""), evaluate(shell, target), given);
-  assignTo(shell, target, values);
+  const given = taken(shell2, run(shell2, value));
+  const values = operator === "=" ? given : operate(operator.replace("=", ""), evaluate(shell2, target), given);
+  assignTo(shell2, target, values);
   return values;
 }
-function cast(shell, type, values) {
+function cast(shell2, type, values) {
   const name = type.toLowerCase().replace(/^.*\./, "");
   const texts = values.map(textOf);
-  if (name === "void") return taken(shell, values).slice(0, 0);
+  if (name === "void") return taken(shell2, values).slice(0, 0);
   if ((name === "bool" || name === "boolean") && texts.some(isUnknown)) return [HOLE];
   if (name === "string") return [texts.join(" ")];
-  if (name === "fileinfo" || name === "directoryinfo") return texts.map((text) => fileValue(pathOf(shell, text)));
+  if (name === "fileinfo" || name === "directoryinfo") return texts.map((text) => fileValue(pathOf(shell2, text)));
   if (name !== "char" && name !== "char[]") return values;
   const isCode = (text) => /^(?:\d+|0x[\da-f]+)$/i.test(text);
   return texts.map((text) => isCode(text) ? literal(String.fromCharCode(Number(text))) : text);
@@ -10873,61 +11854,61 @@ function indexed(values, keys) {
   if (!/^-?\d+$/.test(key) || values.some((value) => isUnknown(textOf(value)))) return values;
   return [values.at(Number(key)) ?? HOLE];
 }
-function evaluate(shell, node) {
-  const of = (inner) => evaluate(shell, inner);
+function evaluate(shell2, node) {
+  const of = (inner) => evaluate(shell2, inner);
   if (node.type === "text") {
     const text = node.parts.map((part) => typeof part === "string" ? part : joined(of(part))).join("");
-    shell.collector.budget.spend("expansion", text.length);
+    shell2.collector.budget.spend("expansion", text.length);
     return [text];
   }
   if (node.type === "list") return node.members.flatMap(of);
   switch (node.type) {
     case "variable":
-      if (isFileVariable(node.name)) return runEquivalent(shell, ["cat", pathOf(shell, node.name)]);
-      return readVariable(shell, node.name);
+      if (isFileVariable(node.name)) return runEquivalent(shell2, ["cat", pathOf(shell2, node.name)]);
+      return readVariable(shell2, node.name);
     case "group":
       return taken(
-        shell,
-        node.body.flatMap((inner) => run(shell, inner))
+        shell2,
+        node.body.flatMap((inner) => run(shell2, inner))
       );
     case "block": {
-      const { unused, started } = sessionOf(shell);
+      const { unused, started } = sessionOf(shell2);
       if (!started.has(node)) unused.add(node);
       return [{ kind: "block", block: node }];
     }
     case "table": {
       const entries = node.entries.map(([key, value]) => [
         joined(of(key)).toLowerCase(),
-        taken(shell, run(shell, value))
+        taken(shell2, run(shell2, value))
       ]);
       return [{ kind: "table", entries: new Map(entries) }];
     }
     case "type":
       return [objectValue(node.name, node.args.map(of))];
     case "cast":
-      return cast(shell, node.name, of(node.operand));
+      return cast(shell2, node.name, of(node.operand));
     case "member": {
       const [target, name] = [of(node.target), joined(of(node.name)).toLowerCase()];
-      return node.args ? callMethod(shell, target, name, node.args.map(of)) : propertyOf(shell, target, name);
+      return node.args ? callMethod(shell2, target, name, node.args.map(of)) : propertyOf(shell2, target, name);
     }
     case "index": {
       const [lines, keys] = [splitAtEquals(node.target), of(node.index)];
-      return lines && joined(keys) === "0" ? beforeEquals(shell, of(lines)).slice(0, 1) : indexed(of(node.target), keys);
+      return lines && joined(keys) === "0" ? beforeEquals(shell2, of(lines)).slice(0, 1) : indexed(of(node.target), keys);
     }
     case "operation": {
       let left = node.first && of(node.first);
       for (const { operator, operand } of node.steps) {
         const right = of(operand);
         const showsNames = left && isUnknown(joined(left)) && dropsValues(operator, right);
-        left = left && showsNames ? beforeEquals(shell, left) : operate(operator, left, right);
-        shell.collector.budget.spend("expansion", left.length === 1 ? joined(left).length : left.length);
+        left = left && showsNames ? beforeEquals(shell2, left) : operate(operator, left, right);
+        shell2.collector.budget.spend("expansion", left.length === 1 ? joined(left).length : left.length);
       }
       return left ?? [];
     }
     case "assignment":
-      return assign(shell, node);
+      return assign(shell2, node);
     default:
-      return run(shell, node);
+      return run(shell2, node);
   }
 }
 
@@ -10936,36 +11917,36 @@ function innermost(node) {
   if (node?.type === "pipeline" && node.stages.length === 1) return innermost(node.stages[0]?.node);
   return node?.type === "group" && node.body.length === 1 ? innermost(node.body[0]) : node;
 }
-function evaluateTest(shell, test) {
-  const { supposition } = shell.collector;
-  if (!supposition) return evaluate(shell, test);
+function evaluateTest(shell2, test) {
+  const { supposition } = shell2.collector;
+  if (!supposition) return evaluate(shell2, test);
   const { isCondition } = supposition;
   supposition.isCondition = true;
   try {
-    return evaluate(shell, test);
+    return evaluate(shell2, test);
   } finally {
     supposition.isCondition = isCondition;
   }
 }
-function absenceTested(shell, test) {
+function absenceTested(shell2, test) {
   const whole = innermost(test);
   const [step] = whole?.type === "operation" && !whole.first ? whole.steps : [];
   const isNegated = step?.operator === "-not" || step?.operator === "!";
-  const last = shell.collector.items.at(-1);
+  const last = shell2.collector.items.at(-1);
   if (innermost(isNegated ? step.operand : whole)?.type !== "command") return void 0;
   if (last?.kind !== "command" || last.program !== "Test-Path" || last.words.length !== 2) return void 0;
-  return { path: absolute(shell.cwd, pathOf(shell, last.words[1]?.text ?? "")), branch: isNegated ? 0 : 1 };
+  return { path: absolute(shell2.cwd, pathOf(shell2, last.words[1]?.text ?? "")), branch: isNegated ? 0 : 1 };
 }
-function runChoice(shell, { tests, bodies, optional, decides }) {
-  const { collector } = shell;
-  const answers = tests.map((test) => evaluateTest(shell, test));
-  const absence = decides && tests.length === 1 ? absenceTested(shell, tests[0]) : void 0;
+function runChoice(shell2, { tests, bodies, optional, decides }) {
+  const { collector } = shell2;
+  const answers = tests.map((test) => evaluateTest(shell2, test));
+  const absence = decides && tests.length === 1 ? absenceTested(shell2, tests[0]) : void 0;
   const known = decides && collector.via && !collector.supposition ? answers : [];
   const certain = known.findIndex(isTrue);
   const branches = [];
   const outputs = bodies.flatMap((body, at) => {
     if (known[at] && isFalse(known[at]) || certain >= 0 && at > certain) return [];
-    const [branch, start] = [Object.assign(shell.subshell(), { exited: false }), collector.items.length];
+    const [branch, start] = [Object.assign(shell2.subshell(), { exited: false }), collector.items.length];
     branches.push(branch);
     const output = runStatements(branch, body);
     for (const item of at === absence?.branch ? collector.items.slice(start) : [])
@@ -10973,7 +11954,7 @@ function runChoice(shell, { tests, bodies, optional, decides }) {
         item.appends = true;
     return [output];
   });
-  shell.join(optional && certain < 0 || branches.length === 0 ? [...branches, shell.subshell()] : branches);
+  shell2.join(optional && certain < 0 || branches.length === 0 ? [...branches, shell2.subshell()] : branches);
   return outputs.length > 0 ? outputs : [[]];
 }
 
@@ -11257,7 +12238,7 @@ function readChain(scanner) {
 }
 
 // from src/runtime/values/limits.ts
-var { within } = require("./core.cjs");
+var { within } = core;
 
 // src/runtime/powershell/syntax/scanner.ts
 var SPACE = /(?:[^\S\r\n]|\u0085|`(?:\r\n|\s)|#[^\r\n]*|<#[\s\S]*?(?:#>|$))+/y;
@@ -11441,37 +12422,37 @@ function parse(text) {
 }
 
 // src/runtime/powershell/walk.ts
-function forEachChoice(shell, body) {
+function forEachChoice(shell2, body) {
   const outputs = [];
-  forking(shell, () => {
+  forking(shell2, () => {
     outputs.push(body());
     return "";
   });
   return outputs.flat();
 }
-function runStatement(shell, node) {
-  const { supposition } = shell.collector;
-  const output = forEachChoice(shell, () => run(shell, node, true));
+function runStatement(shell2, node) {
+  const { supposition } = shell2.collector;
+  const output = forEachChoice(shell2, () => run(shell2, node, true));
   const failed = supposition?.failedMove;
   if (!supposition || !failed) return output;
   supposition.failedMove = void 0;
-  const stops = shell.variables.get("$erroractionpreference").some((it) => /^stop$/i.test(it?.words[0] ?? ""));
+  const stops = shell2.variables.get("$erroractionpreference").some((it) => /^stop$/i.test(it?.words[0] ?? ""));
   if (stops || supposition.isCondition) return output;
-  shell.cwd = failed.from;
+  shell2.cwd = failed.from;
   supposition.causes.push({ word: failed.word });
   return output;
 }
-var runStatements = (shell, nodes) => nodes.flatMap((node) => runStatement(shell, node));
-function taken(shell, values) {
-  captured(shell, joined(values));
+var runStatements = (shell2, nodes) => nodes.flatMap((node) => runStatement(shell2, node));
+function taken(shell2, values) {
+  captured(shell2, joined(values));
   return values;
 }
-function redirected(shell, redirects, output) {
+function redirected(shell2, redirects, output) {
   let left = output;
   for (const { operator, target } of redirects) {
     if (!target) continue;
-    const path = pathOf(shell, joined(evaluate(shell, target))) || "/dev/null";
-    const files = new Files(shell, shell.site());
+    const path = pathOf(shell2, joined(evaluate(shell2, target))) || "/dev/null";
+    const files = new Files(shell2, shell2.site());
     const isOutput = /^[1*]?>/.test(operator);
     if (operator === "<") files.read(path);
     else files.write(path, isOutput ? asLines(output) : HOLE, operator.endsWith(">>"));
@@ -11479,78 +12460,78 @@ function redirected(shell, redirects, output) {
   }
   return left;
 }
-function shown(shell, values, withTables) {
+function shown(shell2, values, withTables) {
   const isText = values.every((it) => typeof it === "string" || withTables && it.kind === "table");
   if (!isText || marksIn(joined(values)).length === 0) return values;
-  const lines = runEquivalent(shell, ["echo", joined(values, "\n")]);
+  const lines = runEquivalent(shell2, ["echo", joined(values, "\n")]);
   return values.every((it) => typeof it === "string") ? lines : values;
 }
-function runPipeline(shell, { stages }, isStatement) {
+function runPipeline(shell2, { stages }, isStatement) {
   let flowing;
   for (const { node, redirects } of stages) {
-    let output = node.type === "command" ? runCommand(shell, node, flowing) : evaluate(shell, node);
+    let output = node.type === "command" ? runCommand(shell2, node, flowing) : evaluate(shell2, node);
     if (node.type !== "command" && (isStatement || stages.length > 1))
-      output = shown(shell, output, stages.length === 1);
-    flowing = redirected(shell, redirects, output);
+      output = shown(shell2, output, stages.length === 1);
+    flowing = redirected(shell2, redirects, output);
   }
   return flowing ?? [];
 }
-function runChain(shell, { first, rest }) {
-  const before = shell.subshell();
+function runChain(shell2, { first, rest }) {
+  const before = shell2.subshell();
   const step = (where, node) => forEachChoice(where, () => run(where, node, true));
-  const outputs = [step(shell, first)];
+  const outputs = [step(shell2, first)];
   for (const { operator, node } of rest) {
-    if (operator === "&&") outputs.push(step(shell, node));
+    if (operator === "&&") outputs.push(step(shell2, node));
     else {
-      const failed = shell.subshell();
-      failed.join([before, shell]);
+      const failed = shell2.subshell();
+      failed.join([before, shell2]);
       outputs.push(step(failed, node));
-      shell.join([shell.subshell(), failed]);
+      shell2.join([shell2.subshell(), failed]);
     }
   }
   return outputs.flat();
 }
-function runEach(shell, { variable, over, body, fromFile }) {
-  const given = evaluate(shell, over);
-  const values = fromFile ? runEquivalent(shell, ["cat", pathOf(shell, joined(given))]) : given;
-  const { exited } = shell;
+function runEach(shell2, { variable, over, body, fromFile }) {
+  const given = evaluate(shell2, over);
+  const values = fromFile ? runEquivalent(shell2, ["cat", pathOf(shell2, joined(given))]) : given;
+  const { exited } = shell2;
   const output = (values.length > 0 ? values : [HOLE]).flatMap((value) => {
-    shell.collector.budget.spend("items", 1);
-    setVariable(shell, variable, [value]);
-    return runStatements(shell, body);
+    shell2.collector.budget.spend("items", 1);
+    setVariable(shell2, variable, [value]);
+    return runStatements(shell2, body);
   });
-  shell.exited = exited;
+  shell2.exited = exited;
   return output;
 }
-function run(shell, node, isStatement = false) {
-  if (node.type === "pipeline") return runPipeline(shell, node, isStatement);
-  if (node.type === "chain") return runChain(shell, node);
-  return shell.collector.nested(() => {
+function run(shell2, node, isStatement = false) {
+  if (node.type === "pipeline") return runPipeline(shell2, node, isStatement);
+  if (node.type === "chain") return runChain(shell2, node);
+  return shell2.collector.nested(() => {
     switch (node.type) {
       case "sequence":
-        return runStatements(shell, node.body);
+        return runStatements(shell2, node.body);
       case "choice":
-        return runChoice(shell, node).flat();
+        return runChoice(shell2, node).flat();
       case "each":
-        return runEach(shell, node);
+        return runEach(shell2, node);
       case "function":
-        evaluate(shell, node.block);
-        sessionOf(shell).functions.set(node.name.toLowerCase().replace(/^\w+:/, ""), node.block);
+        evaluate(shell2, node.block);
+        sessionOf(shell2).functions.set(node.name.toLowerCase().replace(/^\w+:/, ""), node.block);
         return [];
       case "leave": {
-        const output = node.value ? run(shell, node.value) : [];
-        if (node.keyword === "throw") shown(shell, output, true);
-        shell.exited = true;
+        const output = node.value ? run(shell2, node.value) : [];
+        if (node.keyword === "throw") shown(shell2, output, true);
+        shell2.exited = true;
         return node.keyword === "return" ? output : [];
       }
       default: {
-        const values = evaluate(shell, node);
+        const values = evaluate(shell2, node);
         return node.type === "assignment" && isStatement ? [] : values;
       }
     }
   });
 }
-function bindParameters(shell, { parameters }, args) {
+function bindParameters(shell2, { parameters }, args) {
   const bound = /* @__PURE__ */ new Map();
   const positional = [];
   const isSwitch = ({ marks }) => marks.some((mark) => mark.type === "type" && /^switch$/i.test(mark.name));
@@ -11563,48 +12544,48 @@ function bindParameters(shell, { parameters }, args) {
   }
   for (const parameter of parameters) {
     const { name, marks, initial } = parameter;
-    for (const mark of marks) evaluate(shell, mark);
+    for (const mark of marks) evaluate(shell2, mark);
     const given = bound.get(name) ?? (isSwitch(parameter) ? void 0 : positional.shift());
-    const usual = initial && evaluate(shell, initial);
-    setVariable(shell, name, given ?? usual ?? (args && isSwitch(parameter) ? [] : [HOLE]));
+    const usual = initial && evaluate(shell2, initial);
+    setVariable(shell2, name, given ?? usual ?? (args && isSwitch(parameter) ? [] : [HOLE]));
   }
-  setVariable(shell, "args", args ? positional.flat() : [HOLE]);
+  setVariable(shell2, "args", args ? positional.flat() : [HOLE]);
 }
-function runBlock(shell, block, { args, input, sameScope }) {
-  const { unused, started, running } = sessionOf(shell);
+function runBlock(shell2, block, { args, input, sameScope }) {
+  const { unused, started, running } = sessionOf(shell2);
   if (running.has(block)) return [HOLE];
   unused.delete(block);
   started.add(block);
   running.add(block);
-  shell.collector.budget.spend("items", 1);
-  const { exited } = shell;
+  shell2.collector.budget.spend("items", 1);
+  const { exited } = shell2;
   const body = () => {
-    if (!sameScope || args?.length || block.parameters.length > 0) bindParameters(shell, block, args);
-    if (!input) return runStatements(shell, block.body);
-    setVariable(shell, "input", input);
-    return withCurrent(shell, input, () => runStatements(shell, block.body));
+    if (!sameScope || args?.length || block.parameters.length > 0) bindParameters(shell2, block, args);
+    if (!input) return runStatements(shell2, block.body);
+    setVariable(shell2, "input", input);
+    return withCurrent(shell2, input, () => runStatements(shell2, block.body));
   };
   try {
-    return shell.collector.nested(() => sameScope ? body() : inScope(shell, body));
+    return shell2.collector.nested(() => sameScope ? body() : inScope(shell2, body));
   } finally {
     running.delete(block);
-    shell.exited = exited;
+    shell2.exited = exited;
   }
 }
-var runForEach = (shell, block, values) => values.map((value) => withCurrent(shell, [value], () => runBlock(shell, block, { args: [], sameScope: true })));
-function parsed(shell, text) {
-  shell.collector.budget.spend("expansion", text.length);
+var runForEach = (shell2, block, values) => values.map((value) => withCurrent(shell2, [value], () => runBlock(shell2, block, { args: [], sameScope: true })));
+function parsed(shell2, text) {
+  shell2.collector.budget.spend("expansion", text.length);
   const { script, faulty } = parse(text);
-  if (faulty) addUnreadable(shell, text);
+  if (faulty) addUnreadable(shell2, text);
   return script;
 }
-function runScript(shell, script, start = { args: [], sameScope: true }) {
-  const { unused, functions } = sessionOf(shell);
+function runScript(shell2, script, start = { args: [], sameScope: true }) {
+  const { unused, functions } = sessionOf(shell2);
   const older = new Set(unused);
-  const output = runBlock(shell, typeof script === "string" ? parsed(shell, script) : script, start);
-  const spared = shell.collector.via ? [...functions.values()] : [];
+  const output = runBlock(shell2, typeof script === "string" ? parsed(shell2, script) : script, start);
+  const spared = shell2.collector.via ? [...functions.values()] : [];
   for (const block of spared) if (!older.has(block)) unused.delete(block);
-  for (const block of unused) if (!older.has(block)) runBlock(shell.subshell(), block, { input: [HOLE] });
+  for (const block of unused) if (!older.has(block)) runBlock(shell2.subshell(), block, { input: [HOLE] });
   return asLines(output.map(textOf));
 }
 
@@ -11612,8 +12593,8 @@ function runScript(shell, script, start = { args: [], sameScope: true }) {
 var LITERAL = "LiteralPath|PSPath|LP";
 var FILTERS = `${LITERAL} Filter Include Exclude Credential`;
 var CmdletCall = class {
-  constructor(shell, item, bound, input) {
-    this.shell = shell;
+  constructor(shell2, item, bound, input) {
+    this.shell = shell2;
     this.item = item;
     this.bound = bound;
     this.input = input;
@@ -11651,10 +12632,10 @@ function passesFilters(call, path) {
   const matches = (pattern) => isLike(name, pattern);
   return (wanted.length === 0 || wanted.some((it) => isUnknown(it) || matches(it))) && !call.texts("Exclude").some(matches);
 }
-var pathsGiven = ({ shell }, values) => values.flatMap((value) => {
+var pathsGiven = ({ shell: shell2 }, values) => values.flatMap((value) => {
   if (isKind(value, "file")) return [value.path];
   const text = isKind(value, "table") ? joined(value.entries.get("path") ?? [HOLE]) : textOf(value);
-  return text === "" || isOfSession(text) ? [] : [pathOf(shell, text)];
+  return text === "" || isOfSession(text) ? [] : [pathOf(shell2, text)];
 });
 function valuesFor(call, input, ...names) {
   const values = call.values(...names);
@@ -11767,7 +12748,7 @@ var FILES = {
   "New-Item": { ...NEW_ITEM, aliases: "ni", positional: "Path", run: (call) => create(call) },
   mkdir: { ...NEW_ITEM, aliases: "md mkdir!", positional: "Path", run: (call) => create(call, "directory") },
   "New-TemporaryFile": {
-    run: ({ shell }) => [fileValue(`${readEnvironment(shell, "TEMP")}/tmp${shell.collector.fresh()}.tmp`)]
+    run: ({ shell: shell2 }) => [fileValue(`${readEnvironment(shell2, "TEMP")}/tmp${shell2.collector.fresh()}.tmp`)]
   },
   "Set-Location": {
     aliases: "sl cd chdir",
@@ -11837,9 +12818,9 @@ function search(call, root, names) {
   return call.like(words).map((path) => ({ kind: "file", path, root }));
 }
 function list(call) {
-  const { shell } = call;
-  const { places } = shell.collector;
-  const kindOf = (path) => places.kindOf(absolute(shell.cwd, path));
+  const { shell: shell2 } = call;
+  const { places } = shell2.collector;
+  const kindOf = (path) => places.kindOf(absolute(shell2.cwd, path));
   const names = namesWanted(call).filter((name) => name !== "*");
   const given = pathsGiven(call, call.values("Path", "LiteralPath") ?? call.input ?? ["."]);
   if (call.has("Recurse") || call.values("Depth")) {
@@ -11852,10 +12833,10 @@ function list(call) {
     });
   }
   const entriesOf2 = (path) => {
-    if (hasWildcards(path)) return expanded(shell, path, call.has("Force"));
+    if (hasWildcards(path)) return expanded(shell2, path, call.has("Force"));
     if (kindOf(path) === "file") return [path];
-    const found = namesIn(shell, path, call.has("Force") || call.has("Hidden")).filter((it) => passesFilters(call, it));
-    shell.collector.makeRoomFor(found.length);
+    const found = namesIn(shell2, path, call.has("Force") || call.has("Hidden")).filter((it) => passesFilters(call, it));
+    shell2.collector.makeRoomFor(found.length);
     return (found.length > 0 ? found : names.length > 0 ? names : ["*"]).map((name) => childOf(path, name));
   };
   const unwanted = call.has("Directory") ? "file" : call.has("File") && "folder";
@@ -11887,15 +12868,15 @@ function namesInTest(call, test) {
 }
 var COMPARISONS = "EQ NE Like NotLike Match NotMatch In NotIn Contains NotContains GT GE LT LE Is IsNot Not";
 function filter(call) {
-  const { shell, input = [] } = call;
+  const { shell: shell2, input = [] } = call;
   const [block] = blocksIn(call.values("FilterScript", "Property"));
   const property = call.text("Property")?.toLowerCase() ?? "";
   const comparison = COMPARISONS.split(" ").find((name) => call.has(name));
   const [operator, wanted] = [`-${comparison?.toLowerCase()}`, call.values("Value") ?? []];
   const kept = input.flatMap((value) => {
-    const own = propertyOf(shell, [value], property);
-    const [answer = []] = block ? runForEach(shell, block, [value]) : [comparison ? operate(operator, own, wanted) : own];
-    if (isFalse(taken(shell, answer))) return [];
+    const own = propertyOf(shell2, [value], property);
+    const [answer = []] = block ? runForEach(shell2, block, [value]) : [comparison ? operate(operator, own, wanted) : own];
+    if (isFalse(taken(shell2, answer))) return [];
     if (isTrue(answer) || !isKind(value, "file")) return [value];
     if (value.root === void 0)
       return [fileValue(hasWildcards(value.path) ? value.path : value.path.replace(/[^/]*$/, HOLE))];
@@ -11938,7 +12919,7 @@ var LISTING = {
     data: true,
     run: filter
   },
-  "Get-Location": { aliases: "gl pwd", data: true, run: ({ shell }) => [fileValue(shell.cwd)] },
+  "Get-Location": { aliases: "gl pwd", data: true, run: ({ shell: shell2 }) => [fileValue(shell2.cwd)] },
   "Resolve-Path": {
     aliases: "rvpa",
     positional: "Path",
@@ -12008,10 +12989,10 @@ function search2(call) {
   return files.length > 0 || !call.input ? [HOLE] : call.like(words, asLines(input));
 }
 function select(call) {
-  const [{ shell }, input] = [call, call.values("InputObject") ?? call.input ?? []];
+  const [{ shell: shell2 }, input] = [call, call.values("InputObject") ?? call.input ?? []];
   const property = call.text("ExpandProperty")?.toLowerCase();
-  if (asksForNames(input, call.texts("Property"))) return beforeEquals(shell, input);
-  return property ? propertyOf(shell, input, property) : input;
+  if (asksForNames(input, call.texts("Property"))) return beforeEquals(shell2, input);
+  return property ? propertyOf(shell2, input, property) : input;
 }
 var print = (call, name) => call.like(["echo", joined(call.values(name) ?? call.input)]);
 var CONVERTS = {
@@ -12021,8 +13002,8 @@ var CONVERTS = {
 };
 var SWALLOWS = {
   data: true,
-  run({ shell, input = [] }) {
-    taken(shell, input);
+  run({ shell: shell2, input = [] }) {
+    taken(shell2, input);
     return [HOLE];
   }
 };
@@ -12163,22 +13144,22 @@ var CONTENT = {
 
 // src/runtime/powershell/cmdlets/flow.ts
 function forEach(call) {
-  const { shell } = call;
+  const { shell: shell2 } = call;
   const input = call.values("InputObject") ?? call.input ?? [];
   const values = input.length > 0 ? input : [HOLE];
-  const once = (name2) => blocksIn(call.values(name2)).flatMap((block) => runBlock(shell, block, { args: [], sameScope: true }));
+  const once = (name2) => blocksIn(call.values(name2)).flatMap((block) => runBlock(shell2, block, { args: [], sameScope: true }));
   const blocks = blocksIn(call.values("Process", "Parallel"));
   if (blocks.length > 0)
-    return [...once("Begin"), ...blocks.flatMap((block) => runForEach(shell, block, values).flat()), ...once("End")];
+    return [...once("Begin"), ...blocks.flatMap((block) => runForEach(shell2, block, values).flat()), ...once("End")];
   const [name = "", ...rest] = call.values("MemberName", "Process") ?? [];
   const [member, args] = [joined([name]).toLowerCase(), call.values("ArgumentList") ?? rest];
   const isMethod = args.length > 0 || ["delete", "trim", "tostring"].includes(member);
   return isMethod ? callMethod(
-    shell,
+    shell2,
     values,
     member,
     args.map((it) => [it])
-  ) : propertyOf(shell, values, member);
+  ) : propertyOf(shell2, values, member);
 }
 function runText(call) {
   const code = call.text("Command") ?? joined(call.input, "\n");
@@ -12186,21 +13167,21 @@ function runText(call) {
   return runBlock(call.shell, parsed(call.shell, code), { args: [], sameScope: true });
 }
 function runElsewhere(call, isJob) {
-  const { shell } = call;
+  const { shell: shell2 } = call;
   const given = [...call.bound.values()].flat();
   const isRemote = ["ComputerName", "HostName", "Session", "VMName", "ContainerId"].some((name) => call.values(name)) || (call.values("ScriptBlock") ?? []).some((value) => !isKind(value, "block"));
-  const where = isRemote ? shell.elsewhere("ssh") : isJob ? shell.subshell() : shell;
+  const where = isRemote ? shell2.elsewhere("ssh") : isJob ? shell2.subshell() : shell2;
   const start = { args: call.values("ArgumentList")?.map((it) => ({ values: [it] })) ?? [], input: call.input };
   const file = call.text("FilePath");
-  if (file) return linesOf(loadPowerShellFile(where, call.item, pathOf(shell, file), start) ?? HOLE);
+  if (file) return linesOf(loadPowerShellFile(where, call.item, pathOf(shell2, file), start) ?? HOLE);
   return blocksIn(given).flatMap((block) => runBlock(where, block, start));
 }
 function startProcess(call) {
-  const { shell } = call;
-  const inside = shell.subshell();
-  const files = new Files(shell, shell.site());
-  const path = (name) => pathOf(shell, call.text(name) ?? "");
-  inside.cwd = absolute(shell.cwd, path("WorkingDirectory") || ".");
+  const { shell: shell2 } = call;
+  const inside = shell2.subshell();
+  const files = new Files(shell2, shell2.site());
+  const path = (name) => pathOf(shell2, call.text(name) ?? "");
+  inside.cwd = absolute(shell2.cwd, path("WorkingDirectory") || ".");
   if (path("RedirectStandardInput")) inside.stdin = files.input(path("RedirectStandardInput"));
   const output = runProgram(
     inside,
@@ -12493,7 +13474,7 @@ function programOf({ data }, parameters) {
   });
   return { options: options.join(" "), operands: `${role}*`, style: "go", stdin: "data", rehearsals: "-WhatIf" };
 }
-function runCmdlet(shell, written, args, input) {
+function runCmdlet(shell2, written, args, input) {
   const entry = entryFor(written.text);
   if (!entry) return void 0;
   const { name, cmdlet, isProgramToo } = entry;
@@ -12503,26 +13484,26 @@ function runCmdlet(shell, written, args, input) {
   const program = programOf(cmdlet, parameters);
   const catalog = { named: () => program, others: () => [] };
   const { item } = withInput(
-    shell,
+    shell2,
     input && asLines(input),
-    () => invoke(shell, [{ ...written, text: name }, ...words], false, catalog)
+    () => invoke(shell2, [{ ...written, text: name }, ...words], false, catalog)
   );
   if (isTrue(bound.get("WhatIf") ?? [])) return [];
-  const output = shell.collector.inside(
+  const output = shell2.collector.inside(
     name,
-    () => cmdlet.run?.(new CmdletCall(shell, item, bound, input)) ?? bound.get("InputObject") ?? input ?? [HOLE]
+    () => cmdlet.run?.(new CmdletCall(shell2, item, bound, input)) ?? bound.get("InputObject") ?? input ?? [HOLE]
   );
-  const { unused } = sessionOf(shell);
+  const { unused } = sessionOf(shell2);
   for (const block of blocksIn([...bound.values()].flat()))
-    if (unused.has(block)) runBlock(shell, block, { input: input ?? readVariable(shell, "_") });
+    if (unused.has(block)) runBlock(shell2, block, { input: input ?? readVariable(shell2, "_") });
   const given = marksIn(joined([...bound.values()].flat()));
   const repeats = output.every((it) => typeof it === "string") && marksIn(joined(output)).some((it) => given.includes(it));
-  return repeats ? runEquivalent(shell, ["echo", joined(output, "\n")]) : output;
+  return repeats ? runEquivalent(shell2, ["echo", joined(output, "\n")]) : output;
 }
 
 // src/runtime/powershell/command.ts
-function argumentsOf(shell, { parameter, value, start, end }, source) {
-  const values = value && evaluate(shell, value);
+function argumentsOf(shell2, { parameter, value, start, end }, source) {
+  const values = value && evaluate(shell2, value);
   if (!values || value?.type !== "variable" || !value.splat)
     return [{ parameter, values, hasCommas: value?.type === "list", origin: { source, start, end } }];
   return values.flatMap((it) => {
@@ -12538,67 +13519,67 @@ function wordsFor(args, withBlocks = false) {
     return texts.map((text) => ({ text }));
   });
 }
-function runOther(shell, name, args, input) {
+function runOther(shell2, name, args, input) {
   const isShell = /(?:^|[\\/])(?:pwsh|powershell)(?:\.exe)?$/i.test(name.text);
   const blocks = args.flatMap(({ values }) => blocksIn(values));
-  if (isShell) for (const block of blocks) sessionOf(shell).unused.delete(block);
-  else for (const block of blocks) runBlock(shell, block, { input: input ?? [HOLE] });
+  if (isShell) for (const block of blocks) sessionOf(shell2).unused.delete(block);
+  else for (const block of blocks) runBlock(shell2, block, { input: input ?? [HOLE] });
   const words = [name, ...wordsFor(args, isShell)];
-  return linesOf(withInput(shell, input && asLines(input), () => runProgram(shell, words)));
+  return linesOf(withInput(shell2, input && asLines(input), () => runProgram(shell2, words)));
 }
-function dispatch(shell, command, input) {
+function dispatch(shell2, command, input) {
   const { operator, elements, verbatim, source } = command;
-  const [{ values: named = [], origin } = {}] = argumentsOf(shell, command.name, source);
-  const args = elements.flatMap((element) => argumentsOf(shell, element, source));
-  for (const text2 of splitLine(withEnvironment(shell, verbatim ?? ""))) args.push({ values: [text2] });
+  const [{ values: named = [], origin } = {}] = argumentsOf(shell2, command.name, source);
+  const args = elements.flatMap((element) => argumentsOf(shell2, element, source));
+  for (const text2 of splitLine(withEnvironment(shell2, verbatim ?? ""))) args.push({ values: [text2] });
   const start = { args, input, sameScope: operator === "." };
   const [block] = blocksIn(named);
-  if (block) return runBlock(shell, block, start);
-  const { aliases, functions } = sessionOf(shell);
+  if (block) return runBlock(shell2, block, start);
+  const { aliases, functions } = sessionOf(shell2);
   const written = joined(named);
   const text = aliases.get(written.toLowerCase()) ?? written;
   const name = { text, origin };
   if (text === "") return [];
   const defined = functions.get(text.toLowerCase());
-  const where = defined ? shell.subshell() : shell;
-  const output = runCmdlet(where, name, args, input) ?? (/\.ps1$/i.test(text) ? runPowerShellFile(where, name, pathOf(shell, text), start) : void 0) ?? runOther(where, name, args, input);
-  return defined ? runBlock(shell, defined, start) : output;
+  const where = defined ? shell2.subshell() : shell2;
+  const output = runCmdlet(where, name, args, input) ?? (/\.ps1$/i.test(text) ? runPowerShellFile(where, name, pathOf(shell2, text), start) : void 0) ?? runOther(where, name, args, input);
+  return defined ? runBlock(shell2, defined, start) : output;
 }
-function runCommand(shell, command, input) {
-  const { collector } = shell;
+function runCommand(shell2, command, input) {
+  const { collector } = shell2;
   const { name, elements, source } = command;
   const outer = collector.command;
   collector.command = source.slice(name.start, (elements.at(-1) ?? name).end);
   try {
-    return dispatch(shell, command, input);
+    return dispatch(shell2, command, input);
   } finally {
     collector.command = outer;
   }
 }
 
 // src/runtime/powershell/script-files.ts
-function loadFile(shell, item, path, args, run2) {
-  const files = new Files(shell, shell.site());
+function loadFile(shell2, item, path, args, run2) {
+  const files = new Files(shell2, shell2.site());
   files.read(path);
   const written = files.contentOf(path);
-  if (written === void 0) return runScriptFile({ item, shell, inside: shell, files, run: invoke }, path, run2, args);
+  if (written === void 0) return runScriptFile({ item, shell: shell2, inside: shell2, files, run: invoke }, path, run2, args);
   item.addCode(written);
   return run2(written);
 }
-function loadPowerShellFile(shell, item, path, start) {
+function loadPowerShellFile(shell2, item, path, start) {
   const args = wordsFor(start.args ?? []).map(({ text }) => text);
-  return loadFile(shell, item, path, args, (text) => {
-    const outer = shell.variables.get("$psscriptroot");
-    shell.set("$psscriptroot", [folderOf(absolute(shell.cwd, path))]);
-    const output = runScript(shell, text, start);
-    shell.variables = shell.variables.with("$psscriptroot", outer);
+  return loadFile(shell2, item, path, args, (text) => {
+    const outer = shell2.variables.get("$psscriptroot");
+    shell2.set("$psscriptroot", [folderOf(absolute(shell2.cwd, path))]);
+    const output = runScript(shell2, text, start);
+    shell2.variables = shell2.variables.with("$psscriptroot", outer);
     return output;
   });
 }
-function runPowerShellFile(shell, name, path, start) {
-  if (shell.collector.catalog.named(nameOf(path).slice(0, -".ps1".length))) return void 0;
-  const { item } = invoke(shell, [{ ...name, text: path }, ...wordsFor(start.args ?? [])], false);
-  return linesOf(loadPowerShellFile(shell, item, path, start) ?? HOLE);
+function runPowerShellFile(shell2, name, path, start) {
+  if (shell2.collector.catalog.named(nameOf(path).slice(0, -".ps1".length))) return void 0;
+  const { item } = invoke(shell2, [{ ...name, text: path }, ...wordsFor(start.args ?? [])], false);
+  return linesOf(loadPowerShellFile(shell2, item, path, start) ?? HOLE);
 }
 
 // src/runtime/powershell/launch.ts
@@ -12615,11 +13596,11 @@ var OPTIONS = [
   ...["custompipename cus", "psconsolefile psc", "encodedarguments encodeda", "ea ea", "version v"]
 ].map((entry) => entry.split(" "));
 var argumentsFrom = (words) => words.map((text) => /^-[a-z]\w*$/i.test(text) ? { parameter: text } : { values: [text] });
-function shellStartedBy({ item, inside, shell }) {
+function shellStartedBy({ item, inside, shell: shell2 }) {
   for (const operand of item.args.operands) operand.role = "script";
   for (const flag of item.args.flags) if (flag.role === "code") flag.role = "script";
   item.handsOnInput = true;
-  shell.collector.plain = false;
+  shell2.collector.plain = false;
   return inside.child();
 }
 function decoded(encoded) {
@@ -12658,8 +13639,8 @@ function startPowerShell(running, words, isPwsh) {
 // src/runtime/powershell/cmd/builtins.ts
 var isOnDrive = (word) => /^\/[A-Z]:[\\/]/.test(word);
 var DosWords = class {
-  constructor(shell, words, option = /^(?:\/\/?-?[a-z?](?::[^/\\]*)?)+$/i) {
-    this.shell = shell;
+  constructor(shell2, words, option = /^(?:\/\/?-?[a-z?](?::[^/\\]*)?)+$/i) {
+    this.shell = shell2;
     this.words = words;
     for (const word of words) {
       if (option.test(word) && !isOnDrive(word)) this.options.push(...word.toLowerCase().split("/").filter(Boolean));
@@ -12706,11 +13687,11 @@ function transfer2(dos, program) {
   if (paths[0] === "/dev/null") return runEquivalent(dos.shell, ["tee", target], "");
   return dos.like([program, ...paths.flatMap((path) => dos.files(path)), target]);
 }
-function set({ shell, words }) {
+function set({ shell: shell2, words }) {
   const isAsked = /^\/[ap]$/i.test(words[0] ?? "");
   const [name = "", ...value] = words.slice(Number(isAsked)).join(" ").split("=");
-  if (value.length === 0) return runEquivalent(shell, ["printenv", name !== "" && name.toUpperCase()]);
-  setEnvironment(shell, name, isAsked ? HOLE : value.join("="));
+  if (value.length === 0) return runEquivalent(shell2, ["printenv", name !== "" && name.toUpperCase()]);
+  setEnvironment(shell2, name, isAsked ? HOLE : value.join("="));
   return [];
 }
 var enter = (builtin) => (dos) => dos.operands.length > 0 ? dos.like([builtin, pathOf(dos.shell, dos.operands.join(" "))]) : [dos.shell.cwd];
@@ -12737,9 +13718,9 @@ var BUILTINS = {
   echo: (dos) => dos.like(["echo", ...dos.words]),
   mklink: (dos) => dos.like(["ln", "-s", "-T", dos.path(1) ?? HOLE, dos.path(0) ?? HOLE]),
   ...{ dir: () => [HOLE], rem: () => [], title: () => [], goto: () => [], exit: () => [] },
-  start({ shell, words }) {
+  start({ shell: shell2, words }) {
     const first = words.findIndex((word) => word !== "" && !/^\/\w+$/.test(word));
-    return first < 0 ? [] : [runProgram(shell.subshell(), wordsOf(words.slice(first)))];
+    return first < 0 ? [] : [runProgram(shell2.subshell(), wordsOf(words.slice(first)))];
   }
 };
 
@@ -12784,14 +13765,14 @@ function parseCmd(text) {
 // src/runtime/powershell/cmd/run.ts
 var ONLY_DATA = { named: () => ({ operands: "data*", stdin: "data" }), others: () => [] };
 var quoted = (word) => /\s/.test(word) && !word.includes('"') ? `"${word}"` : word;
-function filled(shell, text, locals) {
+function filled(shell2, text, locals) {
   return text.replace(
     /%%?(?:~([fdpnx]*))?([a-z\d*])(?![\w()]+%)|%[a-z_][\w()]*%|!([a-z_]\w*)!/gi,
     (whole, parts, key, late) => {
-      if (late) return shell.knows(late.toUpperCase()) ? readEnvironment(shell, late) : whole;
+      if (late) return shell2.knows(late.toUpperCase()) ? readEnvironment(shell2, late) : whole;
       const value = locals.get(key);
-      if (value === void 0) return key ? whole : withEnvironment(shell, whole);
-      if (parts === "dp") return `${folderOf(absolute(shell.cwd, value))}/`;
+      if (value === void 0) return key ? whole : withEnvironment(shell2, whole);
+      if (parts === "dp") return `${folderOf(absolute(shell2.cwd, value))}/`;
       return parts && parts !== "f" ? HOLE : parts === void 0 ? quoted(value) : value;
     }
   );
@@ -12802,84 +13783,84 @@ var after = (command, count) => ({
   words: command.words.slice(count),
   groups: command.groups.flatMap((group) => group.at >= count ? [{ ...group, at: group.at - count }] : [])
 });
-function runIf(shell, command, locals) {
+function runIf(shell2, command, locals) {
   const { words } = command;
   const start = words.findIndex((word, at) => at > 0 && !/^(?:\/i|not)$/i.test(word));
   const first = words[start] ?? "";
   const isOneWord = /.==./.test(first);
   const isTwoWords = /^(?:exist|defined|errorlevel)$|==$/i.test(first) || /^==./.test(words[start + 1] ?? "");
-  const branch = shell.subshell();
+  const branch = shell2.subshell();
   const output = runOne(branch, after(command, Math.max(start, 1) + (isOneWord ? 1 : isTwoWords ? 2 : 3)), locals);
-  shell.join([shell.subshell(), branch]);
+  shell2.join([shell2.subshell(), branch]);
   return output;
 }
-function runFor(shell, command, locals) {
+function runFor(shell2, command, locals) {
   const { words, groups } = command;
   const [set2] = groups;
   if (!set2) return "";
-  const options = words.slice(1, set2.at - 2).map((word) => filled(shell, word, locals).replaceAll('"', ""));
+  const options = words.slice(1, set2.at - 2).map((word) => filled(shell2, word, locals).replaceAll('"', ""));
   const has = (option) => options.some((it) => it.toLowerCase() === option);
-  const text = filled(shell, set2.text, locals).trim();
-  const members = splitLine(text.replaceAll(",", " ")).map((it) => pathOf(shell, it));
-  let values = members.flatMap((path) => expanded(shell, path));
+  const text = filled(shell2, set2.text, locals).trim();
+  const members = splitLine(text.replaceAll(",", " ")).map((it) => pathOf(shell2, it));
+  let values = members.flatMap((path) => expanded(shell2, path));
   if (has("/r")) {
-    const root = pathOf(shell, options.find((it) => !it.startsWith("/")) ?? ".");
+    const root = pathOf(shell2, options.find((it) => !it.startsWith("/")) ?? ".");
     values = members.map((name) => `${root}/**/${name}`);
   } else if (has("/f") && /^['`]/.test(text))
-    values = linesOf(captured(shell, runCmd(shell.subshell(), text.slice(1, -1))));
+    values = linesOf(captured(shell2, runCmd(shell2.subshell(), text.slice(1, -1))));
   else if (has("/f") && !text.startsWith('"'))
-    values = linesOf(captured(shell, asLines(runEquivalent(shell, ["cat", ...values]))));
+    values = linesOf(captured(shell2, asLines(runEquivalent(shell2, ["cat", ...values]))));
   const body = after({ ...command, groups: groups.slice(1) }, set2.at + 1);
   const key = words[set2.at - 2]?.at(-1) ?? "";
-  return (values.length > 0 ? values : [HOLE]).map((it) => runOne(shell, body, new Map(locals).set(key, it))).join("");
+  return (values.length > 0 ? values : [HOLE]).map((it) => runOne(shell2, body, new Map(locals).set(key, it))).join("");
 }
-function runSimple(shell, line) {
+function runSimple(shell2, line) {
   const [, written = "", rest = ""] = /^[@\s]*(?:call\s+)*([a-z]+)(?=$|[\s/\\,;]|\.(?![a-z]))(.*)$/is.exec(line) ?? [];
   const name = written.toLowerCase();
   const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : void 0;
-  if (!builtin) return runProgram(shell, wordsOf(splitLine(line.replace(/^[@\s]*(?:call\s+)*/i, ""))));
+  if (!builtin) return runProgram(shell2, wordsOf(splitLine(line.replace(/^[@\s]*(?:call\s+)*/i, ""))));
   const text = name === "start" ? rest.replace(/^((?:\s*\/\w+)*\s*)"[^"]*"/, "$1") : rest;
   const words = (text.match(/(?:"[^"]*"?|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ""));
   const isData = ["echo", "rem", "title", "set", "start"].includes(name);
-  invoke(shell, wordsOf([name, ...words]), false, isData ? ONLY_DATA : void 0);
-  return asLines(builtin(new DosWords(shell, words)));
+  invoke(shell2, wordsOf([name, ...words]), false, isData ? ONLY_DATA : void 0);
+  return asLines(builtin(new DosWords(shell2, words)));
 }
-var runOne = (shell, command, locals) => shell.collector.nested(() => {
-  shell.collector.budget.spend("items", 1);
+var runOne = (shell2, command, locals) => shell2.collector.nested(() => {
+  shell2.collector.budget.spend("items", 1);
   const { words, groups } = command;
   const keyword = words[0]?.toLowerCase().replace(/^@/, "");
   if (groups[0]?.at === 0) {
-    const output = runList(shell, groups[0].body, locals);
-    return keyword === "else" ? output + runOne(shell, after(command, 1), locals) : output;
+    const output = runList(shell2, groups[0].body, locals);
+    return keyword === "else" ? output + runOne(shell2, after(command, 1), locals) : output;
   }
-  if (keyword === "if") return runIf(shell, command, locals);
-  if (keyword === "for") return runFor(shell, command, locals);
-  return keyword === void 0 ? "" : runSimple(shell, filled(shell, words.join(" "), locals));
+  if (keyword === "if") return runIf(shell2, command, locals);
+  if (keyword === "for") return runFor(shell2, command, locals);
+  return keyword === void 0 ? "" : runSimple(shell2, filled(shell2, words.join(" "), locals));
 });
-function runRedirected(shell, command, locals, piped) {
-  const files = new Files(shell, shell.site());
+function runRedirected(shell2, command, locals, piped) {
+  const files = new Files(shell2, shell2.site());
   const redirects = command.redirects.map((it) => ({
     ...it,
-    path: pathOf(shell, filled(shell, it.target, locals).replaceAll('"', ""))
+    path: pathOf(shell2, filled(shell2, it.target, locals).replaceAll('"', ""))
   }));
   const source = redirects.findLast(({ operator }) => operator === "<");
-  const output = withInput(shell, source ? files.input(source.path) : piped, () => runOne(shell, command, locals));
+  const output = withInput(shell2, source ? files.input(source.path) : piped, () => runOne(shell2, command, locals));
   const writes = redirects.filter(({ operator }) => operator !== "<");
   for (const { operator, path } of writes)
     files.write(path, operator[0] === "2" ? HOLE : output, operator.endsWith(">>"));
   return writes.some(({ operator }) => operator[0] !== "2") ? "" : output;
 }
-function runList(shell, commands, locals) {
+function runList(shell2, commands, locals) {
   const outputs = [];
   for (const command of commands) {
-    const input = command.piped ? outputs.pop() : shell.stdin;
-    outputs.push(forking(shell, () => runRedirected(shell, command, locals, input)));
+    const input = command.piped ? outputs.pop() : shell2.stdin;
+    outputs.push(forking(shell2, () => runRedirected(shell2, command, locals, input)));
   }
   return outputs.join("");
 }
-function runCmd(shell, text, locals = /* @__PURE__ */ new Map()) {
-  shell.collector.budget.spend("expansion", text.length);
-  return shell.collector.nested(() => runList(shell, parseCmd(text), locals));
+function runCmd(shell2, text, locals = /* @__PURE__ */ new Map()) {
+  shell2.collector.budget.spend("expansion", text.length);
+  return shell2.collector.nested(() => runList(shell2, parseCmd(text), locals));
 }
 function startCmd(running, words) {
   const child = shellStartedBy(running);
@@ -12901,7 +13882,7 @@ function runBatchFile({ item, inside }, path, args) {
 }
 
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // src/runtime/powershell/tools.ts
 var LONG_OPTION = /^\/\/?[a-z?]+[+-]?(?::.*)?$/i;
@@ -12989,24 +13970,24 @@ var TOOLS = {
 };
 
 // src/runtime/powershell/index.ts
-function runPowerShell(shell, text) {
-  shell.collector.plain = false;
-  const other = shell.subshell();
+function runPowerShell(shell2, text) {
+  shell2.collector.plain = false;
+  const other = shell2.subshell();
   const { script, faulty } = parse(text);
-  if (faulty) addUnreadable(shell, text);
-  const output = runScript(shell, script);
+  if (faulty) addUnreadable(shell2, text);
+  const output = runScript(shell2, script);
   if (faulty) other.runScript(other, text, "bash");
   return output;
 }
 function runWindowsProgram(running) {
-  const { item, inside, shell } = running;
+  const { item, inside, shell: shell2 } = running;
   const name = item.program.toLowerCase().replace(/\.exe$/, "");
   const [path = "", ...args] = item.words.map(({ text }) => text);
   if (name === "pwsh" || name === "powershell") return startPowerShell(running, args, name === "pwsh");
   if (name === "cmd") return startCmd(running, args);
   const [, base, extension] = /^(.+)\.(ps1|bat|cmd)$/.exec(nameOf(name)) ?? [];
   if (!base) return Object.hasOwn(TOOLS, name) ? TOOLS[name]?.(running, args) : void 0;
-  const isKnown = shell.collector.catalog.named(base) !== void 0;
+  const isKnown = shell2.collector.catalog.named(base) !== void 0;
   const other = running.run(inside.subshell(), [{ text: base }, ...item.words.slice(1)], isKnown);
   other.item.derived = true;
   item.inner = other.item;
@@ -13017,6 +13998,7 @@ function runWindowsProgram(running) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   runPowerShell,
   runWindowsProgram
 };
@@ -13028,28 +14010,34 @@ module.exports = {
 // from node:child_process
 var { spawn, spawnSync } = require("node:child_process");
 
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/judge/exits.ts
-var loaded;
-var exitWith = (...args) => (loaded ??= require("./templates.cjs")).exitWith(...args);
-var timedOut = (...args) => (loaded ??= require("./templates.cjs")).timedOut(...args);
-var tooLong = (...args) => (loaded ??= require("./templates.cjs")).tooLong(...args);
-var unstarted = (...args) => (loaded ??= require("./templates.cjs")).unstarted(...args);
-var withoutShell = (...args) => (loaded ??= require("./templates.cjs")).withoutShell(...args);
+var exitWith = onFirstCall("./messages.cjs", "exitWith");
+var timedOut = onFirstCall("./messages.cjs", "timedOut");
+var tooLong = onFirstCall("./messages.cjs", "tooLong");
+var unstarted = onFirstCall("./messages.cjs", "unstarted");
+var withoutShell = onFirstCall("./messages.cjs", "withoutShell");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/values/limits.ts
-var { LIMITS } = require("./core.cjs");
+var { LIMITS } = core;
 
 // from src/node/disk.ts
-var { native } = require("./core.cjs");
+var { native } = core;
 
 // from src/node/handlers/post.ts
-var loaded2;
-var postTo = (...args) => (loaded2 ??= require("./handlers.cjs")).postTo(...args);
+var postTo = onFirstCall("./handlers.cjs", "postTo");
 
 // from src/node/handlers/windows-shell.ts
-var loaded3;
-var findShell = (...args) => (loaded3 ??= require("./handlers.cjs")).findShell(...args);
-var throughVariables = (...args) => (loaded3 ??= require("./handlers.cjs")).throughVariables(...args);
+var findShell = onFirstCall("./handlers.cjs", "findShell");
+var throughVariables = onFirstCall("./handlers.cjs", "throughVariables");
 
 // src/node/process.ts
 var KEPT_BYTES = 1024 * 1024;
@@ -13173,7 +14161,7 @@ function runProcess(asked) {
 }
 
 // src/exports
-module.exports = { runProcess };
+module.exports = { __proto__: null, runProcess };
 },
 
 './programs.json'(module, require) {
@@ -14686,12 +15674,20 @@ function isNewsTo(session, copy) {
   return true;
 }
 
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/hosts/registered.ts
-var loaded;
-var lostEvents = (...args) => (loaded ??= require("./settings.cjs")).lostEvents(...args);
+var lostEvents = onFirstCall("./settings.cjs", "lostEvents");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/node/disk.ts
-var { read } = require("./core.cjs");
+var { read } = core;
 
 // src/node/recovery/entries.ts
 function missingEntries({ host, script, isFromSubfolder }, registration) {
@@ -14725,10 +15721,10 @@ function keepingWorktree(root) {
 }
 
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // from src/runtime/values/conflict.ts
-var { sidesOf } = require("./core.cjs");
+var { sidesOf } = core;
 
 // src/node/recovery/conflict.ts
 function united(ours, theirs) {
@@ -14750,6 +15746,7 @@ function bothSides(text) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   isNewsTo,
   keepCopy,
   rootOfCopy,
@@ -14763,15 +15760,23 @@ module.exports = {
 './scripts.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: scripts. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/machine/git.ts
-var loaded;
-var askGit = (...args) => (loaded ??= require("./checkout.cjs")).askGit(...args);
+var askGit = onFirstCall("./checkout.cjs", "askGit");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = require("./core.cjs");
+var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = core;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, literal, isUnknown } = require("./core.cjs");
+var { isUnknown, HOLE, literal, outputOf } = core;
 
 // src/runtime/scripts/text.ts
 var cleaned = (text) => literal(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"));
@@ -14792,6 +15797,67 @@ function isCommitted({ file }, places) {
   return answers.get(file) === true;
 }
 var isUncommitted = (via, places) => via.file === void 0 || places.repositoryOf(folderOf(via.file.path)) !== void 0 && !isCommitted(via, places);
+
+// from src/runtime/judge/decide.ts
+var { decide } = core;
+
+// src/runtime/judge/approval.ts
+var runsUncommitted = (items, places) => [...new Set(items.map(({ via }) => via?.script ?? via))].some(
+  (via) => via !== void 0 && isUncommitted(via, places)
+);
+async function keepQuestion(rules, call, outcome) {
+  const stopping = rules.filter(({ verb }) => verb === "deny" || verb === "ask" || verb === "defer");
+  const uncounted = stopping.map((rule) => rule.every ? { ...rule, every: void 0 } : rule);
+  if (!(await decide(uncounted, call)).verdict) return;
+  outcome.verdict = void 0;
+  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== "allow");
+  for (const { record } of outcome.logs) record.verdict = "pass";
+}
+function isApproved({ event, analysis, places }, approvals) {
+  if (!event.call) return event.name === "PermissionRequest";
+  const approved = new Set(approvals.map(({ scope }) => scope.item));
+  const acts = analysis.items.filter(({ kind }) => kind !== "event" && kind !== "call");
+  if (event.call.use?.kind !== "shell") {
+    const whole = approvals.some(({ scope }) => scope.item.kind === "call");
+    return whole || acts.length > 0 && acts.every((item) => approved.has(item));
+  }
+  const commands = acts.filter((item) => item.kind === "command");
+  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
+  return isCovered && !runsUncommitted(analysis.items, places);
+}
+
+// from src/model/policy.ts
+var { isDecision } = core;
+
+// from src/runtime/machine/facts.ts
+var { Pending } = core;
+
+// from src/runtime/judge/conditions.ts
+var { applies } = core;
+
+// from src/runtime/judge/subjects.ts
+var { isSubject } = core;
+
+// src/runtime/judge/through-scripts.ts
+var ON_THE_CALL = ["replace", "set", "log", "redact"];
+function mayApply(rule, scope) {
+  try {
+    return applies(rule, { ...scope });
+  } catch (thrown) {
+    if (thrown instanceof Pending && thrown.cost > 0) return true;
+    throw thrown;
+  }
+}
+function seesThrough(rule, via, scope) {
+  const { item, places } = scope;
+  if (rule.verb === "allow") return false;
+  if (!isDecision(rule.verb) && rule.actions?.every((action) => ON_THE_CALL.includes(action.do))) return false;
+  if (item.kind === "command" && item.repeats) {
+    const original = { ...scope, item: item.repeats };
+    if (isSubject(rule, original) && applies(rule, original)) return false;
+  }
+  return rule.scripts === true || mayApply(rule, scope) && !isCommitted(via, places);
+}
 
 // src/runtime/scripts/overreach.ts
 var SYSTEM = /^\/(?:bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|srv|usr|usr\/(?:bin|lib|local|share)|var|Applications|Library|System|Users)$/;
@@ -14836,23 +15902,11 @@ function markOverreach(real, supposed) {
   }
 }
 
-// src/runtime/scripts/routine.ts
-var TESTS = /^(?:pre|post)?(?:tests?|testing|specs?|e2e|integration|coverage|bench|benchmarks?|fixtures?)$/;
-var WORK = /^(?:pre|post|re)?(?:all|build|bundle|check|ci|compile|dev|fmt|format|lint|typecheck|verify|watch)$/;
-var WIPES = /^(?:reset|drop|wipe|nuke|destroy|purge|truncate|flush|prune|fresh|down|teardown)$/;
-var LIVE = /^(?:prod|production|staging|live)$/;
-function isRoutineName(task) {
-  const words = task.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z\d]+/);
-  const has = (kind) => words.some((word) => kind.test(word));
-  if (has(TESTS)) return !has(LIVE);
-  return WORK.test(words[0] ?? "") && !has(WIPES);
-}
-function isRoutine({ task, outer }) {
-  return task?.split("\n").some(isRoutineName) || outer !== void 0 && isRoutine(outer);
-}
+// from src/runtime/paths/windows.ts
+var { volumeOf } = core;
 
 // from src/runtime/values/secret-names.ts
-var { isSecret, isEnvFile } = require("./core.cjs");
+var { isSecret, isEnvFile } = core;
 
 // src/runtime/scripts/files.ts
 var NOT_OURS = /(?:^|\/)(?:node_modules|(?:site|dist)-packages|\.?venv|\.tox|\.yarn|vendor\/bin)\/|\/bin\/activate$|(?:^|\/)(?:dist|build|out|\.next|\.output)\/.*\.[cm]?js$|(?:^|\/)(?:gradlew|mvnw|configure|config\.status|libtool)$/;
@@ -15220,7 +16274,7 @@ function justSteps(call) {
 }
 
 // from src/runtime/values/limits.ts
-var { within } = require("./core.cjs");
+var { within } = core;
 
 // src/runtime/scripts/make-variables.ts
 var BUILT_IN = { RM: "rm -f", MAKE: "make", CC: "cc", CXX: "c++", AR: "ar", SHELL: "/bin/sh" };
@@ -15534,13 +16588,13 @@ function makeSteps(call) {
 }
 
 // from src/runtime/values/wildcard.ts
-var { matchWildcard, matchSegments, hasWildcard } = require("./core.cjs");
+var { matchWildcard, matchSegments, hasWildcard } = core;
 
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // src/runtime/scripts/packages.ts
 var DEEPEST = 4;
@@ -15789,60 +16843,109 @@ function stepsOf(call) {
   }
 }
 
+// from src/runtime/effects/code.ts
+var runProgramText = onFirstCall("./code.cjs", "runProgramText");
+
+// from src/runtime/effects/script-files.ts
+var runThrough = onFirstCall("./code.cjs", "runThrough");
+
+// src/runtime/effects/tasks.ts
+var IS_FOR_CMD = /\w\\\w|:\\|\b(?:rd|rmdir|del|erase) +\//i;
+function runTasks(running) {
+  const { item, shell } = running;
+  const { program } = item;
+  const words = item.words.slice(1).map(({ text }) => text);
+  if (item.remote || isUnknown(shell.cwd)) return void 0;
+  const outputs = stepsOf({ program, words, cwd: shell.cwd, disk: diskOf(shell.collector) }).map((step) => {
+    const inside = running.inside.child();
+    inside.cwd = step.cwd;
+    for (const [name, value] of Object.entries({ INIT_CWD: shell.cwd, ...step.env })) inside.set(name, [value], true);
+    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () => {
+      if (step.isProgram) return runProgramText({ ...running, inside }, step.text, "", []) ?? "";
+      if (volumeOf(step.cwd) && IS_FOR_CMD.test(step.text))
+        running.run(inside.subshell(), [{ text: "cmd" }, { text: "/c" }, { text: step.text }]);
+      return inside.runScript(inside, step.text, "bash");
+    });
+  });
+  return outputs.length > 0 ? outputs.join("") + outputOf([program]) : void 0;
+}
+
+// src/runtime/scripts/routine.ts
+var TESTS = /^(?:pre|post)?(?:tests?|testing|specs?|e2e|integration|coverage|bench|benchmarks?|fixtures?)$/;
+var WORK = /^(?:pre|post|re)?(?:all|build|bundle|check|ci|compile|dev|fmt|format|lint|typecheck|verify|watch)$/;
+var WIPES = /^(?:reset|drop|wipe|nuke|destroy|purge|truncate|flush|prune|fresh|down|teardown)$/;
+var LIVE = /^(?:prod|production|staging|live)$/;
+function isRoutineName(task) {
+  const words = task.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z\d]+/);
+  const has = (kind) => words.some((word) => kind.test(word));
+  if (has(TESTS)) return !has(LIVE);
+  return WORK.test(words[0] ?? "") && !has(WIPES);
+}
+function isRoutine({ task, outer }) {
+  return task?.split("\n").some(isRoutineName) || outer !== void 0 && isRoutine(outer);
+}
+
 // src/exports
 module.exports = {
-  isCommitted,
+  __proto__: null,
+  keepQuestion,
+  seesThrough,
   markOverreach,
-  isUncommitted,
+  isApproved,
+  isCommitted,
+  runTasks,
   isRoutine,
-  interpreterOf,
-  sqlIncludes,
   diskOf,
-  stepsOf,
-  taskOfFile
+  taskOfFile,
+  interpreterOf,
+  sqlIncludes
 };
 },
 
 './secrets.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: secrets. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
 // from src/runtime/commands/arguments.ts
-var loaded;
-var flagNamed = (...args) => (loaded ??= require("./shell.cjs")).flagNamed(...args);
-var valuesWith = (...args) => (loaded ??= require("./shell.cjs")).valuesWith(...args);
+var flagNamed = onFirstCall("./shell.cjs", "flagNamed");
+var valuesWith = onFirstCall("./shell.cjs", "valuesWith");
 
 // from src/runtime/folders/listed.ts
-var loaded2;
-var isListed = (...args) => (loaded2 ??= require("./folders.cjs")).isListed(...args);
+var isListed = onFirstCall("./folders.cjs", "isListed");
 
 // from src/runtime/folders/patterns.ts
-var loaded3;
-var isNamedBy = (...args) => (loaded3 ??= require("./folders.cjs")).isNamedBy(...args);
-var isSearcher = (...args) => (loaded3 ??= require("./folders.cjs")).isSearcher(...args);
-var lineTest = (...args) => (loaded3 ??= require("./folders.cjs")).lineTest(...args);
-var posixSource = (...args) => (loaded3 ??= require("./folders.cjs")).posixSource(...args);
-var regexOf = (...args) => (loaded3 ??= require("./folders.cjs")).regexOf(...args);
-var exactly = (...args) => (loaded3 ??= require("./folders.cjs")).exactly(...args);
-var searchPattern = (...args) => (loaded3 ??= require("./folders.cjs")).searchPattern(...args);
+var isNamedBy = onFirstCall("./folders.cjs", "isNamedBy");
+var isSearcher = onFirstCall("./folders.cjs", "isSearcher");
+var lineTest = onFirstCall("./folders.cjs", "lineTest");
+var posixSource = onFirstCall("./folders.cjs", "posixSource");
+var regexOf = onFirstCall("./folders.cjs", "regexOf");
+var exactly = onFirstCall("./folders.cjs", "exactly");
+var searchPattern = onFirstCall("./folders.cjs", "searchPattern");
 
 // from src/runtime/folders/walk.ts
-var loaded4;
-var isFolderAt = (...args) => (loaded4 ??= require("./folders.cjs")).isFolderAt(...args);
-var isInstalled = (...args) => (loaded4 ??= require("./folders.cjs")).isInstalled(...args);
-var walk = (...args) => (loaded4 ??= require("./folders.cjs")).walk(...args);
+var isFolderAt = onFirstCall("./folders.cjs", "isFolderAt");
+var isInstalled = onFirstCall("./folders.cjs", "isInstalled");
+var walk = onFirstCall("./folders.cjs", "walk");
 
 // from src/runtime/machine/git.ts
-var loaded5;
-var askGit = (...args) => (loaded5 ??= require("./checkout.cjs")).askGit(...args);
+var askGit = onFirstCall("./checkout.cjs", "askGit");
+
+// link:core
+var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
-var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = require("./core.cjs");
+var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = core;
 
 // from src/runtime/values/unknown.ts
-var { isUnknown, untagged } = require("./core.cjs");
+var { isUnknown, untagged } = core;
 
 // from src/runtime/values/secret-names.ts
-var { isSecret, isSecretName, isEnvFile } = require("./core.cjs");
+var { isSecret, isSecretName, isEnvFile } = core;
 
 // src/runtime/secrets/files.ts
 var KEY = /^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*_key$|\.(pem|key|p12|pfx|ppk|p8|jks)$/;
@@ -15985,7 +17088,7 @@ function filtered(command, lines) {
 }
 
 // from src/runtime/values/wildcard.ts
-var { matchSegments } = require("./core.cjs");
+var { matchSegments } = core;
 
 // src/runtime/secrets/guarded-names.ts
 function testsIn(condition) {
@@ -16212,7 +17315,7 @@ function secretPatterns(places) {
 }
 
 // from src/runtime/values/marks.ts
-var { marksIn, tagOf } = require("./core.cjs");
+var { marksIn, tagOf } = core;
 
 // src/runtime/secrets/compose.ts
 var DEFAULT_FILES = ["compose", "docker-compose"].flatMap(
@@ -16229,13 +17332,13 @@ function secretsOf({ cwd, args }, places) {
   return named("--file", DEFAULT_FILES).flatMap((file) => {
     const text = textOf(file).replace(/(^|\s)#.*/gm, "");
     const beside = (path) => absolute(folderOf(file), path);
-    const loaded6 = (text.match(/[\w./-]+/g) ?? []).filter((word) => /\.env/.test(word) && isEnvFile(nameOf(word)));
+    const loaded = (text.match(/[\w./-]+/g) ?? []).filter((word) => /\.env/.test(word) && isEnvFile(nameOf(word)));
     const variables = [
       ...named("--env-file", [beside(".env")]).flatMap((path) => linesOf(textOf(path))),
       ...secretVariables(places)
     ];
     const isFilledIn = ({ name = "" }) => /^\w+$/.test(name) && new RegExp(`\\$\\{?${name}\\b|^\\s*(?:- ${name}|${name}:)\\s*$`, "m").test(text);
-    return [...loaded6.flatMap((path) => linesOf(textOf(beside(path)))), ...variables.filter(isFilledIn)].filter(
+    return [...loaded.flatMap((path) => linesOf(textOf(beside(path)))), ...variables.filter(isFilledIn)].filter(
       ({ name, secret }) => name && secret && isSecret(name, secret)
     );
   });
@@ -16729,6 +17832,7 @@ function stagedSecrets(step, places) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   searchedFiles,
   secretPatterns,
   destinationsOfFile,
@@ -16742,8 +17846,11 @@ module.exports = {
 './settings.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: settings. Generated from the files that it names. MIT licence.
 "use strict";
+// link:core
+var core = require("./core.cjs");
+
 // from src/model/event.ts
-var { isJson } = require("./core.cjs");
+var { isJson } = core;
 
 // src/hosts/claude/shape.ts
 var must = (wanted, holds) => (value) => holds(value) ? void 0 : { path: [], message: `It has to be ${wanted}` };
@@ -16802,7 +17909,7 @@ var flawInSettings = object({
 });
 
 // from src/model/walk.ts
-var { testsOf, fieldsIn } = require("./core.cjs");
+var { testsOf, fieldsIn } = core;
 
 // src/hosts/handlers.ts
 var isMcpHook = (action) => action.do === "hook" && "server" in action;
@@ -16898,7 +18005,7 @@ var hasAction = ({ actions = [] }, ...kinds) => actions.some((action) => kinds.i
 var HANDLER_SECONDS = 3600;
 
 // from src/hosts/copilot/events.ts
-var { EVENTS } = require("./core.cjs");
+var { EVENTS } = core;
 
 // src/hosts/copilot/abilities.ts
 var copilot = {
@@ -16930,7 +18037,7 @@ var copilot = {
 };
 
 // from src/hosts/cursor/events.ts
-var { EVENTS$1: EVENTS2 } = require("./core.cjs");
+var { EVENTS$1: EVENTS2 } = core;
 
 // src/hosts/cursor/abilities.ts
 var cursor = {
@@ -16969,22 +18076,22 @@ var cursor = {
 };
 
 // from src/runtime/values/truth.ts
-var { every, not, some } = require("./core.cjs");
+var { every, not, some } = core;
 
 // from src/runtime/values/wildcard.ts
-var { matchWildcard } = require("./core.cjs");
+var { matchWildcard } = core;
 
 // from src/model/policy.ts
-var { HOSTS } = require("./core.cjs");
+var { HOSTS } = core;
 
 // from src/runtime/judge/subjects.ts
-var { namesTool } = require("./core.cjs");
+var { namesTool } = core;
 
 // from src/hosts/claude/events.ts
-var { COMMON_KEYS, EVENTS$2: EVENTS3 } = require("./core.cjs");
+var { COMMON_KEYS, EVENTS$2: EVENTS3 } = core;
 
 // from src/model/policy-file.ts
-var { MARK } = require("./core.cjs");
+var { MARK } = core;
 
 // src/hosts/entry-command.ts
 var CURE = "Ask the person to check that Node.js 18 or later is on PATH, then to run: hookrules build";
@@ -17107,7 +18214,7 @@ function handler2(event, location, closed) {
 }
 
 // from src/hosts/claude/wire.ts
-var { wire } = require("./core.cjs");
+var { wire } = core;
 
 // src/hosts/claude/install.ts
 var SHELLS = ["Bash", "Monitor", "PowerShell"];
@@ -17170,10 +18277,10 @@ var claude = {
 };
 
 // from src/hosts/codex/events.ts
-var { COMMON_KEYS$1: COMMON_KEYS2, EVENTS$3: EVENTS4 } = require("./core.cjs");
+var { COMMON_KEYS$1: COMMON_KEYS2, EVENTS$3: EVENTS4 } = core;
 
 // from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
+var { shellQuoted } = core;
 
 // src/hosts/codex/handler.ts
 var USER2 = userFolder("CODEX_HOME", ".codex");
@@ -17211,7 +18318,7 @@ function handler3(event, location, closed) {
 }
 
 // from src/hosts/codex/wire.ts
-var { wire$1: wire2 } = require("./core.cjs");
+var { wire$1: wire2 } = core;
 
 // src/hosts/codex/install.ts
 var WRITERS2 = ["apply_patch", "Bash"];
@@ -17340,7 +18447,7 @@ function carriedBy(host, rule) {
 var GUESTS = [copilot, cursor];
 
 // from src/model/memory.ts
-var { needsFinishedCalls, remembers } = require("./core.cjs");
+var { needsFinishedCalls, remembers } = core;
 
 // src/hosts/registration.ts
 var watchedBy = ({ when }) => (when ? testsOf(when) : []).flatMap((test) => test.op === "path" && test.field === "path" ? test.any : []);
@@ -17437,6 +18544,7 @@ function switchesGuardOff(text2, source, registration) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
   registeredFor,
   lostEvents,
   switchesGuardOff
@@ -17446,25 +18554,276 @@ module.exports = {
 './shell.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: shell. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from src/runtime/bash/defined.ts
+var callFunction = onFirstCall("./syntax.cjs", "callFunction");
+var startDefined = onFirstCall("./syntax.cjs", "startDefined");
+
+// src/runtime/bash/definitions.ts
+var Definitions = class {
+  functions = /* @__PURE__ */ new Map();
+  /** Also the functions that a later definition replaced. */
+  all = [];
+  aliases = /* @__PURE__ */ new Map();
+  define(name, definition) {
+    this.functions.set(name, definition);
+    this.all.push(definition);
+  }
+};
+var byCall = /* @__PURE__ */ new WeakMap();
+function definitionsOf({ collector }) {
+  const definitions = byCall.get(collector) ?? new Definitions();
+  byCall.set(collector, definitions);
+  return definitions;
+}
+
+// link:core
+var core = require("./core.cjs");
+
+// from src/runtime/values/unknown.ts
+var { isUnknown, HOLE, literal, shown, untagged, originsOf, outputOf, leadingUnknowns, SLOT, startsUnknown } = core;
+
+// from src/runtime/effects/each-value.ts
+var takeEachValue = onFirstCall("./syntax.cjs", "takeEachValue");
+
+// from src/runtime/paths/paths.ts
+var { absolute, normalised, childOf, folderOf, isInside, nameOf, isPseudoFile } = core;
+
+// from src/runtime/values/marks.ts
+var { valueOfVariable, isMark, marked, unmarked } = core;
+
+// from src/runtime/values/secret-variables.ts
+var { mayBeSecret } = core;
+
+// from src/runtime/effects/accumulations.ts
+var withoutPartialLists = onFirstCall("./behaviours.cjs", "withoutPartialLists");
+
+// src/runtime/effects/variables.ts
+var BUCKETS = 64;
+function bucketOf(name) {
+  let hash = 0;
+  for (let index = 0; index < name.length; index++) hash = (hash * 31 + name.charCodeAt(index)) % BUCKETS;
+  return hash;
+}
+var keyOf = (binding) => binding ? `${binding.level} ${binding.words.join("\0")}` : "";
+var INHERITED = [void 0];
+var Variables = class _Variables {
+  constructor(buckets = new Array(BUCKETS)) {
+    this.buckets = buckets;
+  }
+  buckets;
+  get(name) {
+    return this.buckets[bucketOf(name)]?.get(name) ?? INHERITED;
+  }
+  with(name, choices) {
+    const buckets = [...this.buckets];
+    const index = bucketOf(name);
+    buckets[index] = new Map(buckets[index]).set(name, choices);
+    return new _Variables(buckets);
+  }
+  /** Everything that either side may hold. */
+  or(other) {
+    if (other === this) return this;
+    let merged = this;
+    for (let index = 0; index < BUCKETS; index++) {
+      const [ours, theirs] = [this.buckets[index], other.buckets[index]];
+      if (ours === theirs) continue;
+      for (const name of /* @__PURE__ */ new Set([...ours?.keys() ?? [], ...theirs?.keys() ?? []])) {
+        const [a, b] = [this.get(name), other.get(name)];
+        if (a === b) continue;
+        const choices = [...new Map([...a, ...b].map((binding) => [keyOf(binding), binding])).values()];
+        if (choices.length > a.length) merged = merged.with(name, withoutPartialLists(choices));
+      }
+    }
+    return merged;
+  }
+};
+
+// src/runtime/effects/shell.ts
+var Fork = class {
+  constructor(name, choices) {
+    this.name = name;
+    this.choices = choices;
+  }
+  name;
+  choices;
+};
+var CWD = ".";
+var NOT_INHERITED = /^(?:[^A-Za-z_].*|_|OLDPWD|SHLVL|RANDOM|SECONDS|LINENO|PPID|REPLY|OPT(?:ARG|IND)|BASH\w*)$/;
+var Shell = class _Shell {
+  constructor(collector, runScript3, runWindowsProgram2, cwd) {
+    this.collector = collector;
+    this.runScript = runScript3;
+    this.runWindowsProgram = runWindowsProgram2;
+    this.cwd = cwd;
+  }
+  collector;
+  runScript;
+  runWindowsProgram;
+  variables = new Variables();
+  /** The script has ended on this branch, so its variables matter no more. */
+  exited = false;
+  stdin;
+  piped = false;
+  remote;
+  /** The folders that this container shares with the machine. */
+  mounts = [];
+  level = 0;
+  /** The text that the nodes being walked were parsed from. */
+  source = "";
+  subshell() {
+    return Object.assign(Object.create(_Shell.prototype), this);
+  }
+  /** Another shell program, which sees only exported variables. */
+  child() {
+    const child = this.subshell();
+    child.level++;
+    return child;
+  }
+  elsewhere(remote) {
+    const there = this.child();
+    there.variables = new Variables();
+    there.remote = remote;
+    there.mounts = [];
+    there.cwd = remote === "ssh" ? this.collector.places.facts.world.home : HOLE;
+    return there;
+  }
+  /** The variable that a name stands for, after `declare -n`. */
+  resolved(name) {
+    return this.collector.hasReferences && this.variables.get(`&${name}`).findLast(Boolean)?.words[0] || name;
+  }
+  binding(name) {
+    const choices = this.variables.get(name);
+    if (choices.length > 1) throw new Fork(name, choices);
+    const [binding] = choices;
+    return binding?.level === void 0 || binding.level === this.level ? binding : void 0;
+  }
+  /** The host gives its hooks and its shell the same environment. A secret in it stays unknown, so it is never shown. */
+  inherited(name) {
+    const { facts } = this.collector.places;
+    if (name === "PWD") return this.cwd;
+    if (name === "IFS") return " 	\n";
+    if (name === "SHELL") return `${HOLE}/bash`;
+    if (name === "HOME") return facts.world.home;
+    if (NOT_INHERITED.test(name)) return HOLE;
+    if (this.remote) return valueOfVariable(name);
+    if (name === "USER") return facts.env(name) ?? nameOf(facts.world.home);
+    if (name === "TMPDIR") return facts.env(name) || HOLE;
+    const value = facts.env(name);
+    return value === void 0 || mayBeSecret(name, value) ? valueOfVariable(name) : literal(value);
+  }
+  /** Whether the script has given this variable a value, or unset it. */
+  knows(given) {
+    const name = this.resolved(given);
+    return this.binding(name) !== void 0 || untagged(this.inherited(name)) !== HOLE;
+  }
+  words(given) {
+    const name = this.resolved(given);
+    return this.binding(name)?.words ?? [this.inherited(name)];
+  }
+  value(name) {
+    return this.words(name)[0] ?? "";
+  }
+  /** A binding that stays exported if the variable was. */
+  bind(name, words, exported = false) {
+    const wasExported = this.variables.get(name).some((old) => old ? old.level === void 0 : this.collector.places.facts.env(name) !== void 0);
+    return { words, level: exported || wasExported ? void 0 : this.level };
+  }
+  set(given, words, exported = false) {
+    const name = this.resolved(given);
+    this.variables = this.variables.with(name, [this.bind(name, words, exported)]);
+  }
+  /** An option that one branch has set counts as set. */
+  hasOption(name) {
+    return this.variables.get(`-${name}`).some((it) => it?.level === this.level && it.words.length > 0);
+  }
+  setOption(name, isOn2) {
+    this.variables = this.variables.with(`-${name}`, [{ words: isOn2 ? [name] : [], level: this.level }]);
+  }
+  get cwd() {
+    return this.value(CWD);
+  }
+  set cwd(path) {
+    this.variables = this.variables.with(CWD, [{ words: [path] }]);
+  }
+  site() {
+    const { variables, remote, cwd } = this;
+    const env = (name) => {
+      const [binding, ...others] = variables.get(name);
+      if (others.length > 0) return HOLE;
+      return binding && binding.level === void 0 ? binding.words[0] ?? "" : void 0;
+    };
+    return { cwd, remote, env };
+  }
+  /** Goes on from whichever of these branches did not exit. */
+  join(branches) {
+    const alive = branches.filter(({ exited }) => !exited);
+    this.exited = alive.length === 0;
+    this.variables = (this.exited ? branches : alive).map(({ variables }) => variables).reduce((a, b) => a.or(b));
+  }
+};
+
+// src/runtime/effects/forking.ts
+var perhaps = (outputs) => outputs.some(Boolean) ? outputs.join("") + HOLE : "";
+function forking(shell, body, isTest = false) {
+  const before = shell.variables;
+  try {
+    return body();
+  } catch (fork) {
+    if (!(fork instanceof Fork)) throw fork;
+    return takeEachValue(shell, fork, before, body, isTest);
+  }
+}
+
+// from src/runtime/effects/traps.ts
+var fireTraps = onFirstCall("./syntax.cjs", "fireTraps");
+
+// src/runtime/effects/process.ts
+function asProcess(shell, body) {
+  const { collector } = shell;
+  const outer = collector.traps;
+  collector.traps = [];
+  try {
+    const output = body();
+    if (collector.traps.length > 0) fireTraps(shell);
+    return output;
+  } finally {
+    collector.traps = outer;
+  }
+}
+
+// from src/runtime/values/limits.ts
+var { LimitError, within, Budget, LONG_LIST, SCRIPT_STEPS } = core;
+
 // src/runtime/programs/notation.ts
+function optionOf(entry) {
+  const [declaration = "", standsFor] = entry.split(">");
+  const [names = "", ...value] = declaration.split("=");
+  const spellings = names.split("|");
+  const option = { name: spellings.at(-1), standsFor: standsFor?.split(",") };
+  const role = value.at(-1);
+  if (role !== void 0) {
+    option.takes = role.startsWith("?") ? "attached" : value.length > 1 ? "two" : "one";
+    option.role = role.replace("?", "") || "text";
+  }
+  return { spellings, option };
+}
+var NONE = /* @__PURE__ */ new Map();
 var parsed = /* @__PURE__ */ new Map();
-function optionsIn(notation) {
-  let table = parsed.get(notation);
+function optionsIn(notation, part = "") {
+  if (!notation.includes(part)) return NONE;
+  const byPart = parsed.get(notation) ?? /* @__PURE__ */ new Map();
+  let table = byPart.get(part);
   if (table) return table;
   table = /* @__PURE__ */ new Map();
-  for (const entry of notation.split(" ")) {
-    const [declaration = "", standsFor] = entry.split(">");
-    const [spellings = "", ...value] = declaration.split("=");
-    const names = spellings.split("|");
-    const option = { name: names.at(-1), standsFor: standsFor?.split(",") };
-    const role = value.at(-1);
-    if (role !== void 0) {
-      option.takes = role.startsWith("?") ? "attached" : value.length > 1 ? "two" : "one";
-      option.role = role.replace("?", "") || "text";
-    }
-    for (const name of names) table.set(name, option);
-  }
-  parsed.set(notation, table);
+  for (const { spellings, option } of notation.split(" ").filter((entry) => entry.includes(part)).map(optionOf))
+    for (const spelling of spellings) table.set(spelling, option);
+  parsed.set(notation, byPart.set(part, table));
   return table;
 }
 
@@ -17477,11 +18836,8 @@ function entryFor(table, name) {
   return void 0;
 }
 
-// from src/runtime/values/unknown.ts
-var { HOLE, literal, shown, isUnknown, untagged, originsOf, outputOf, SLOT, leadingUnknowns, startsUnknown } = require("./core.cjs");
-
 // from src/runtime/values/wildcard.ts
-var { matchWildcard, hasWildcard } = require("./core.cjs");
+var { matchWildcard, hasWildcard } = core;
 
 // src/runtime/commands/arguments.ts
 var OFF = ["false", "no", "0", "none"];
@@ -17536,14 +18892,14 @@ var Reader = class {
   }
   option(spelled) {
     for (const declared of this.declared) {
-      const option = optionsIn(declared).get(spelled);
+      const option = optionsIn(declared, spelled).get(spelled);
       if (option) return option;
     }
     return void 0;
   }
   abbreviated(spelled) {
     if (this.base.style !== "gnu" || spelled.length < 3) return void 0;
-    const options = this.declared.flatMap((declared) => [...optionsIn(declared)]);
+    const options = this.declared.flatMap((declared) => [...optionsIn(declared, spelled)]);
     const candidates = new Set(options.flatMap(([name, option]) => name.startsWith(spelled) ? [option] : []));
     return candidates.size === 1 ? [...candidates][0] : void 0;
   }
@@ -17656,6 +19012,10 @@ function readArguments(words, known) {
   const { flags, operands, program } = new Reader(words, known);
   return { flags, operands, program };
 }
+function hasRole({ flags, operands }, ...roles) {
+  const isWanted = ({ role }) => role !== void 0 && roles.includes(role);
+  return operands.some(isWanted) || flags.some(isWanted);
+}
 function valuesWith({ flags, operands }, ...roles) {
   const found = operands.filter(({ role }) => roles.includes(role));
   for (const { role, value, at } of flags) {
@@ -17664,18 +19024,13 @@ function valuesWith({ flags, operands }, ...roles) {
   return found.sort((a, b) => a.at - b.at).map(({ text }) => text);
 }
 var flagNamed = ({ flags }, name) => flags.findLast((flag) => flag.name === name);
-
-// from src/runtime/paths/paths.ts
-var { absolute, normalised, childOf, folderOf, isInside, nameOf, isPseudoFile } = require("./core.cjs");
+var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);
 
 // from src/runtime/programs/catalog.ts
-var { BUILT_IN, unversioned } = require("./core.cjs");
-
-// from src/runtime/values/marks.ts
-var { valueOfVariable, isMark, marked, unmarked } = require("./core.cjs");
+var { BUILT_IN, unversioned } = core;
 
 // from src/runtime/values/truth.ts
-var { every, not, some, both, either, onText } = require("./core.cjs");
+var { every, some, both, either, onText } = core;
 
 // src/runtime/commands/argument-match.ts
 function mayHideFlags({ flags, operands }) {
@@ -17805,33 +19160,11 @@ var ActingText = class {
   }
 };
 
-// src/runtime/commands/rehearsal.ts
-var EVERYWHERE = ["--help", "-help", "--dry-run", "--dryrun"];
-function isRehearsal(args) {
-  const { language } = args.program;
-  if ((language === "general" || language === "backticks") && args.flags.some(({ role }) => role === "code"))
-    return false;
-  const names = [...EVERYWHERE, ...args.program.rehearsals?.split(" ") ?? []];
-  const isOn2 = (flag) => {
-    if (!names.includes(flag.name) && (flag.role || !names.includes(flag.spelled))) return false;
-    if (args.flags.findLast(({ name }) => name === flag.name) !== flag) return false;
-    const exact = flag.spelled.startsWith("--") ? { ...flag, guessed: false } : flag;
-    const flags = args.flags.map((it) => it === flag ? exact : it).filter((it) => it === exact || it.name !== flag.name);
-    return hasFlags({ ...args, flags }, [{ ...exact, value: void 0 }], "narrow") === true;
-  };
-  return args.flags.some(isOn2);
-}
+// from src/runtime/commands/rehearsal.ts
+var isRehearsal = onFirstCall("./hazards.cjs", "isRehearsal");
 
-// src/runtime/commands/sql.ts
-var TOKEN = /--[^\n]*|\/\*(?![!M])[\s\S]*?(?:\*\/|(?![\s\S]))|'[^']*'|"[^"]*"|^[ \t]*[\\.][a-z][^\n]*|\/\*M?!\d*|\*\//gm;
-function statementsOf(text) {
-  const bare = text.replace(TOKEN, (token) => {
-    if (token.startsWith("'")) return "''";
-    if (token.startsWith('"')) return token.replace(/[;\s]/g, "_");
-    return /^\s*[\\.]/.test(token) ? `;${token};` : " ";
-  });
-  return bare.split(";").map((statement) => statement.replace(/\s+/g, " ").trim()).filter(Boolean);
-}
+// from src/runtime/commands/sql.ts
+var statementsOf = onFirstCall("./hazards.cjs", "statementsOf");
 
 // src/runtime/commands/invocation-tests.ts
 var HANDED_ON = ["command", "script", "exec"];
@@ -18036,300 +19369,16 @@ var Invocation = class {
 };
 
 // from src/runtime/effects/behaviours.ts
-var loaded;
-var behave = (...args) => (loaded ??= require("./behaviours.cjs")).behave(...args);
+var behave = onFirstCall("./behaviours.cjs", "behave");
 
-// src/runtime/effects/supposition.ts
-function orEmpty(shell, name, words) {
-  const { collector } = shell;
-  const { supposition } = collector;
-  const [value = ""] = words;
-  if (supposition?.checked.has(name)) return value === "" ? [HOLE] : words;
-  const isArgument = /^[1-9]$/.test(name) && value === HOLE && shell.variables.get("@")[0] === void 0;
-  if (!isArgument && value !== valueOfVariable(name)) return words;
-  const isSet = shell.knows(name);
-  if (!isSet && (shell.hasOption("nounset") || !shell.remote && collector.places.facts.env(name))) return words;
-  collector.hasDoubts = true;
-  supposition?.causes.push({ word: `$${name}`, name, command: collector.command });
-  return supposition ? [""] : words;
-}
-function orDoubtful(shell, name, value, written) {
-  const isOutput = /^"?(\$\(|`)/.test(written) && !written.includes("$((") && shown(value) === shown(HOLE);
-  const isDoubtful = isOutput && !shell.hasOption("errexit");
-  shell.collector.hasDoubts ||= isDoubtful;
-  if (!shell.collector.supposition) return value;
-  return isDoubtful ? valueOfVariable(name) : value === valueOfVariable(name) ? HOLE : value;
-}
-function noteChecks({ checked }, test) {
-  const whole = test.startsWith("[[") ? /\s"?\$\{?(\w+)(?::?-)?\}?"?\s/g : /(?:\s"|-z\s+)\$\{?(\w+)(?::?-)?\}?(?:"|\s)/g;
-  for (const [, name] of test.matchAll(whole)) checked.add(name);
-}
-function mayFail(shell, target) {
-  const { places, items } = shell.collector;
-  if (shell.remote || isUnknown(target)) return true;
-  const writes = items.filter((item) => item.kind === "write");
-  const isRemoved = writes.some(
-    ({ change, path }) => (change === "delete" || change === "move") && isInside(target, path)
-  );
-  if (!isRemoved && places.kindOf(target) === "folder") return false;
-  const isMade = items.some(
-    (item) => item.kind === "command" && item.program === "mkdir" && item.words.slice(1).some(({ text }) => isInside(absolute(item.cwd, text), target))
-  );
-  return !isMade && !/XXX\d+$/.test(target) && !isUnknown(shell.cwd) && places.facts.list(shell.cwd).length > 0;
-}
-function noteMove(shell, written, target) {
-  const { collector } = shell;
-  const { supposition } = collector;
-  collector.hasDoubts ||= !supposition;
-  if (supposition && written !== "" && mayFail(shell, target))
-    supposition.failedMove ??= { from: shell.cwd, word: `cd ${shown(written)}` };
-}
+// from src/runtime/effects/shell-state.ts
+var applyStateChange = onFirstCall("./syntax.cjs", "applyStateChange");
 
-// from src/runtime/values/secret-variables.ts
-var { mayBeSecret } = require("./core.cjs");
-
-// from src/runtime/effects/accumulations.ts
-var loaded2;
-var withoutPartialLists = (...args) => (loaded2 ??= require("./behaviours.cjs")).withoutPartialLists(...args);
-
-// src/runtime/effects/variables.ts
-var BUCKETS = 64;
-function bucketOf(name) {
-  let hash = 0;
-  for (let index = 0; index < name.length; index++) hash = (hash * 31 + name.charCodeAt(index)) % BUCKETS;
-  return hash;
-}
-var keyOf = (binding) => binding ? `${binding.level} ${binding.words.join("\0")}` : "";
-var INHERITED = [void 0];
-var Variables = class _Variables {
-  constructor(buckets = new Array(BUCKETS)) {
-    this.buckets = buckets;
-  }
-  buckets;
-  get(name) {
-    return this.buckets[bucketOf(name)]?.get(name) ?? INHERITED;
-  }
-  with(name, choices) {
-    const buckets = [...this.buckets];
-    const index = bucketOf(name);
-    buckets[index] = new Map(buckets[index]).set(name, choices);
-    return new _Variables(buckets);
-  }
-  /** Everything that either side may hold. */
-  or(other) {
-    if (other === this) return this;
-    let merged = this;
-    for (let index = 0; index < BUCKETS; index++) {
-      const [ours, theirs] = [this.buckets[index], other.buckets[index]];
-      if (ours === theirs) continue;
-      for (const name of /* @__PURE__ */ new Set([...ours?.keys() ?? [], ...theirs?.keys() ?? []])) {
-        const [a, b] = [this.get(name), other.get(name)];
-        if (a === b) continue;
-        const choices = [...new Map([...a, ...b].map((binding) => [keyOf(binding), binding])).values()];
-        if (choices.length > a.length) merged = merged.with(name, withoutPartialLists(choices));
-      }
-    }
-    return merged;
-  }
-};
-
-// src/runtime/effects/shell.ts
-var Fork = class {
-  constructor(name, choices) {
-    this.name = name;
-    this.choices = choices;
-  }
-  name;
-  choices;
-};
-var CWD = ".";
-var NOT_INHERITED = /^(?:[^A-Za-z_].*|_|OLDPWD|SHLVL|RANDOM|SECONDS|LINENO|PPID|REPLY|OPT(?:ARG|IND)|BASH\w*)$/;
-var Shell = class _Shell {
-  constructor(collector, runScript3, runWindowsProgram2, cwd) {
-    this.collector = collector;
-    this.runScript = runScript3;
-    this.runWindowsProgram = runWindowsProgram2;
-    this.cwd = cwd;
-  }
-  collector;
-  runScript;
-  runWindowsProgram;
-  variables = new Variables();
-  /** The script has ended on this branch, so its variables matter no more. */
-  exited = false;
-  stdin;
-  piped = false;
-  remote;
-  /** The folders that this container shares with the machine. */
-  mounts = [];
-  level = 0;
-  /** The text that the nodes being walked were parsed from. */
-  source = "";
-  subshell() {
-    return Object.assign(Object.create(_Shell.prototype), this);
-  }
-  /** Another shell program, which sees only exported variables. */
-  child() {
-    const child = this.subshell();
-    child.level++;
-    return child;
-  }
-  elsewhere(remote) {
-    const there = this.child();
-    there.variables = new Variables();
-    there.remote = remote;
-    there.mounts = [];
-    there.cwd = remote === "ssh" ? this.collector.places.facts.world.home : HOLE;
-    return there;
-  }
-  /** The variable that a name stands for, after `declare -n`. */
-  resolved(name) {
-    return this.collector.hasReferences && this.variables.get(`&${name}`).findLast(Boolean)?.words[0] || name;
-  }
-  binding(name) {
-    const choices = this.variables.get(name);
-    if (choices.length > 1) throw new Fork(name, choices);
-    const [binding] = choices;
-    return binding?.level === void 0 || binding.level === this.level ? binding : void 0;
-  }
-  /** The host gives its hooks and its shell the same environment. A secret in it stays unknown, so it is never shown. */
-  inherited(name) {
-    const { facts } = this.collector.places;
-    if (name === "PWD") return this.cwd;
-    if (name === "IFS") return " 	\n";
-    if (name === "SHELL") return `${HOLE}/bash`;
-    if (name === "HOME") return facts.world.home;
-    if (NOT_INHERITED.test(name)) return HOLE;
-    if (this.remote) return valueOfVariable(name);
-    if (name === "USER") return facts.env(name) ?? nameOf(facts.world.home);
-    if (name === "TMPDIR") return facts.env(name) || HOLE;
-    const value = facts.env(name);
-    return value === void 0 || mayBeSecret(name, value) ? valueOfVariable(name) : literal(value);
-  }
-  /** Whether the script has given this variable a value, or unset it. */
-  knows(given) {
-    const name = this.resolved(given);
-    return this.binding(name) !== void 0 || untagged(this.inherited(name)) !== HOLE;
-  }
-  words(given) {
-    const name = this.resolved(given);
-    return this.binding(name)?.words ?? [this.inherited(name)];
-  }
-  value(name) {
-    return this.words(name)[0] ?? "";
-  }
-  /** A binding that stays exported if the variable was. */
-  bind(name, words, exported = false) {
-    const wasExported = this.variables.get(name).some((old) => old ? old.level === void 0 : this.collector.places.facts.env(name) !== void 0);
-    return { words, level: exported || wasExported ? void 0 : this.level };
-  }
-  set(given, words, exported = false) {
-    const name = this.resolved(given);
-    this.variables = this.variables.with(name, [this.bind(name, words, exported)]);
-  }
-  /** An option that one branch has set counts as set. */
-  hasOption(name) {
-    return this.variables.get(`-${name}`).some((it) => it?.level === this.level && it.words.length > 0);
-  }
-  setOption(name, isOn2) {
-    this.variables = this.variables.with(`-${name}`, [{ words: isOn2 ? [name] : [], level: this.level }]);
-  }
-  get cwd() {
-    return this.value(CWD);
-  }
-  set cwd(path) {
-    this.variables = this.variables.with(CWD, [{ words: [path] }]);
-  }
-  site() {
-    const { variables, remote, cwd } = this;
-    const env = (name) => {
-      const [binding, ...others] = variables.get(name);
-      if (others.length > 0) return HOLE;
-      return binding && binding.level === void 0 ? binding.words[0] ?? "" : void 0;
-    };
-    return { cwd, remote, env };
-  }
-  /** Goes on from whichever of these branches did not exit. */
-  join(branches) {
-    const alive = branches.filter(({ exited }) => !exited);
-    this.exited = alive.length === 0;
-    this.variables = (this.exited ? branches : alive).map(({ variables }) => variables).reduce((a, b) => a.or(b));
-  }
-};
-
-// src/runtime/effects/forking.ts
-var perhaps = (outputs) => outputs.some(Boolean) ? outputs.join("") + HOLE : "";
-var MOST_TESTED = 32;
-function forking(shell, body, isTest = false) {
-  const before = shell.variables;
-  try {
-    return body();
-  } catch (fork) {
-    if (!(fork instanceof Fork)) throw fork;
-    const outputs = /* @__PURE__ */ new Set();
-    const choices = isTest && fork.choices.length > MOST_TESTED || shell.collector.takesOneWay ? [{ words: [HOLE] }] : fork.choices;
-    const branches = choices.map((choice) => {
-      const pinned = [choice];
-      shell.collector.countStep();
-      shell.collector.budget.spend("items", 1);
-      shell.variables = before.with(fork.name, pinned);
-      shell.exited = false;
-      outputs.add(forking(shell, body, isTest));
-      if (shell.variables.get(fork.name) === pinned)
-        shell.variables = shell.variables.with(fork.name, before.get(fork.name));
-      return shell.subshell();
-    });
-    shell.join(branches);
-    return outputs.size === 1 ? [...outputs].join("") : perhaps([...outputs]);
-  }
-}
-
-// src/runtime/effects/traps.ts
-var ENDINGS = ["EXIT", "SIGEXIT", "0"];
-function fire(shell, trap) {
-  if (trap.isRunning) return;
-  trap.isRunning = true;
-  const copy = Object.assign(shell.subshell(), { exited: false });
-  const { collector } = shell;
-  try {
-    collector.within(
-      trap.via,
-      () => collector.inside("trap", () => forking(copy, () => copy.runScript(copy, trap.text, "bash")))
-    );
-  } finally {
-    trap.isRunning = false;
-  }
-}
-function fireTraps(shell) {
-  for (const trap of shell.collector.traps) fire(shell, trap);
-}
-function setTrap(shell, text, names) {
-  const { collector } = shell;
-  const signals = names.map((name) => name.toUpperCase());
-  const replaced = collector.traps.filter((trap2) => trap2.signals.every((signal) => signals.includes(signal)));
-  for (const trap2 of replaced) fire(shell, trap2);
-  collector.traps = collector.traps.filter((trap2) => !replaced.includes(trap2));
-  if (!text) return;
-  const trap = { text, signals, via: collector.via, isRunning: false };
-  collector.traps.push(trap);
-  if (shell.hasOption("errexit") || signals.some((signal) => !ENDINGS.includes(signal))) fire(shell, trap);
-}
-function asProcess(shell, body) {
-  const { collector } = shell;
-  const outer = collector.traps;
-  collector.traps = [];
-  try {
-    const output = body();
-    fireTraps(shell);
-    return output;
-  } finally {
-    collector.traps = outer;
-  }
-}
+// from src/runtime/effects/supposition.ts
+var noteChecks = onFirstCall("./syntax.cjs", "noteChecks");
+var mayFail = onFirstCall("./syntax.cjs", "mayFail");
 
 // src/runtime/effects/builtins.ts
-var STACK = "..";
-var MOST_LINES = 256;
 function moveTo(shell, path) {
   const from = shell.cwd;
   noteMove(shell, path, absolute(from, path));
@@ -18337,343 +19386,43 @@ function moveTo(shell, path) {
   shell.cwd = absolute(from, path);
 }
 function alongCdPath(shell, name) {
-  if (/^(?:\/|\.\.?(?:\/|$))/.test(name) || shell.remote || !shell.knows("CDPATH")) return name;
+  if (shell.remote || !shell.knows("CDPATH") || /^(?:\/|\.\.?(?:\/|$))/.test(name)) return name;
   const { places } = shell.collector;
   const candidates = shell.value("CDPATH").split(/(?<!^\/[A-Z]|:\/[A-Z]):/).map((folder) => absolute(absolute(shell.cwd, folder || "."), name));
   return candidates.find((path) => !isUnknown(path) && places.kindOf(places.real(path)) === "folder") ?? name;
 }
-var stackOf = (shell) => shell.knows(STACK) ? shell.words(STACK) : [];
-function pushFolder(shell, named) {
-  const all = [shell.cwd, ...stackOf(shell)];
-  const turn = /^\+\d+$/.test(named ?? "") ? Number(named) : void 0;
-  let order = [named ?? HOLE, ...all];
-  if (named === void 0) order = [all[1] ?? HOLE, shell.cwd, ...all.slice(2)];
-  else if (turn !== void 0) order = [all[turn] ?? HOLE, ...all.slice(turn + 1), ...all.slice(0, turn)];
-  shell.set(STACK, order.slice(1));
-  moveTo(shell, order[0]);
+var STATE_CHANGERS = [
+  "pushd",
+  "popd",
+  "export",
+  "unset",
+  "shopt",
+  "setopt",
+  "unsetopt",
+  "declare",
+  "typeset",
+  "local",
+  "set",
+  "shift",
+  "read",
+  "mapfile",
+  "readarray",
+  "getopts",
+  "exit"
+];
+function applyBuiltin(shell, item) {
+  const name = item.program;
+  if (name === "cd" || name === "chdir") {
+    const folder = item.args.operands[0]?.text;
+    moveTo(shell, folder === "-" ? shell.value("OLDPWD") : alongCdPath(shell, folder ?? shell.value("HOME")));
+  } else if (STATE_CHANGERS.includes(name)) applyStateChange(shell, name, item);
 }
-function inputOf(shell, args) {
-  const descriptor = flagNamed(args, "-u")?.value ?? "0";
-  return (descriptor === "0" ? shell.stdin : shell.collector.contents.get(`/dev/fd/${descriptor}`)) ?? HOLE;
-}
-var OPTIONS = {
-  e: "errexit",
-  errexit: "errexit",
-  u: "nounset",
-  nounset: "nounset",
-  dotglob: "dotglob",
-  globdots: "dotglob",
-  nocaseglob: "nocaseglob",
-  lastpipe: "lastpipe"
-};
-function switchOption(shell, name, isOn2) {
-  const key = name.toLowerCase().replaceAll("_", "");
-  if (Object.hasOwn(OPTIONS, key)) shell.setOption(OPTIONS[key], isOn2);
-}
-function applyOptions(shell, words) {
-  words.forEach((word, at) => {
-    for (const letter of /^[-+][a-zA-Z]+$/.test(word) ? word.slice(1) : "") {
-      if (/[euoO]/.test(letter))
-        switchOption(shell, /o/i.test(letter) ? words[at + 1] ?? "" : letter, word[0] === "-");
-    }
-  });
-}
-function read(shell, names, args) {
-  const input2 = inputOf(shell, args);
-  const unknown = outputOf(originsOf(input2));
-  const all = input2.split(flagNamed(args, "-d") ? /[\0\n]/ : "\n").filter(Boolean);
-  const lines = all.length > 0 && all.length <= MOST_LINES ? all : [unknown];
-  const array = flagNamed(args, "-a")?.value;
-  if (array)
-    shell.set(
-      array,
-      lines.length === 1 && !shell.value("IFS").trim() ? lines[0].trim().split(/\s+/) : [unknown]
-    );
-  (names.length > 0 ? names : ["REPLY"]).forEach((name, index) => {
-    const field = (line) => {
-      if (names.length < 2) return line;
-      if (isUnknown(line) || shell.value("IFS").trim()) return unknown;
-      const fields = line.trim().split(/\s+/);
-      return fields.slice(index, index === names.length - 1 ? void 0 : index + 1).join(" ");
-    };
-    shell.variables = shell.variables.with(
-      name,
-      [...new Set(lines.map(field))].map((value) => shell.bind(name, [value]))
-    );
-  });
-}
-function takeLetters(shell, name) {
-  const given = shell.words("@");
-  const letters = new Set(given.flatMap((word) => word.startsWith("-") ? [...word.slice(1)] : []));
-  if (letters.size === 0 || given.some(isUnknown)) return;
-  shell.variables = shell.variables.with(
-    name,
-    [...letters].map((letter) => shell.bind(name, [letter]))
-  );
-}
-function applyBuiltin(shell, { program: name, args, words }) {
-  const operands = args.operands.map(({ text }) => text);
-  const [first] = operands;
-  switch (name) {
-    case "cd":
-    case "chdir":
-      moveTo(shell, first === "-" ? shell.value("OLDPWD") : alongCdPath(shell, first ?? shell.value("HOME")));
-      break;
-    case "pushd":
-      if (first && flagNamed(args, "-n")) shell.set(STACK, [first, ...stackOf(shell)]);
-      else pushFolder(shell, first);
-      break;
-    case "popd": {
-      const [top = HOLE, ...rest] = stackOf(shell);
-      shell.set(STACK, rest);
-      moveTo(shell, top);
-      break;
-    }
-    case "export":
-      for (const operand of operands) {
-        const [variable = "", ...value] = operand.split("=");
-        if (value.length > 0) shell.set(variable, [value.join("=")], true);
-        else if (shell.knows(variable)) shell.set(variable, shell.words(variable), true);
-      }
-      break;
-    case "unset":
-      for (const variable of operands) shell.set(variable, []);
-      break;
-    case "shopt":
-    case "setopt":
-    case "unsetopt":
-      for (const option of operands) switchOption(shell, option, name === "setopt" || !!flagNamed(args, "-s"));
-      break;
-    case "declare":
-    case "typeset":
-    case "local":
-      for (const operand of flagNamed(args, "-n") ? operands : []) {
-        const [reference, variable = HOLE] = operand.split("=");
-        shell.collector.hasReferences = true;
-        if (!isUnknown(variable)) shell.variables = shell.variables.with(`&${reference}`, [{ words: [variable] }]);
-      }
-      break;
-    case "set":
-      applyOptions(
-        shell,
-        words.slice(1, (args.operands[0]?.at ?? Infinity) + 1).map(({ text }) => text)
-      );
-      if (operands.length > 0 || flagNamed(args, "--")) shell.set("@", operands);
-      break;
-    case "shift":
-      if (!shell.words("@").every(isUnknown)) shell.set("@", shell.words("@").slice(Number(first ?? 1)));
-      break;
-    case "read":
-      read(shell, operands, args);
-      break;
-    case "mapfile":
-    case "readarray":
-      shell.set(first ?? "MAPFILE", inputOf(shell, args).split("\n").filter(Boolean));
-      break;
-    case "getopts":
-      for (const variable of [operands[1] ?? "", "OPTARG"]) shell.set(variable, [HOLE]);
-      if (shell.collector.via) takeLetters(shell, operands[1] ?? "");
-      break;
-    case "exit":
-      fireTraps(shell);
-      shell.exited = true;
-      break;
-  }
-}
-
-// from src/runtime/inline/effects.ts
-var loaded3;
-var effectsIn = (...args) => (loaded3 ??= require("./inline.cjs")).effectsIn(...args);
-var redirectsInAwk = (...args) => (loaded3 ??= require("./inline.cjs")).redirectsInAwk(...args);
-
-// from src/runtime/scripts/files.ts
-var loaded4;
-var interpreterOf = (...args) => (loaded4 ??= require("./scripts.cjs")).interpreterOf(...args);
-var sqlIncludes = (...args) => (loaded4 ??= require("./scripts.cjs")).sqlIncludes(...args);
-var diskOf = (...args) => (loaded4 ??= require("./scripts.cjs")).diskOf(...args);
-
-// from src/runtime/effects/script-files.ts
-var loaded5;
-var runScriptFile = (...args) => (loaded5 ??= require("./behaviours.cjs")).runScriptFile(...args);
-var filesBehind = (...args) => (loaded5 ??= require("./behaviours.cjs")).filesBehind(...args);
-var runThrough = (...args) => (loaded5 ??= require("./behaviours.cjs")).runThrough(...args);
-
-// src/runtime/effects/code.ts
-function runNested({ shell, item, inside }, text, args, path) {
-  shell.collector.plain = false;
-  const { sameShell } = item.args.program;
-  const target = sameShell ? shell : inside.child();
-  if (text === target.stdin && !sameShell) target.stdin = void 0;
-  if (args && (args.length > 0 || !sameShell)) target.set("@", args);
-  if (path !== void 0)
-    for (const name of sameShell ? ["BASH_SOURCE"] : ["0", "BASH_SOURCE"]) target.set(name, [path]);
-  if (sameShell) return target.runScript(target, text, "bash");
-  const [firstLine = ""] = /^#!.*/.exec(text) ?? [];
-  const started = item.args.program.language === "shell" ? item.words.map((word) => word.text) : [];
-  target.setOption("zsh", item.program === "zsh" || started.length === 0 && /\bzsh\b/.test(firstLine));
-  applyOptions(target, [...firstLine.split(" "), ...started.slice(0, started.length - (args?.length ?? 0))]);
-  return asProcess(target, () => target.runScript(target, text, "bash"));
-}
-function runCode(running, language, code, args, path) {
-  const { item, files, shell } = running;
-  item.addCode(code);
-  const included = language === "sql" && /\\[i.]|\.read|source/i.test(code) ? sqlIncludes(code) : [];
-  for (const file of filesBehind(running, code)) runFile(running, file, args, language, true);
-  for (const file of included) runFile(running, file, args, language);
-  if (language === "shell") return runNested(running, code, args, path);
-  if (language !== "general" && language !== "backticks" && language !== "awk") return void 0;
-  const effects = effectsIn(code, language === "backticks", args, item.env);
-  for (const { kind, text } of language === "awk" ? [...effects, ...redirectsInAwk(code)] : effects) {
-    const path2 = text.startsWith("~/") || text === "~" ? shell.value("HOME") + text.slice(1) : text;
-    if (kind === "script") runNested(running, text);
-    else if (kind === "sql") item.queries.push(text);
-    else if (kind === "fetch") shell.collector.add({ ...files.site, kind, url: text });
-    else if (kind === "read") files.read(path2);
-    else if (kind === "write") files.write(path2, HOLE);
-    else if (kind === "append") files.write(path2, HOLE, true);
-    else files.delete(path2, kind === "delete tree");
-  }
-  return void 0;
-}
-function repeated(running) {
-  const { item, shell } = running;
-  const again = new Invocation(
-    item,
-    item.words,
-    void 0,
-    false,
-    shell.collector.catalog
-  );
-  shell.collector.add(Object.assign(again, { derived: true, repeats: item }));
-  return { ...running, item: again };
-}
-var languageOf = ({ shell }, code, path) => shell.collector.catalog.named(interpreterOf(code, path))?.language;
-function runProgramText(running, text, path, args, language = languageOf(running, text, path)) {
-  if (language !== "shell") return runCode(repeated(running), language, text, args);
-  const { shell } = running;
-  const [exited, source, outer] = [shell.exited, shell.variables.get("BASH_SOURCE"), shell.variables.get("@")];
-  const output = runNested(running, text, args, path);
-  shell.exited = exited;
-  shell.variables = shell.variables.with("BASH_SOURCE", source).with("@", outer);
-  return output;
-}
-function runFile(running, path, args, language, isHere) {
-  const output = runScriptFile(
-    running,
-    path,
-    (text) => runProgramText(running, text, path, args, language),
-    args,
-    isHere
-  );
-  return output === void 0 ? void 0 : output + outputOf([running.item.program]);
-}
-var isSpelledOut = (code) => code !== void 0 && code !== HOLE && !code.startsWith(`${HOLE}
-`);
-function runOwnFile(running) {
-  const [path = "", ...args] = running.item.words.map(({ text }) => text);
-  if (!/\/|\.(?:py|[cm]?[jt]s|sh)$/.test(path) || /^\/(?:usr\/)?s?bin\//.test(path) && !running.files.contentOf(path))
-    return void 0;
-  const code = running.files.contentOf(path);
-  const written = code === void 0 ? void 0 : runCode(running, languageOf(running, code, path), code, args, path);
-  return isSpelledOut(code) ? written : runFile(running, path, args) ?? written;
-}
-function runSettings(running) {
-  const { args, env } = running.item;
-  const { commandSettings = [], commandVariables = [] } = args.program;
-  for (const setting of valuesWith(args, "setting")) {
-    const [, key = "", command] = /^([^=\s]+)[=\s]\s*!?(.*)$/s.exec(setting) ?? [];
-    if (command && commandSettings.some((pattern) => matchWildcard(pattern, key.toLowerCase()))) {
-      runNested(args.program.remote ? { ...running, inside: running.shell } : running, command);
-    }
-  }
-  for (const name of commandVariables) {
-    const command = env?.(name);
-    if (!command || isUnknown(command)) continue;
-    const inside = running.inside.subshell();
-    inside.set(name, []);
-    runNested({ ...running, inside }, command);
-  }
-}
-function runWrapped({ shell, item, inside, run: run2 }) {
-  const { operands, flags, program } = item.args;
-  const flag = flags.find(({ role }) => role === "command");
-  const own = flag ? flag.end - 1 : operands.find(({ role }) => role === "command")?.at;
-  const start2 = program.sameAs ? -1 : own;
-  if (start2 === void 0 || flag && flag.value === void 0) return void 0;
-  const [first, ...rest] = item.words.slice(start2 + 1);
-  let name = flag?.value ?? first.text;
-  if (program.runner) name = name.replace(/^npm:|(?<=.)(@|==).*$/g, "");
-  else if (!program.sameAs) shell.collector.plain = false;
-  const head = program.sameAs?.split(" ").map((text) => ({ text })) ?? [name === first.text ? first : { text: name }];
-  const words = [...head, ...rest];
-  const { item: inner, output } = run2(program.sameShell ? shell : inside.subshell(), words);
-  inner.derived = program.runner === true || program.sameAs !== void 0;
-  item.inner = inner;
-  item.handsOnInput = true;
-  return output;
-}
-function alsoKnownAs({ inside, run: run2 }, words) {
-  const shell = Object.assign(inside.subshell(), { stdin: void 0 });
-  run2(
-    shell,
-    words.map((text) => ({ text })),
-    false
-  ).item.derived = true;
-}
-var packageOf = (path) => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
-function runInner(running) {
-  const { item, files, shell } = running;
-  const { args } = item;
-  const { language, stdin } = args.program;
-  const rest = valuesWith(args, "args");
-  const outputs = [runOwnFile(running), runWrapped(running)];
-  runSettings(running);
-  const joined = args.operands.flatMap(({ role, text }) => role === "script" ? [text] : []);
-  const scripts = args.flags.flatMap(({ role, value }) => role === "script" && value ? [value] : []);
-  if (joined.length > 0) scripts.push(joined.join(" "));
-  if (item.program === "trap") setTrap(shell, scripts[0], valuesWith(args, "data"));
-  for (const script of scripts) {
-    item.addCode(script);
-    item.handsOnInput = true;
-    if (item.program === "trap") continue;
-    for (const file of filesBehind(running, script)) runFile(running, file, [], "shell", true);
-    const output = runNested(
-      running,
-      script,
-      language === "shell" && !args.program.sameShell ? rest.slice(1) : void 0,
-      language === "shell" && !args.program.sameShell ? rest[0] : void 0
-    );
-    if (joined.length > 0 || language === "shell") outputs.push(output);
-  }
-  const [codes, sources] = [valuesWith(args, "code"), valuesWith(args, "source")];
-  for (const code of codes) {
-    const text = item.program === "concurrently" ? code.replace(/^(npm|pnpm|yarn|bun):(\S+)/, "run-p '$2'") : code;
-    outputs.push(runCode(running, language, text, rest));
-  }
-  for (const path of sources) {
-    const scheme = /^https?(?=:\/\/)/.exec(path)?.[0];
-    if (scheme) {
-      shell.collector.add({ ...files.site, kind: "fetch", url: untagged(path) });
-      item.addCode(outputOf([scheme]));
-      continue;
-    }
-    files.read(path);
-    const code = files.contentOf(path);
-    item.handsOnInput ||= language === "shell" && code === shell.stdin;
-    if (code !== void 0) outputs.push(runCode(running, language, code, rest, path));
-    else if (!item.inner) {
-      for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(running, [name, ...rest]);
-    }
-    if (!isSpelledOut(code) && language !== "awk") outputs.push(runFile(running, path, rest, language));
-  }
-  const [, runs] = item.program === "bun" && args.operands[0]?.text === "run" ? args.operands : [];
-  if (runs && /\.[cm]?[jt]s$/.test(runs.text)) outputs.push(runFile(running, runs.text, rest, "general"));
-  const hasOwnCode = item.inner !== void 0 || scripts.length + codes.length + sources.length > 0;
-  if (stdin === "code" && shell.stdin !== void 0 && (!hasOwnCode || language === "sql")) {
-    item.handsOnInput = language === "shell";
-    outputs.push(runCode(running, language, shell.stdin, rest));
-  }
-  return outputs.some((output) => output !== void 0) ? outputs.join("") : void 0;
+function noteMove(shell, written, target) {
+  const { collector } = shell;
+  const { supposition } = collector;
+  collector.hasDoubts ||= !supposition;
+  if (supposition && written !== "" && mayFail(shell, target))
+    supposition.failedMove ??= { from: shell.cwd, word: `cd ${shown(written)}` };
 }
 
 // src/runtime/effects/trace.ts
@@ -18696,17 +19445,57 @@ function captured(shell, output) {
   return output;
 }
 
-// from src/runtime/folders/copies.ts
-var loaded6;
-var copiedPaths = (...args) => (loaded6 ??= require("./folders.cjs")).copiedPaths(...args);
-var extraPaths = (...args) => (loaded6 ??= require("./folders.cjs")).extraPaths(...args);
+// from src/runtime/effects/transfers.ts
+var transfer = onFirstCall("./behaviours.cjs", "transfer");
+
+// src/runtime/effects/file-roles.ts
+var EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
+function fileNamedBy(filter, folder) {
+  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
+  return name && `${folder}/${name}`;
+}
+function uploadedBy(value) {
+  const list = /^(?:[^=@<]*=?@|[^=]*=<)(.+)/s.exec(value)?.[1] ?? "";
+  const names = list.match(/(?:"[^"]*"|[^,])+/g) ?? [];
+  return [...new Set([list, ...names].map((name) => /^"([^"]*)"/.exec(name)?.[1] ?? name.replace(/;.*/s, "")))];
+}
+function fetch({ shell, files }, url) {
+  if (/^file:\/\//i.test(url)) files.read(url.replace(/^file:\/\/[^/]*/i, ""));
+  else shell.collector.add({ ...files.site, kind: "fetch", url: untagged(url) });
+}
+function applyFileRoles(running) {
+  const { item, files, shell } = running;
+  const { args } = item;
+  files.step = stepOf(shell, item);
+  const { recursive, searchesHere, prints } = args.program;
+  const written = prints === "input" ? shell.stdin ?? HOLE : outputOf([item.program]);
+  const apply = (role, path, deep) => {
+    if (role === "read") files.read(path, deep);
+    else if (role === "write" || role === "append") files.write(path, written, role === "append");
+    else if (role === "edit") files.edit(path, deep);
+    else if (role === "touch") files.touch(path, deep);
+    else if (role === "delete") files.delete(path, deep);
+    else if (role === "url") fetch(running, path);
+    else if (role === "revision") files.read(EXCLUDED.test(path) ? "" : path.slice(path.lastIndexOf(":") + 1));
+    else if (role === "upload") for (const name of uploadedBy(path)) files.read(name);
+  };
+  for (const { role, value } of args.flags) if (value !== void 0) apply(role, value);
+  for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);
+  const roots = args.operands.flatMap(({ role, text }) => role === "read" ? [text] : []);
+  if (searchesHere && shell.stdin === void 0 && roots.length === 0) {
+    files.read(".", true);
+    roots.push(".");
+  }
+  for (const filter of valuesWith(args, "filter"))
+    for (const root of roots) files.read(fileNamedBy(filter, root) ?? "");
+  for (const how of ["copy", "move", "link"]) if (hasRole(args, how)) transfer(running, how);
+}
 
 // from src/runtime/folders/listed.ts
-var loaded7;
-var listedPaths = (...args) => (loaded7 ??= require("./folders.cjs")).listedPaths(...args);
+var listedPaths = onFirstCall("./folders.cjs", "listedPaths");
 
 // from src/runtime/items/items.ts
-var { fileItem } = require("./core.cjs");
+var { fileItem } = core;
 
 // src/runtime/effects/files.ts
 var Files = class _Files {
@@ -18751,14 +19540,14 @@ var Files = class _Files {
   }
   /** Adds the files on disk that a change to all that a `find` or `ls` lists would reach. */
   addListed(item, details, folder) {
-    const { listing: listing2 } = item;
+    const { listing } = item;
     const isMetadata = details.change === "put" && details.content === void 0;
-    const isWhole = item.path === absolute(this.site.cwd, listing2?.root ?? "");
-    if (!listing2 || listing2.byName || isWhole || isMetadata || isUnknown(absolute(listing2.command.cwd, listing2.root)))
+    const isWhole = item.path === absolute(this.site.cwd, listing?.root ?? "");
+    if (!listing || listing.byName || isWhole || isMetadata || isUnknown(absolute(listing.command.cwd, listing.root)))
       return;
-    const isOwnDelete = this.step?.command === listing2.command;
+    const isOwnDelete = this.step?.command === listing.command;
     const takesFolders = details.change === "move" || details.recursive === true && !isOwnDelete;
-    const { paths, rest, isComplete } = listedPaths(listing2, takesFolders, this.shell.collector.places);
+    const { paths, rest, isComplete } = listedPaths(listing, takesFolders, this.shell.collector.places);
     item.listed = isComplete;
     for (const path of paths.map((name) => folder + name))
       this.add(path, { ...details, found: true, recursive: takesFolders && this.isFolder(path) });
@@ -18873,153 +19662,30 @@ var Files = class _Files {
   }
 };
 
-// src/runtime/effects/transfers.ts
-var isElsewhere = ({ program }, path) => Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);
-function routesOf(args, how) {
-  const sources = valuesWith(args, how);
-  if (sources.length === 0) return [];
-  const plain = { sources, target: valuesWith(args, "target").at(-1) ?? (how === "link" ? "." : void 0) };
-  if (!args.program.endpoints || sources.length < 2) return [plain];
-  const paths = args.operands.filter(({ role }) => role === how || role === "target");
-  const doubtful = paths.filter(({ after }) => after).reverse();
-  const values = new Set(doubtful.slice(0, paths.length - 2));
-  if (values.size === 0) return [plain];
-  const others = paths.filter((path) => !values.has(path)).map(({ text }) => text);
-  const withValues = { sources: others.slice(0, -1), target: others.at(-1) };
-  return args.program.twoPaths && doubtful.length === paths.length - 2 ? [withValues] : [plain, withValues];
-}
-function givesContents({ item, shell }, source) {
-  const isBsdCopy = item.program === "cp" && shell.collector.places.facts.world.home.startsWith("/Users/");
-  const heedsSlash = item.program === "rsync" || isBsdCopy;
-  return Boolean(item.args.program.contentsOnly) || /(^|\/)\.$/.test(source) || heedsSlash && source.endsWith("/");
-}
-function keepsExisting({ item: { args, program } }) {
-  const isForced = flagNamed(args, "--force") !== void 0;
-  const keeps = ({ name, value }) => ["--no-clobber", "--ignore-existing", "--backup", "-b"].includes(name) || name === "--interactive" && !isForced || name === "--update" && value?.startsWith("none") === true;
-  return args.flags.some(keeps) || /^g?(ln|link)$/.test(program) && !isForced;
-}
-function addContents(running, source, target) {
-  const { item, files, shell } = running;
-  const { places } = shell.collector;
-  const [from, to] = [absolute(item.cwd, source), absolute(item.cwd, target)];
-  if (item.remote || isUnknown(to) || to === "/dev/null" || places.kindOf(from) !== "folder") return;
-  const isSettings = to.startsWith(`${places.facts.world.home}/.`);
-  if (!files.exists(to) && !isSettings && !places.isInProject(to)) return;
-  const { paths, rest } = copiedPaths(from, to, item.program, item.args, places);
-  const keeps = keepsExisting(running);
-  for (const path of paths) {
-    if (keeps && files.exists(`${to}/${path}`)) continue;
-    files.add(`${target}/${path}`, { kind: "write", change: "put", content: HOLE, found: true });
-  }
-  for (const path of rest)
-    files.add(`${target}/${path}`, { kind: "write", change: "modify", content: HOLE, recursive: true, found: true });
-}
-function transfer(running, how) {
-  const { item, files } = running;
-  const { args } = item;
-  const recursive = args.program.recursive ?? false;
-  const local = (path) => path && isElsewhere(args, path) ? void 0 : path;
-  for (const { sources, target: written } of routesOf(args, how)) {
-    const target = local(written);
-    const intoFolder = target !== void 0 && !flagNamed(args, "--no-target-directory") && !(how === "link" && flagNamed(args, "--no-dereference") && files.isLink(target)) && (sources.length > 1 || args.flags.some(({ role }) => role === "target") || files.isFolder(target));
-    for (const source of sources) {
-      const name = isElsewhere(args, source) ? source.slice(source.indexOf(":") + 1) : source;
-      const isTree = (how === "move" || how === "copy" && recursive) && name === source && files.isFolder(source);
-      const isInside2 = isTree ? !givesContents(running, source) && (intoFolder || item.program === "rsync") : intoFolder;
-      const keepsPath = flagNamed(args, "--parents") ?? (item.program === "rsync" && flagNamed(args, "--relative"));
-      let to = isInside2 && target ? Files.inside(target, name) : target;
-      if (keepsPath && target) to = `${target}/${name.replace(/^.*\/\.\//, "")}`;
-      files.transfer(how, local(source), to, recursive, isTree || keepsExisting(running));
-      if (isTree && to) addContents(running, source, to);
-      if (flagNamed(args, "--remove-source-files")) files.transfer("move", local(source), void 0, false);
-    }
-  }
-}
-var WHOLE = /^[^/]+:(?:|~|\.|\/(?:root|home(?:\/[^/]+)?|Users(?:\/[^/]+)?|etc|usr|var|var\/lib|opt|srv)?)\/?\.?$/;
-function isEmpty({ item, files, shell }, path) {
-  const { places } = shell.collector;
-  const earlier = (files.step?.trace.steps ?? []).flatMap(
-    ({ command }) => command && command !== item ? command.program : []
-  );
-  if (isElsewhere(item.args, path) || !earlier.every((it) => /^(cd|mkdir|mktemp|ls|export|set|sudo)$/.test(it)))
-    return false;
-  if (!files.exists(path)) return !isUnknown(path) && earlier.some((it) => it.startsWith("mk"));
-  return files.isFolder(path) && places.facts.list(places.real(absolute(item.cwd, path))).length === 0;
-}
-function mirror(running) {
-  const { item, files, shell } = running;
-  const { args } = item;
-  const { places } = shell.collector;
-  const onDisk = (path) => !isElsewhere(args, path) && files.exists(path) && files.isFolder(path);
-  for (const { sources, target } of routesOf(args, "copy")) {
-    if (!target) continue;
-    const merged = sources.filter((source) => givesContents(running, source));
-    if (isElsewhere(args, target)) {
-      if (merged.length > 0 && (WHOLE.test(target) || merged.every((source) => isEmpty(running, source))))
-        item.wipes = shown(target);
-      continue;
-    }
-    for (const source of sources) {
-      const folder = (merged.includes(source) ? target : Files.inside(target, source)).replace(/\/$/, "");
-      const listed = onDisk(`${folder}/`);
-      files.add(`${folder}/**/*`, { kind: "write", change: "delete", listed });
-      if (!listed) continue;
-      const from = (merged.includes(source) ? merged : [source]).filter(onDisk).map((it) => absolute(item.cwd, it));
-      const { paths, rest } = extraPaths(from, absolute(item.cwd, `${folder}/`), item.program, args, places);
-      for (const path of [...paths, ...rest]) {
-        const recursive = files.isFolder(`${folder}/${path}`);
-        files.add(`${folder}/${path}`, { kind: "write", change: "delete", recursive, found: true });
-      }
-    }
-  }
-}
-function sendAway({ item: { args }, files }) {
-  for (const source of routesOf(args, "copy").flatMap(({ sources }) => sources)) {
-    if (!isElsewhere(args, source)) files.transfer("move", source, void 0, false);
-  }
-}
+// from src/runtime/effects/code.ts
+var runBunFile = onFirstCall("./code.cjs", "runBunFile");
+var runInput = onFirstCall("./code.cjs", "runInput");
+var runOwnFile = onFirstCall("./code.cjs", "runOwnFile");
+var runPrograms = onFirstCall("./code.cjs", "runPrograms");
+var runScripts = onFirstCall("./code.cjs", "runScripts");
+var runSettings = onFirstCall("./code.cjs", "runSettings");
+var runWrapped = onFirstCall("./code.cjs", "runWrapped");
 
-// src/runtime/effects/file-roles.ts
-var EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
-function fileNamedBy(filter, folder) {
-  const name = /^(?:\*\*\/)?([^!*?[{]+)\*?$/.exec(filter)?.[1];
-  return name && `${folder}/${name}`;
-}
-function uploadedBy(value) {
-  const list = /^(?:[^=@<]*=?@|[^=]*=<)(.+)/s.exec(value)?.[1] ?? "";
-  const names = list.match(/(?:"[^"]*"|[^,])+/g) ?? [];
-  return [...new Set([list, ...names].map((name) => /^"([^"]*)"/.exec(name)?.[1] ?? name.replace(/;.*/s, "")))];
-}
-function fetch({ shell, files }, url) {
-  if (/^file:\/\//i.test(url)) files.read(url.replace(/^file:\/\/[^/]*/i, ""));
-  else shell.collector.add({ ...files.site, kind: "fetch", url: untagged(url) });
-}
-function applyFileRoles(running) {
-  const { item, files, shell } = running;
-  const { args } = item;
-  files.step = stepOf(shell, item);
-  const { recursive, searchesHere, prints } = args.program;
-  const written = prints === "input" ? shell.stdin ?? HOLE : outputOf([item.program]);
-  const apply = (role, path, deep) => {
-    if (role === "read") files.read(path, deep);
-    else if (role === "write" || role === "append") files.write(path, written, role === "append");
-    else if (role === "edit") files.edit(path, deep);
-    else if (role === "touch") files.touch(path, deep);
-    else if (role === "delete") files.delete(path, deep);
-    else if (role === "url") fetch(running, path);
-    else if (role === "revision") files.read(EXCLUDED.test(path) ? "" : path.slice(path.lastIndexOf(":") + 1));
-    else if (role === "upload") for (const name of uploadedBy(path)) files.read(name);
-  };
-  for (const { role, value } of args.flags) if (value !== void 0) apply(role, value);
-  for (const { role, text } of args.operands) if (!isElsewhere(args, text)) apply(role, text, recursive);
-  const roots = args.operands.flatMap(({ role, text }) => role === "read" ? [text] : []);
-  if (searchesHere && shell.stdin === void 0 && roots.length === 0) {
-    files.read(".", true);
-    roots.push(".");
-  }
-  for (const filter of valuesWith(args, "filter"))
-    for (const root of roots) files.read(fileNamedBy(filter, root) ?? "");
-  for (const how of ["copy", "move", "link"]) transfer(running, how);
+// src/runtime/effects/inner.ts
+var FILE_NAME = /\/|\.(?:py|[cm]?[jt]s|sh)$/;
+function runInner(running) {
+  const { item, shell } = running;
+  const { args, program, env } = item;
+  const { sameAs, stdin, commandVariables } = args.program;
+  const outputs = [];
+  if (FILE_NAME.test(item.words[0]?.text ?? "")) outputs.push(runOwnFile(running));
+  if (sameAs || hasRole(args, "command")) outputs.push(runWrapped(running));
+  if (hasRole(args, "setting") || commandVariables?.some((name) => env?.(name))) runSettings(running);
+  if (hasRole(args, "script") || program === "trap") outputs.push(...runScripts(running));
+  if (hasRole(args, "code", "source")) outputs.push(...runPrograms(running));
+  if (program === "bun") outputs.push(runBunFile(running));
+  if (stdin === "code" && shell.stdin !== void 0) outputs.push(runInput(running, shell.stdin));
+  return outputs.some((output) => output !== void 0) ? outputs.join("") : void 0;
 }
 
 // src/runtime/effects/unknown-wrapper.ts
@@ -19046,7 +19712,6 @@ function mayWrap({ args: { operands, program }, known }) {
   return known.subcommands !== void 0 || known.options === void 0;
 }
 function guessWrapped(item, catalog) {
-  if (!mayWrap(item)) return [];
   const { operands, flags } = item.args;
   const isStranger = Object.keys(item.known).length === 0;
   const dashes = flags.find(({ name }) => name === "--")?.at ?? Infinity;
@@ -19079,93 +19744,48 @@ function sourcesOf(item, { collector }) {
   const recent = origins.size > 0 ? collector.items.slice(-MOST_SOURCES) : [];
   return recent.filter((it) => it.kind === "command" && it !== item && origins.has(it.program));
 }
-function addOtherReadings({ item, shell, inside }, catalog, invoke2) {
+function addAlike({ item, inside }, like, invoke2) {
+  const own = new Set(item.args.operands.flatMap(({ key, at }) => key ? [at] : []));
+  const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
+  const takenFor = `${item.program}, another name for it`;
+  Object.assign(invoke2(inside.subshell(), words, true).item, { derived: true, takenFor });
+}
+function addDeclared({ item, shell }, program, invoke2) {
+  const declared = invoke2(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item;
+  Object.assign(declared, { derived: true, takenFor: `a declaration of ${item.program}` });
+}
+function addGuess({ item, shell, inside }, guessed, invoke2) {
   const { collector } = shell;
+  const [{ plain }, start2] = [collector, collector.items.length];
+  if (typeof guessed === "string") shell.runScript(inside.child(), guessed, "bash");
+  else invoke2(inside.subshell(), guessed, true);
+  const takenFor = `${item.program}, which seems to be a wrapper`;
+  for (const found of collector.items.slice(start2))
+    if (found.kind === "command") Object.assign(found, { derived: true, takenFor });
+  collector.plain = plain;
+}
+function addOtherReadings(running, catalog, invoke2) {
+  const { item, shell } = running;
   if (item.known.examined) item.sources = sourcesOf(item, shell);
   const { like } = item.args.program;
-  if (like) {
-    const own = new Set(item.args.operands.flatMap(({ key, at }) => key ? [at] : []));
-    const words = [...like.map((text) => ({ text })), ...item.words.slice(1).filter((_, at) => !own.has(at))];
-    const takenFor = `${item.program}, another name for it`;
-    Object.assign(invoke2(inside.subshell(), words, true).item, { derived: true, takenFor });
-  }
+  if (like) addAlike(running, like, invoke2);
   const others = catalog.others(item.program);
-  for (const program of others) {
-    const declared = invoke2(shell.subshell(), item.words, true, { named: () => program, others: () => [] }).item;
-    Object.assign(declared, { derived: true, takenFor: `a declaration of ${item.program}` });
-  }
-  for (const guessed of others.length === 0 ? guessWrapped(item, collector.catalog) : []) {
-    const [{ plain }, start2] = [collector, collector.items.length];
-    if (typeof guessed === "string") shell.runScript(inside.child(), guessed, "bash");
-    else invoke2(inside.subshell(), guessed, true);
-    const takenFor = `${item.program}, which seems to be a wrapper`;
-    for (const found of collector.items.slice(start2))
-      if (found.kind === "command") Object.assign(found, { derived: true, takenFor });
-    collector.plain = plain;
-  }
+  for (const program of others) addDeclared(running, program, invoke2);
+  if (others.length > 0 || !mayWrap(item)) return;
+  for (const guessed of guessWrapped(item, shell.collector.catalog)) addGuess(running, guessed, invoke2);
 }
 
+// from src/runtime/effects/printers.ts
+var unescaped = onFirstCall("./behaviours.cjs", "unescaped");
+var workedOut = onFirstCall("./behaviours.cjs", "workedOut");
+var zshPrint = onFirstCall("./behaviours.cjs", "zshPrint");
+
 // src/runtime/effects/output.ts
-var ESCAPES = {
-  a: "\x07",
-  b: "\b",
-  e: "\x1B",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "	",
-  v: "\v",
-  "\\": "\\"
-};
-var unescaped = (text) => text.replace(/\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|(0?[0-7]{1,3})|(.))/gs, (whole, hex, wide, octal, char) => {
-  if (char) return ESCAPES[char] ?? whole;
-  return literal(String.fromCharCode(Number.parseInt(hex ?? wide ?? octal, octal ? 8 : 16)));
-});
 function echo(words) {
   const count = words.findIndex((word) => !/^-[neE]+$/.test(word));
   const options = words.slice(0, count < 0 ? void 0 : count).join("");
   const text = count < 0 ? "" : words.slice(count).join(" ");
   return (options.includes("e") ? unescaped(text) : text) + (options.includes("n") ? "" : "\n");
-}
-function printf([format = "", ...values]) {
-  let [output, used] = ["", 0];
-  const pieces = format.split(/(%[-+ #\d.*]*[a-zA-Z%])/);
-  do {
-    const before = used;
-    pieces.forEach((piece, index) => {
-      if (index % 2 === 0 || piece === "%%") output += index % 2 === 0 ? unescaped(piece) : "%";
-      else {
-        const value = values[used++] ?? "";
-        if (piece === "%s" || piece === "%d" && /^[1-9]\d*$/.test(value)) output += value;
-        else output += piece === "%b" ? unescaped(value) : outputOf(originsOf(value));
-      }
-    });
-    if (used === before) break;
-  } while (used < values.length);
-  return output;
-}
-function zshPrint({ shell, item: { args, words } }) {
-  const operands = words.slice((args.operands[0]?.at ?? words.length) + 1).map(({ text: text2 }) => text2);
-  const [format, variable] = [flagNamed(args, "-f")?.value, flagNamed(args, "-v")?.value];
-  const joined = operands.join(flagNamed(args, "-l") || flagNamed(args, "-N") ? "\n" : " ");
-  const text = format === void 0 ? unescaped(joined) : printf([format, ...operands]);
-  if (variable) shell.set(variable, [text]);
-  return variable ? "" : text + (format === void 0 ? "\n" : "");
-}
-function decoded(text) {
-  try {
-    return literal(atob(text));
-  } catch {
-    return void 0;
-  }
-}
-function temporary({ shell, item: { args } }) {
-  const template = args.operands[0]?.text;
-  const inTemp = template === void 0 || flagNamed(args, "-t") || flagNamed(args, "--tmpdir") || flagNamed(args, "-p");
-  const shared = shell.knows("TMPDIR") ? shell.value("TMPDIR") : "/tmp";
-  const folder = flagNamed(args, "-p")?.value ?? flagNamed(args, "--tmpdir")?.value ?? shared;
-  return `${inTemp ? `${folder}/` : ""}${template ?? "tmp.XXXXXXXXXX"}${shell.collector.fresh()}
-`;
 }
 function input({ shell, item, files }) {
   const paths = valuesWith(item.args, "read");
@@ -19178,83 +19798,29 @@ function someLines(running) {
   const before = input(running);
   const narrowed = (text) => text.replace(/\/\*\*$/gm, "/**/*");
   for (const line of listings.size > 0 ? unmarked(before).split("\n") : []) {
-    const listing2 = listings.get(line);
-    if (listing2 && /grep$|^rg$/.test(item.program))
-      listings.set(narrowed(line), { ...listing2, filters: [...listing2.filters, item] });
-    else if (listing2 && /(sort|uniq|tac)$/.test(item.program)) listings.set(narrowed(line), listing2);
+    const listing = listings.get(line);
+    if (listing && /grep$|^rg$/.test(item.program))
+      listings.set(narrowed(line), { ...listing, filters: [...listing.filters, item] });
+    else if (listing && /(sort|uniq|tac)$/.test(item.program)) listings.set(narrowed(line), listing);
     else listings.delete(narrowed(line));
   }
   return `${narrowed(before)}${before.endsWith("\n") ? "" : "\n"}${outputOf([item.program])}`;
 }
-function listing({ item, shell, files }, operands) {
-  const names = `./${outputOf([item.program])}`;
-  const isOpened = (path) => files.isFolder(path) && !flagNamed(item.args, "--directory");
-  const [root = ".", ...others] = operands;
-  const { listings } = traceOf(shell);
-  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
-  else listings.delete(names);
-  return [root, ...others].map((path) => `${isOpened(path) ? names : path}
-`).join("");
-}
 function print(printer, running) {
   const { shell, item } = running;
-  const { args } = item;
-  const operands = args.operands.flatMap(({ text, key }) => key ? [] : [text]);
-  const perOperand = (answer) => operands.map((it) => `${answer(it)}
-`).join("");
   switch (printer) {
     case "nothing":
       return item.program === "set" && item.words.length === 1 ? void 0 : "";
     case "echo":
       return item.program === "print" ? zshPrint(running) : echo(item.words.slice(1).map(({ text }) => text));
-    case "printf": {
-      const variable = flagNamed(args, "-v")?.value;
-      const words = item.words.slice(variable ? 3 : 1).map(({ text: text2 }) => text2);
-      const text = printf(words[0] === "--" ? words.slice(1) : words);
-      if (variable) shell.set(variable, [text]);
-      return variable ? "" : text;
-    }
     case "files":
       return input(running);
     case "input":
       return shell.stdin;
     case "lines":
       return someLines(running);
-    case "listing":
-      return listing(running, operands);
-    case "matches": {
-      const roots = valuesWith(args, "read");
-      const found = (root) => running.files.isFolder(root) ? `${root.replace(/\/$/, "")}/${outputOf([item.program])}
-` : `${root}
-`;
-      return (roots.length > 0 ? roots : ["."]).map(found).join("");
-    }
-    case "decoded":
-      return decoded(input(running));
-    case "cwd":
-      return `${shell.cwd}
-`;
-    case "toplevel": {
-      const { places } = shell.collector;
-      const top = item.remote || isUnknown(item.cwd) ? void 0 : places.repositoryOf(places.real(item.cwd))?.top;
-      return top && `${top}
-`;
-    }
-    case "temporary":
-      return temporary(running);
-    case "dirname":
-      return perOperand(
-        (path) => path.includes("/") ? folderOf(path.replace(/(?<=.)\/+$/, "")) : isUnknown(path) ? HOLE : "."
-      );
-    case "basename":
-      return operands.length === 1 ? perOperand((path) => nameOf(path.replace(/\/+$/, ""))) : void 0;
-    case "absolute":
-      return perOperand((path) => absolute(shell.cwd, path));
-    case "program":
-      return perOperand((name) => `${HOLE}/${name}`);
-    case "user":
-      return `${shell.value("USER")}
-`;
+    default:
+      return workedOut(printer, running);
   }
 }
 var ownOutput = ({ shell, item }, output) => isUnknown(output) ? marked(unmarked(output), stepOf(shell, item).number) : output;
@@ -19269,42 +19835,20 @@ function printed(running) {
   return ownOutput(running, outputOf([item.program, ...inputs.flatMap((text) => originsOf(text ?? ""))]));
 }
 
-// from src/runtime/paths/windows.ts
-var { volumeOf } = require("./core.cjs");
-
-// from src/runtime/scripts/tasks.ts
-var loaded8;
-var stepsOf = (...args) => (loaded8 ??= require("./scripts.cjs")).stepsOf(...args);
-
-// src/runtime/effects/tasks.ts
-var RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
-var IS_FOR_CMD = /\w\\\w|:\\|\b(?:rd|rmdir|del|erase) +\//i;
-function runTasks(running) {
-  const { item, shell } = running;
-  const { program } = item;
-  const words = item.words.slice(1).map(({ text }) => text);
-  const isRunner = RUNNERS.test(program) || program === "node" && words.some((word) => word.startsWith("--run"));
-  if (!isRunner || item.remote || isUnknown(shell.cwd)) return void 0;
-  const outputs = stepsOf({ program, words, cwd: shell.cwd, disk: diskOf(shell.collector) }).map((step) => {
-    const inside = running.inside.child();
-    inside.cwd = step.cwd;
-    for (const [name, value] of Object.entries({ INIT_CWD: shell.cwd, ...step.env })) inside.set(name, [value], true);
-    return runThrough(running, step.via, step.own ?? step.text, step.args ?? [], () => {
-      if (step.isProgram) return runProgramText({ ...running, inside }, step.text, "", []) ?? "";
-      if (volumeOf(step.cwd) && IS_FOR_CMD.test(step.text))
-        running.run(inside.subshell(), [{ text: "cmd" }, { text: "/c" }, { text: step.text }]);
-      return inside.runScript(inside, step.text, "bash");
-    });
-  });
-  return outputs.length > 0 ? outputs.join("") + outputOf([program]) : void 0;
-}
+// from src/runtime/effects/tasks.ts
+var runTasks = onFirstCall("./scripts.cjs", "runTasks");
 
 // src/runtime/effects/invoke.ts
-var WINDOWS_PROGRAMS = /^(?:pwsh|powershell|cmd|wsl|robocopy|xcopy|findstr|certutil|forfiles|icacls|takeown|schtasks|runas|wmic|fc)(?:\.exe)?$|\.(?:ps1|bat|cmd)$/i;
-function insideOf(shell, item) {
-  const { args } = item;
-  const { remote } = args.program;
-  const inside = remote ? shell.elsewhere(remote) : shell.subshell();
+var WINDOWS_PROGRAMS = "pwsh powershell cmd wsl robocopy xcopy findstr certutil forfiles icacls takeown schtasks runas wmic fc".split(" ");
+function isOfWindows(program) {
+  const name = program.toLowerCase();
+  return WINDOWS_PROGRAMS.includes(name.endsWith(".exe") ? name.slice(0, -4) : name) || [".ps1", ".bat", ".cmd"].includes(name.slice(-4));
+}
+var TASK_RUNNERS = "npm pnpm yarn bun deno make gmake just turbo lerna nx npm-run-all npm-run-all2 run-s run-p".split(
+  " "
+);
+var runsTasks = ({ program, words }) => TASK_RUNNERS.includes(program) || program === "node" && words.some(({ text }) => text.startsWith("--run"));
+function prepare(inside, shell, { args }) {
   for (const folder of valuesWith(args, "chdir")) inside.cwd = absolute(inside.cwd, folder);
   for (const assignment of valuesWith(args, "env")) {
     const [name = "", ...value] = assignment.split("=");
@@ -19315,7 +19859,6 @@ function insideOf(shell, item) {
     if (here && there) inside.mounts.push({ here: absolute(shell.cwd, here), there: normalised(there) });
   }
   for (const name of valuesWith(args, "unset")) inside.set(name, [], true);
-  return inside;
 }
 function invoke(shell, words, follow = true, catalog = shell.collector.catalog) {
   const { collector } = shell;
@@ -19324,8 +19867,9 @@ function invoke(shell, words, follow = true, catalog = shell.collector.catalog) 
   if (words.some(({ text }) => isUnknown(text))) collector.plain = false;
   if (!follow) return { item, output: HOLE };
   return collector.inside(item.program, () => {
-    const inside = insideOf(shell, item);
     const { remote, does } = item.args.program;
+    const inside = remote ? shell.elsewhere(remote) : shell.subshell();
+    if (hasRole(item.args, "chdir", "env", "mount", "unset")) prepare(inside, shell, item);
     if (!remote) item.cwd = inside.cwd;
     const repository = valuesWith(item.args, "repository").at(-1);
     if (repository) item.repository = absolute(item.cwd, repository);
@@ -19333,8 +19877,8 @@ function invoke(shell, words, follow = true, catalog = shell.collector.catalog) 
     const running = { item, shell, inside, files, run: invoke };
     const special = does ? behave(does, running) : void 0;
     applyFileRoles(running);
-    const inner = (WINDOWS_PROGRAMS.test(item.program) ? shell.runWindowsProgram(running) : void 0) ?? runInner(running);
-    const tasks = runTasks(running);
+    const inner = (isOfWindows(item.program) ? shell.runWindowsProgram(running) : void 0) ?? runInner(running);
+    const tasks = runsTasks(item) ? runTasks(running) : void 0;
     addOtherReadings(running, catalog, invoke);
     applyBuiltin(shell, item);
     const output = remote ? outputOf([item.program, ...originsOf(inner ?? "")]) : special ?? tasks ?? inner;
@@ -19342,421 +19886,23 @@ function invoke(shell, words, follow = true, catalog = shell.collector.catalog) 
   });
 }
 
-// from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
-
-// from src/runtime/values/secret-names.ts
-var { isSecret } = require("./core.cjs");
-
-// src/runtime/bash/definitions.ts
-var Definitions = class {
-  functions = /* @__PURE__ */ new Map();
-  /** Also the functions that a later definition replaced. */
-  all = [];
-  aliases = /* @__PURE__ */ new Map();
-  define(name, definition) {
-    this.functions.set(name, definition);
-    this.all.push(definition);
-  }
-};
-var byCall = /* @__PURE__ */ new WeakMap();
-function definitionsOf({ collector }) {
-  const definitions = byCall.get(collector) ?? new Definitions();
-  byCall.set(collector, definitions);
-  return definitions;
-}
+// from src/runtime/bash/assignments.ts
+var assign = onFirstCall("./syntax.cjs", "assign");
 
 // from unbash
-var loaded9;
-var forEachChild = (...args) => (loaded9 ??= require("./unbash.cjs")).forEachChild(...args);
-var parse = (...args) => (loaded9 ??= require("./unbash.cjs")).parse(...args);
+var parse = onFirstCall("./unbash.cjs", "parse");
+var forEachChild = onFirstCall("./unbash.cjs", "forEachChild");
 
 // from src/runtime/bash/braces.ts
-var loaded10;
-var expandBraces = (...args) => (loaded10 ??= require("./syntax.cjs")).expandBraces(...args);
+var expandBraces = onFirstCall("./syntax.cjs", "expandBraces");
 
 // from src/runtime/bash/globs.ts
-var loaded11;
-var escapeGlob = (...args) => (loaded11 ??= require("./syntax.cjs")).escapeGlob(...args);
-var expandGlob = (...args) => (loaded11 ??= require("./syntax.cjs")).expandGlob(...args);
-var globSource = (...args) => (loaded11 ??= require("./syntax.cjs")).globSource(...args);
+var escapeGlob = onFirstCall("./syntax.cjs", "escapeGlob");
+var expandGlob = onFirstCall("./syntax.cjs", "expandGlob");
 
 // from src/runtime/bash/parameters.ts
-var loaded12;
-var expandParameter = (...args) => (loaded12 ??= require("./syntax.cjs")).expandParameter(...args);
-var readPlainly = (...args) => (loaded12 ??= require("./syntax.cjs")).readPlainly(...args);
-
-// from src/runtime/values/limits.ts
-var { LimitError, Budget, LONG_LIST, SCRIPT_STEPS, within } = require("./core.cjs");
-
-// from src/runtime/bash/compound.ts
-var loaded13;
-var runCompound = (...args) => (loaded13 ??= require("./syntax.cjs")).runCompound(...args);
-
-// src/runtime/bash/conditions.ts
-var matches = (pattern, text) => pattern === "*" || (isUnknown(pattern + text) ? void 0 : new RegExp(`^${globSource(pattern).source}$`, "su").test(text));
-function unary(operator, value) {
-  if (operator !== "-n" && operator !== "-z" || isUnknown(value)) return void 0;
-  return value === "" === (operator === "-z");
-}
-function binary(left, operator, right) {
-  if (isUnknown(left + right)) return void 0;
-  if (/^(==?|!=)$/.test(operator)) return left === right !== (operator === "!=");
-  if (!/^-?\d+ -?\d+$/.test(`${left} ${right}`)) return void 0;
-  const gap = Number(left) - Number(right);
-  return { "-eq": gap === 0, "-ne": gap !== 0, "-lt": gap < 0, "-le": gap <= 0, "-gt": gap > 0, "-ge": gap >= 0 }[operator];
-}
-function ofWords(words) {
-  const [first = "", second = "", third = ""] = words;
-  if (first === "!" && words.length > 1) return not(ofWords(words.slice(1)));
-  if (words.length < 3) return words.length === 2 ? unary(first, second) : unary("-n", first);
-  return words.length === 3 ? binary(first, second, third) : void 0;
-}
-function ofCommand(shell, { name, args }) {
-  const program = name?.value;
-  if (program === "true" || program === "false") return program === "true";
-  if (program === "getopts") return shell.words("@").some((it) => it.startsWith("-") || isUnknown(it)) && void 0;
-  if (program !== "[" && program !== "test") return void 0;
-  const words = args.flatMap((arg) => arg.type === "Word" ? expandFields(shell, arg) : arg.text);
-  return ofWords(program === "[" ? words.slice(0, -1) : words);
-}
-function ofExpression(shell, test) {
-  switch (test.type) {
-    case "TestUnary":
-      return unary(test.operator, expandText(shell, test.operand));
-    case "TestBinary": {
-      const left = expandText(shell, test.left);
-      if (!/^(==?|!=)$/.test(test.operator)) return binary(left, test.operator, expandText(shell, test.right));
-      const same = matches(expandPattern(shell, test.right), left);
-      return test.operator === "!=" ? not(same) : same;
-    }
-    case "TestLogical":
-      return (test.operator === "&&" ? every : some)(test.operands, (operand) => ofExpression(shell, operand));
-    case "TestNot":
-      return test.negations.reduce(not, ofExpression(shell, test.operand));
-    case "TestGroup":
-      return ofExpression(shell, test.expression);
-  }
-}
-var runsCommands = (shell, { pos, end }) => /[$<>]\(|`/.test(shell.source.slice(pos, end));
-function ofNode(shell, node) {
-  switch (node.type) {
-    case "Statement":
-      return node.background ? void 0 : ofNode(shell, node.command);
-    case "CompoundList":
-      return node.commands.length === 1 ? ofNode(shell, node.commands[0]) : void 0;
-    case "Pipeline": {
-      const truth = node.commands.length === 1 ? ofNode(shell, node.commands[0]) : void 0;
-      return node.prefixes.filter(({ type }) => type === "Negation").reduce(not, truth);
-    }
-    case "AndOr":
-      return node.commands.map((command) => ofNode(shell, command)).reduce((left, right, at) => (node.operators[at - 1] === "&&" ? both : either)(left, () => right));
-    case "Command":
-      return runsCommands(shell, node) ? void 0 : ofCommand(shell, node);
-    case "TestCommand":
-      return runsCommands(shell, node) ? void 0 : ofExpression(shell, node.expression);
-    default:
-      return void 0;
-  }
-}
-function unlessForked(shell, work) {
-  if (!shell.collector.via || shell.collector.supposition) return void 0;
-  try {
-    return work(shell.subshell());
-  } catch (thrown) {
-    if (thrown instanceof Fork) return void 0;
-    throw thrown;
-  }
-}
-var outcomeOf = (shell, node) => unlessForked(shell, (copy) => ofNode(copy, node));
-var armsOf = (shell, { word, items }) => unlessForked(shell, (copy) => {
-  const words = [word, ...items.flatMap(({ pattern }) => pattern)];
-  if (words.some((it) => runsCommands(copy, it)) || items.some(({ terminator }) => terminator?.includes("&")))
-    return void 0;
-  const value = expandText(copy, word);
-  const arms = [];
-  for (const item of items) {
-    const truths = item.pattern.map((pattern) => matches(expandPattern(copy, pattern), value));
-    if (truths.some((truth) => truth !== false)) arms.push(item);
-    if (truths.includes(true)) return arms;
-  }
-  return [...arms, void 0];
-});
-
-// src/runtime/bash/parse.ts
-var TOKEN2 = /([ \t]*)(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?((?:[\w@%+=:,./~^*?-]|'[^']*'|"[^"$`\\]*")+)|$)/y;
-var PART = /'[^']*'|"[^"]*"|\*+|\?|[^'"*?]+/g;
-var SPECIAL = "if then elif else fi for select while until do done case esac in function coproc time alias declare export local readonly typeset eval let".split(
-  " "
-);
-var LONGEST = 1e4;
-function partOf(text, pos) {
-  const [span, value] = [{ pos, end: pos + text.length, text }, text.slice(1, -1)];
-  if (text[0] === "'") return { type: "SingleQuoted", ...span, value };
-  if (text[0] === '"')
-    return {
-      type: "DoubleQuoted",
-      ...span,
-      parts: [{ type: "Literal", pos: pos + 1, end: span.end - 1, text: value, value }]
-    };
-  if (text[0] !== "*" && text !== "?") return { type: "Literal", ...span, value: text };
-  return { type: "Glob", kind: text === "?" ? "question" : "star", ...span, value: text };
-}
-function wordOf(text, pos) {
-  const word = { type: "Word", text, pos, end: pos + text.length, value: text };
-  if (!text.includes('"') && !text.includes("'") && !text.includes("*") && !text.includes("?")) return word;
-  const parts = Array.from(text.matchAll(PART), (found) => partOf(found[0], pos + found.index));
-  return { ...word, parts, value: parts.map((it) => "value" in it ? it.value : it.text.slice(1, -1)).join("") };
-}
-var spanOf = (nodes) => ({
-  pos: nodes[0]?.pos ?? 0,
-  end: nodes.at(-1)?.end ?? 0
-});
-function commandOf(nodes) {
-  const [name, ...suffix] = nodes;
-  if (name?.type !== "Word" || name.text.includes("=") || SPECIAL.includes(name.value)) return void 0;
-  const args = suffix.filter((node) => node.type === "Word");
-  const redirects = suffix.filter((node) => node.type === "Redirect");
-  return { type: "Command", ...spanOf(nodes), name, prefix: [], suffix, args, redirects };
-}
-function parsePlain(text) {
-  if (text.length > LONGEST) return void 0;
-  const statements = [];
-  let [nodes, stages, list, operators] = [
-    [],
-    [],
-    [],
-    []
-  ];
-  for (let at = 0, isLast = false; !isLast; ) {
-    TOKEN2.lastIndex = at;
-    const found = TOKEN2.exec(text);
-    if (!found) return void 0;
-    const { 1: blank = "", 2: joint, 3: number, 4: redirect, 6: written } = found;
-    const pos = at + blank.length;
-    at = TOKEN2.lastIndex;
-    if (written !== void 0) {
-      if (/\d/.test(written.at(-1)) && "<>".includes(text[at] ?? " ") || redirect && written[0] === "-")
-        return void 0;
-      const target = wordOf(written, at - written.length);
-      const descriptor = number ? { type: "FileDescriptor", pos, end: pos + 1, value: Number(number) } : void 0;
-      const operator = redirect;
-      nodes.push(redirect ? { type: "Redirect", pos, end: at, operator, descriptor, target } : target);
-      continue;
-    }
-    isLast = joint === void 0;
-    if (nodes.length + stages.length + list.length === 0 && (isLast || joint === "\n")) continue;
-    const command = commandOf(nodes);
-    if (!command) return void 0;
-    nodes = [];
-    stages.push(command);
-    if (joint === "|") continue;
-    const pipes = stages.slice(1).map(() => "|");
-    list.push(
-      pipes.length > 0 ? { type: "Pipeline", ...spanOf(stages), prefixes: [], commands: stages, operators: pipes } : command
-    );
-    stages = [];
-    if (joint === "&&" || joint === "||") {
-      operators.push(joint);
-      continue;
-    }
-    const whole = { type: "AndOr", ...spanOf(list), commands: list, operators };
-    statements.push({
-      type: "Statement",
-      ...spanOf(list),
-      command: list.length > 1 ? whole : list[0]
-    });
-    [list, operators] = [[], []];
-  }
-  return { type: "Script", pos: 0, end: text.length, shebang: void 0, commands: statements };
-}
-var parseScript = (text) => parsePlain(text) ?? parse(text);
-
-// src/runtime/effects/unreadable.ts
-function addUnreadable(shell, text) {
-  shell.collector.plain = false;
-  shell.collector.add(new Invocation(shell.site(), [{ text: HOLE }, { text }], void 0, false));
-  return HOLE;
-}
-
-// from src/runtime/zsh/translate.ts
-var loaded14;
-var translateZsh = (...args) => (loaded14 ??= require("./zsh.cjs")).translateZsh(...args);
-
-// src/runtime/bash/recovery.ts
-var ZSH_SPELLING = />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
-function runText(shell, text, script) {
-  shell.collector.budget.spend("expansion", text.length);
-  return runStatements(shell, script, text);
-}
-function runAsZshToo(shell, text) {
-  if (!ZSH_SPELLING.test(text)) return;
-  const { bash } = translateZsh(text);
-  const script = parse(bash);
-  const sameWords = (it) => it.replace(/[\s;]+/g, "");
-  if (script.errors?.length || sameWords(bash) === sameWords(text)) return;
-  shell.collector.plain = false;
-  runText(shell, bash, script);
-}
-function runPieces(shell, text) {
-  for (const piece of text.split(/[\n;&|(){}]+/)) {
-    const bare = piece.replace(/^\s*(?:(?:if|then|elif|else|while|until|do)\s+)+/, "");
-    const script = parse(bare);
-    if (!/[`$]/.test(bare) || !script.errors?.length) runText(shell, bare, script);
-  }
-}
-function runDespiteErrors(shell, script) {
-  const text = shell.source.slice(script.pos, script.end);
-  shell.collector.plain = false;
-  const { bash, isWhole } = translateZsh(text);
-  const translated = parse(bash);
-  const isRead = !translated.errors?.length;
-  if (isWhole && isRead) return runText(shell, bash, translated);
-  forking(shell, () => addUnreadable(shell, text));
-  const start2 = shell.subshell();
-  const output = runStatements(shell, script, shell.source);
-  if (isRead) runText(start2, bash, translated);
-  else runPieces(start2, text);
-  return output + HOLE;
-}
-
-// src/runtime/bash/walk.ts
-var RELIABLE = [
-  "cd",
-  "pushd",
-  "popd",
-  "mkdir",
-  "rm",
-  "cp",
-  "mv",
-  "touch",
-  "export",
-  "set",
-  "echo",
-  "printf",
-  "true",
-  ":"
-];
-function withSource(shell, source, body) {
-  const outer = shell.source;
-  shell.source = source;
-  try {
-    return body();
-  } finally {
-    shell.source = outer;
-  }
-}
-var runStatements = (shell, { commands }, source) => withSource(shell, source, () => shell.collector.nested(() => runList(shell, commands)));
-function runParsed(shell, script) {
-  const source = script.source ?? shell.source;
-  if (!script.errors?.length) return runStatements(shell, script, source);
-  if (script.errors.some(({ message }) => /nesting|depth/.test(message))) throw new LimitError("nesting");
-  return withSource(shell, source, () => runDespiteErrors(shell, script));
-}
-function runScript(shell, text) {
-  shell.collector.budget.spend("expansion", text.length);
-  const script = parseScript(text);
-  const start2 = shell.subshell();
-  const output = withSource(shell, text, () => runParsed(shell, script));
-  const mayBeZsh = !shell.collector.via || shell.hasOption("zsh");
-  if (mayBeZsh && !script.errors?.length) runAsZshToo(start2, text);
-  return output;
-}
-var runList = (shell, nodes) => nodes.map((node) => shell.exited && shell.collector.via ? "" : run(shell, node)).join("");
-function runApart(shell, node) {
-  return asProcess(shell, () => run(shell, node));
-}
-function runLeavable(shell, body) {
-  const { exited } = shell;
-  const output = run(shell, body);
-  if (shell.exited && /\b(return|continue|break)\b/.test(shell.source.slice(body.pos, body.end))) shell.exited = exited;
-  return output;
-}
-function runPipeline(shell, { commands }) {
-  if (commands.length === 1) return runList(shell, commands);
-  let [output, stage] = ["", shell];
-  commands.forEach((command, index) => {
-    stage = shell.subshell();
-    if (index > 0) Object.assign(stage, { stdin: output, piped: true });
-    output = runApart(stage, command);
-  });
-  if (stage.variables !== shell.variables && (shell.hasOption("lastpipe") || shell.hasOption("zsh")))
-    shell.variables = shell.variables.or(stage.variables);
-  return output;
-}
-function survivesFailure(shell, { command }) {
-  if (command.type !== "AndOr" || !command.operators.includes("||")) return !shell.hasOption("errexit");
-  const last = command.commands.at(-1);
-  return last?.type === "Command" && ["true", ":", "echo", "printf"].includes(last.name?.value ?? "");
-}
-function runStatement(shell, node) {
-  if (node.background) return runApart(shell.subshell(), node.command);
-  const { supposition } = shell.collector;
-  if (!supposition) return run(shell, node.command);
-  const outer = supposition.failedMove;
-  supposition.failedMove = void 0;
-  const output = run(shell, node.command);
-  const failed = supposition.failedMove;
-  if (failed && !supposition.isCondition && survivesFailure(shell, node)) {
-    shell.cwd = failed.from;
-    supposition.causes.push({ word: failed.word });
-  }
-  supposition.failedMove = outer;
-  return output;
-}
-var isReliable = (node) => node.type === "Command" && (!node.name || RELIABLE.includes(node.name.value));
-function runDecided(shell, node) {
-  const [first, ...rest] = node.commands;
-  const outcome = outcomeOf(shell, first);
-  if (outcome === void 0) return runAndOr(shell, node);
-  const output = run(shell, first);
-  const next = node.operators.indexOf(outcome ? "&&" : "||");
-  if (next < 0) return output;
-  return output + runDecided(shell, { ...node, commands: rest.slice(next), operators: node.operators.slice(next + 1) });
-}
-function runAndOr(shell, { commands, operators }) {
-  const lastOr = operators.lastIndexOf("||");
-  let succeeded = shell.subshell();
-  let failed;
-  let isCertain = true;
-  const outputs = commands.map((command, index) => {
-    const isFallback = operators[index - 1] === "||";
-    const start2 = isFallback && failed || succeeded;
-    const end = start2.subshell();
-    end.exited = false;
-    const output = run(end, command);
-    isCertain &&= !failed;
-    const failures = isFallback || !failed ? [] : [failed];
-    if (index <= lastOr || !isReliable(command) && index < operators.length) {
-      failures.push(isReliable(command) ? start2 : end);
-    }
-    const others = isFallback ? [succeeded] : [];
-    [succeeded, failed] = [end.subshell(), failures[0]?.subshell()];
-    succeeded.join([end, ...others]);
-    failed?.join(failures);
-    return output;
-  });
-  shell.join(failed ? [succeeded, failed] : [succeeded]);
-  return isCertain ? outputs.join("") : perhaps(outputs);
-}
-var isPlainTest = (shell, { name, pos, end }) => (name?.value === "[" || name?.value === "test") && !/[(`<>]/.test(shell.source.slice(pos, end));
-function run(shell, node) {
-  switch (node.type) {
-    case "Statement":
-      return runStatement(shell, node);
-    case "CompoundList":
-      return runList(shell, node.commands);
-    case "Pipeline":
-      return runPipeline(shell, node);
-    case "AndOr":
-      return runDecided(shell, node);
-    case "Command":
-      return forking(shell, () => runCommand(shell, node), isPlainTest(shell, node));
-    default:
-      shell.collector.plain = false;
-      return shell.collector.nested(() => forking(shell, () => runCompound(shell, node)));
-  }
-}
+var expandParameter = onFirstCall("./syntax.cjs", "expandParameter");
+var readPlainly = onFirstCall("./syntax.cjs", "readPlainly");
 
 // src/runtime/bash/expansion.ts
 var quoted = (text) => ({ text, kind: "quoted" });
@@ -19996,82 +20142,11 @@ function withRedirects(shell, redirects, body) {
 }
 
 // src/runtime/bash/command.ts
-function setMember(shell, array, key, value) {
-  if (isUnknown(key)) forgetMembers(shell, array);
-  if (isUnknown(key) || /^-?\d+$/.test(key)) return;
-  shell.set(`${array}[${key}]`, [value]);
-  shell.set(`${array}[]`, [...keysOf(shell, array), key]);
-}
-var keysOf = (shell, array) => shell.knows(`${array}[]`) ? shell.words(`${array}[]`) : [];
-function forgetMembers(shell, array) {
-  for (const key of keysOf(shell, array)) shell.variables = shell.variables.with(`${array}[${key}]`, [void 0]);
-}
-function setKeyedMember(shell, array, word) {
-  const [, key, value = ""] = /^\[([^\]]+)\]=(.*)$/s.exec(word) ?? [];
-  if (key)
-    setMember(
-      shell,
-      array,
-      key,
-      value.replace(/^~(?=\/|$)/, () => shell.value("HOME"))
-    );
-}
-function assign(shell, { name, value, append, index }, exported) {
-  shell.collector.plain = false;
-  const isArray = value.type === "ArrayValue";
-  let words = isArray ? value.elements.flatMap((word) => expandWord(shell, word)).map(({ text: text2 }) => text2) : [expandText(shell, value)];
-  if (!isArray) words = [orDoubtful(shell, name, words[0], value.text)];
-  if (shell.collector.via && !isUnknown(words.join("")) && isSecret(name, words.join(" ")))
-    words = [valueOfVariable(name)];
-  if (name === "GLOBIGNORE") shell.setOption("dotglob", true);
-  const text = words.join(" ");
-  if (!index && !append) forgetMembers(shell, name);
-  if (index) setMember(shell, name, expandText(shell, index), append ? HOLE : text);
-  else if (isArray) for (const word of words) setKeyedMember(shell, name, word);
-  if (index || append && isArray) words = [...shell.knows(name) ? shell.words(name) : [], ...words];
-  else if (append) words = [(shell.knows(name) ? shell.value(name) : HOLE) + text];
-  shell.set(name, words, exported);
-  return text;
-}
-function callFunction(shell, definition, args) {
-  if (definition.state === "running") return HOLE;
-  if (shell.collector.takesOneWay) {
-    const key = args.join("\0");
-    definition.calls ??= /* @__PURE__ */ new Set();
-    if (definition.calls.has(key)) return HOLE;
-    definition.calls.add(key);
-  }
-  const { source } = shell;
-  const outer = shell.variables.get("@");
-  definition.state = "running";
-  shell.source = definition.source;
-  shell.set("@", args);
-  try {
-    return shell.collector.within(definition.via, () => runLeavable(shell, definition.body));
-  } finally {
-    definition.state = "used";
-    shell.source = source;
-    shell.variables = shell.variables.with("@", outer);
-  }
-}
 function start(shell, words) {
-  const [name = "", ...args] = words.map(({ text }) => text);
+  const name = words[0]?.text ?? "";
   const { aliases, functions } = definitionsOf(shell);
-  for (const arg of name === "alias" ? args : []) {
-    const [defined = "", ...text] = arg.split("=");
-    if (text.length > 0) aliases.set(defined, text.join("="));
-  }
-  if (name === "hash" && args[0] === "-p" && args[1] && args[2]) aliases.set(args[2], shellQuoted(args[1]));
-  const [alias, definition] = [aliases.get(name), functions.get(name)];
-  if (alias === void 0 && !definition) return invoke(shell, words).output;
-  invoke(shell.subshell(), words);
-  if (alias === void 0) return callFunction(shell, definition, args);
-  aliases.delete(name);
-  try {
-    return runScript(shell, [alias, ...args.map(shellQuoted)].join(" "));
-  } finally {
-    aliases.set(name, alias);
-  }
+  const concernsDefinitions = name === "alias" || name === "hash" || aliases.has(name) || functions.has(name);
+  return concernsDefinitions ? startDefined(shell, words) : invoke(shell, words).output;
 }
 function runCommand(shell, node) {
   const { collector } = shell;
@@ -20088,18 +20163,18 @@ function runCommand(shell, node) {
 }
 var lastAsked = { source: "", reads: false };
 function readsLastWord(source) {
-  if (lastAsked.source !== source) lastAsked = { source, reads: /\$\{?_\b/.test(source) };
+  if (lastAsked.source !== source) lastAsked = { source, reads: source.includes("$") && /\$\{?_\b/.test(source) };
   return lastAsked.reads;
 }
 function runSimple(shell, { name, prefix, args, redirects }) {
   const words = name ? expandWord(shell, name) : [];
-  const exports2 = name?.value === "export" || args.some(({ text }) => /^-\w*x/.test(text) && name?.value === "declare");
+  const exports2 = name?.value === "export" || name?.value === "declare" && args.some(({ text }) => /^-\w*x/.test(text));
   for (const arg of args) {
     if (arg.type === "Assignment") words.push({ text: `${arg.name}=${assign(shell, arg, exports2)}` });
     else for (const word of expandWord(shell, arg)) words.push(word);
   }
   const assignments = prefix.filter((part) => part.type === "Assignment");
-  return withRedirects(shell, redirects, () => {
+  const body = () => {
     const before = shell.variables;
     for (const assignment of assignments) assign(shell, assignment, words.length > 0);
     if (words.length === 0)
@@ -20108,11 +20183,248 @@ function runSimple(shell, { name, prefix, args, redirects }) {
     if (readsLastWord(shell.source)) shell.set("_", [words.at(-1)?.text ?? ""]);
     for (const { name: name2 } of assignments) shell.variables = shell.variables.with(name2, before.get(name2));
     return output;
+  };
+  return redirects.length > 0 ? withRedirects(shell, redirects, body) : body();
+}
+
+// from src/runtime/bash/compound.ts
+var runCompound = onFirstCall("./syntax.cjs", "runCompound");
+
+// from src/runtime/bash/conditions.ts
+var runDecided = onFirstCall("./syntax.cjs", "runDecided");
+
+// src/runtime/bash/parse.ts
+var BLANK = String.raw`(?:[ \t](?:[ \t]|\\\n)*)?(?:(?<![^ \t\n])#(?!!)[^\n]*)?`;
+var DOUBLE_QUOTED = String.raw`"(?:[^"$\x60\\]|\\[^\n]|\$(?=["|]))*"`;
+var WORD = String.raw`(?:[\w@%+=:,./~^*?-]|'[^']*'|${DOUBLE_QUOTED})+`;
+var TOKEN = new RegExp(String.raw`(${BLANK})(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?(${WORD})|$)`, "y");
+var PART = /'[^']*'|"(?:[^"\\]|\\.)*"|\*+|\?|[^'"*?]+/gs;
+var unescaped2 = (text) => text.includes("\\") ? text.replace(/\\([$`"\\])/g, "$1") : text;
+var SPECIAL = "if then elif else fi for select while until do done case esac in function coproc time alias declare export local readonly typeset eval let".split(
+  " "
+);
+var LONGEST = 1e4;
+function partOf(text, pos) {
+  const [span, value] = [{ pos, end: pos + text.length, text }, text.slice(1, -1)];
+  if (text[0] === "'") return { type: "SingleQuoted", ...span, value };
+  if (text[0] === '"')
+    return {
+      type: "DoubleQuoted",
+      ...span,
+      parts: [{ type: "Literal", pos: pos + 1, end: span.end - 1, text: value, value: unescaped2(value) }]
+    };
+  if (text[0] !== "*" && text !== "?") return { type: "Literal", ...span, value: text };
+  return { type: "Glob", kind: text === "?" ? "question" : "star", ...span, value: text };
+}
+function wordOf(text, pos) {
+  const word = { type: "Word", text, pos, end: pos + text.length, value: text };
+  if (!text.includes('"') && !text.includes("'") && !text.includes("*") && !text.includes("?")) return word;
+  const parts = Array.from(text.matchAll(PART), (found) => partOf(found[0], pos + found.index));
+  return {
+    ...word,
+    parts,
+    value: parts.map((it) => "value" in it ? it.value : unescaped2(it.text.slice(1, -1))).join("")
+  };
+}
+var spanOf = (nodes) => ({
+  pos: nodes[0]?.pos ?? 0,
+  end: nodes.at(-1)?.end ?? 0
+});
+function commandOf(nodes) {
+  const [name, ...suffix] = nodes;
+  if (name?.type !== "Word" || name.text.includes("=") || SPECIAL.includes(name.value)) return void 0;
+  const args = suffix.filter((node) => node.type === "Word");
+  const redirects = suffix.filter((node) => node.type === "Redirect");
+  return { type: "Command", ...spanOf(nodes), name, prefix: [], suffix, args, redirects };
+}
+function parsePlain(text) {
+  if (text.length > LONGEST) return void 0;
+  const statements = [];
+  let [nodes, stages, list, operators] = [
+    [],
+    [],
+    [],
+    []
+  ];
+  for (let at = 0, isLast = false; !isLast; ) {
+    TOKEN.lastIndex = at;
+    const found = TOKEN.exec(text);
+    if (!found) return void 0;
+    const { 1: blank = "", 2: joint, 3: number, 4: redirect, 6: written } = found;
+    const pos = at + blank.length;
+    at = TOKEN.lastIndex;
+    if (written !== void 0) {
+      if ("<>".includes(text[at] ?? " ") && /\d$/.test(written) || redirect && written[0] === "-") return void 0;
+      const target = wordOf(written, at - written.length);
+      const descriptor = number ? { type: "FileDescriptor", pos, end: pos + 1, value: Number(number) } : void 0;
+      const operator = redirect;
+      nodes.push(redirect ? { type: "Redirect", pos, end: at, operator, descriptor, target } : target);
+      continue;
+    }
+    isLast = joint === void 0;
+    if (nodes.length + stages.length + list.length === 0 && (isLast || joint === "\n")) continue;
+    const command = commandOf(nodes);
+    if (!command) return void 0;
+    nodes = [];
+    stages.push(command);
+    if (joint === "|") continue;
+    const pipes = stages.slice(1).map(() => "|");
+    list.push(
+      pipes.length > 0 ? { type: "Pipeline", ...spanOf(stages), prefixes: [], commands: stages, operators: pipes } : command
+    );
+    stages = [];
+    if (joint === "&&" || joint === "||") {
+      operators.push(joint);
+      continue;
+    }
+    const whole = { type: "AndOr", ...spanOf(list), commands: list, operators };
+    statements.push({
+      type: "Statement",
+      ...spanOf(list),
+      command: list.length > 1 ? whole : list[0]
+    });
+    [list, operators] = [[], []];
+  }
+  return { type: "Script", pos: 0, end: text.length, shebang: void 0, commands: statements };
+}
+var parseScript = (text) => parsePlain(text) ?? parse(text);
+
+// from src/runtime/bash/recovery.ts
+var runAsZshToo = onFirstCall("./zsh.cjs", "runAsZshToo");
+var runDespiteErrors = onFirstCall("./zsh.cjs", "runDespiteErrors");
+
+// src/runtime/bash/walk.ts
+var RELIABLE = [
+  "cd",
+  "pushd",
+  "popd",
+  "mkdir",
+  "rm",
+  "cp",
+  "mv",
+  "touch",
+  "export",
+  "set",
+  "echo",
+  "printf",
+  "true",
+  ":"
+];
+var ZSH_SPELLING = />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
+function withSource(shell, source, body) {
+  const outer = shell.source;
+  shell.source = source;
+  try {
+    return body();
+  } finally {
+    shell.source = outer;
+  }
+}
+var runStatements = (shell, { commands }, source) => withSource(shell, source, () => shell.collector.nested(() => runList(shell, commands)));
+function runParsed(shell, script) {
+  const source = script.source ?? shell.source;
+  if (!script.errors?.length) return runStatements(shell, script, source);
+  if (script.errors.some(({ message }) => /nesting|depth/.test(message))) throw new LimitError("nesting");
+  return withSource(shell, source, () => runDespiteErrors(shell, script));
+}
+function runScript(shell, text) {
+  shell.collector.budget.spend("expansion", text.length);
+  const script = parseScript(text);
+  const start2 = shell.subshell();
+  const output = withSource(shell, text, () => runParsed(shell, script));
+  const mayBeZsh = !shell.collector.via || shell.hasOption("zsh");
+  if (mayBeZsh && !script.errors?.length && ZSH_SPELLING.test(text)) runAsZshToo(start2, text);
+  return output;
+}
+var runList = (shell, nodes) => nodes.map((node) => shell.exited && shell.collector.via ? "" : run(shell, node)).join("");
+function runApart(shell, node) {
+  return asProcess(shell, () => run(shell, node));
+}
+function runLeavable(shell, body) {
+  const { exited } = shell;
+  const output = run(shell, body);
+  if (shell.exited && /\b(return|continue|break)\b/.test(shell.source.slice(body.pos, body.end))) shell.exited = exited;
+  return output;
+}
+function runPipeline(shell, { commands }) {
+  if (commands.length === 1) return runList(shell, commands);
+  let [output, stage] = ["", shell];
+  commands.forEach((command, index) => {
+    stage = shell.subshell();
+    if (index > 0) Object.assign(stage, { stdin: output, piped: true });
+    output = runApart(stage, command);
   });
+  if (stage.variables !== shell.variables && (shell.hasOption("lastpipe") || shell.hasOption("zsh")))
+    shell.variables = shell.variables.or(stage.variables);
+  return output;
+}
+function survivesFailure(shell, { command }) {
+  if (command.type !== "AndOr" || !command.operators.includes("||")) return !shell.hasOption("errexit");
+  const last = command.commands.at(-1);
+  return last?.type === "Command" && ["true", ":", "echo", "printf"].includes(last.name?.value ?? "");
+}
+function runStatement(shell, node) {
+  if (node.background) return runApart(shell.subshell(), node.command);
+  const { supposition } = shell.collector;
+  if (!supposition) return run(shell, node.command);
+  const outer = supposition.failedMove;
+  supposition.failedMove = void 0;
+  const output = run(shell, node.command);
+  const failed = supposition.failedMove;
+  if (failed && !supposition.isCondition && survivesFailure(shell, node)) {
+    shell.cwd = failed.from;
+    supposition.causes.push({ word: failed.word });
+  }
+  supposition.failedMove = outer;
+  return output;
+}
+var isReliable = (node) => node.type === "Command" && (!node.name || RELIABLE.includes(node.name.value));
+function runAndOr(shell, { commands, operators }) {
+  const lastOr = operators.lastIndexOf("||");
+  let succeeded = shell.subshell();
+  let failed;
+  let isCertain = true;
+  const outputs = commands.map((command, index) => {
+    const isFallback = operators[index - 1] === "||";
+    const start2 = isFallback && failed || succeeded;
+    const end = start2.subshell();
+    end.exited = false;
+    const output = run(end, command);
+    isCertain &&= !failed;
+    const failures = isFallback || !failed ? [] : [failed];
+    if (index <= lastOr || !isReliable(command) && index < operators.length) {
+      failures.push(isReliable(command) ? start2 : end);
+    }
+    const others = isFallback ? [succeeded] : [];
+    [succeeded, failed] = [end.subshell(), failures[0]?.subshell()];
+    succeeded.join([end, ...others]);
+    failed?.join(failures);
+    return output;
+  });
+  shell.join(failed ? [succeeded, failed] : [succeeded]);
+  return isCertain ? outputs.join("") : perhaps(outputs);
+}
+var isPlainTest = (shell, { name, pos, end }) => (name?.value === "[" || name?.value === "test") && !/[(`<>]/.test(shell.source.slice(pos, end));
+function run(shell, node) {
+  switch (node.type) {
+    case "Statement":
+      return runStatement(shell, node);
+    case "CompoundList":
+      return runList(shell, node.commands);
+    case "Pipeline":
+      return runPipeline(shell, node);
+    case "AndOr":
+      return shell.collector.via ? runDecided(shell, node) : runAndOr(shell, node);
+    case "Command":
+      return forking(shell, () => runCommand(shell, node), isPlainTest(shell, node));
+    default:
+      shell.collector.plain = false;
+      return shell.collector.nested(() => forking(shell, () => runCompound(shell, node)));
+  }
 }
 
 // from src/runtime/machine/more-time.ts
-var { askForMoreTime } = require("./core.cjs");
+var { askForMoreTime } = core;
 
 // src/runtime/items/collector.ts
 var ItemCollector = class {
@@ -20220,13 +20532,11 @@ var ItemCollector = class {
 };
 
 // from src/runtime/powershell/index.ts
-var loaded15;
-var runPowerShell = (...args) => (loaded15 ??= require("./powershell.cjs")).runPowerShell(...args);
-var runWindowsProgram = (...args) => (loaded15 ??= require("./powershell.cjs")).runWindowsProgram(...args);
+var runPowerShell = onFirstCall("./powershell.cjs", "runPowerShell");
+var runWindowsProgram = onFirstCall("./powershell.cjs", "runWindowsProgram");
 
 // from src/runtime/scripts/overreach.ts
-var loaded16;
-var markOverreach = (...args) => (loaded16 ??= require("./scripts.cjs")).markOverreach(...args);
+var markOverreach = onFirstCall("./scripts.cjs", "markOverreach");
 
 // src/runtime/shells.ts
 var runScript2 = (shell, text, dialect) => dialect === "powershell" ? runPowerShell(shell, text) : runScript(shell, text);
@@ -20258,44 +20568,6 @@ var analyseShell = (script, dialect, cwd, places, catalog) => {
   return real;
 };
 
-// src/runtime/programs/declared.ts
-var tidy = (notation) => notation.trim().replace(/\s+/g, " ").replace(/(?<=^|[ =?])sql\b/g, "code");
-function entryOf({ like, wraps, options = "", operands = "" }) {
-  if (like) return { like };
-  const roles = tidy(wraps ? `${operands} command` : operands);
-  const uses = (role) => new RegExp(`(^|[ =?])${role}\\b`).test(`${tidy(options)} ${roles}`);
-  return {
-    // Even an empty list tells a declared program from one that we only guess at.
-    globals: tidy(options),
-    ...roles && { operands: roles },
-    ...uses("code") && { language: "sql", stdin: "code" },
-    ...(uses("delete") || uses("copy")) && { recursive: true },
-    ...uses("command") && { assigns: true }
-  };
-}
-function entryAt(declarations, depth, language) {
-  const own = declarations.find(({ words }) => words.length === depth);
-  const entry = { language, ...own && entryOf(own) };
-  const names = [...new Set(declarations.flatMap(({ words }) => words[depth] ?? []))];
-  const below = (name) => entryAt(
-    declarations.filter(({ words }) => words[depth] === name),
-    depth + 1,
-    entry.language
-  );
-  if (names.length > 0) entry.subcommands = Object.fromEntries(names.map((name) => [name, below(name)]));
-  return entry;
-}
-function declaredEntries(declarations) {
-  const groups = [];
-  for (const declaration of declarations) {
-    const isRival = ({ words }) => words.join(" ") === declaration.words.join(" ");
-    const group = groups.find((members) => !members.some(isRival));
-    if (group) group.push(declaration);
-    else groups.push([declaration]);
-  }
-  return groups.map((group) => entryAt(group, 1, void 0));
-}
-
 // src/runtime/programs/tables.ts
 var { programs, rare } = require("./programs.json");
 var tableOf = (name) => rare.includes(name) ? require("./rare-programs.json").programs : programs;
@@ -20323,54 +20595,45 @@ function hasTellingWords(item) {
   return tells && !matchesAny(item, item.known.harmless);
 }
 
-// src/runtime/commands/local-address.ts
-var LOCAL_HOST = /^(localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|[\w.-]+\.(localhost|test)|host\.docker\.internal|)(:[^/@]*)?$/i;
-function isLocal(url) {
-  const authority = url.replace(/^[\w+.-]+:\/\//, "").replace(/[/?#\\].*/s, "");
-  return LOCAL_HOST.test(authority.slice(authority.lastIndexOf("@") + 1));
-}
-
 // src/exports
 module.exports = {
+  __proto__: null,
   analyseShell,
-  declaredEntries,
   search,
-  addUnreadable,
+  invoke,
+  definitionsOf,
+  runLeavable,
+  runScript,
   flagNamed,
   valuesWith,
   perhaps,
-  noteChecks,
-  armsOf,
-  outcomeOf,
-  definitionsOf,
   runSubstitutions,
   withRedirects,
   run,
   runApart,
-  runLeavable,
   runList,
   expandWord,
-  Files,
-  forking,
-  invoke,
-  captured,
-  alsoKnownAs,
-  runNested,
-  ownOutput,
-  stepOf,
-  mirror,
-  sendAway,
   Fork,
-  orEmpty,
+  expandFields,
   expandPattern,
   expandText,
-  runScript,
+  runAndOr,
+  forking,
+  runStatements,
+  Invocation,
+  Files,
+  captured,
+  ownOutput,
+  stepOf,
   readArguments,
   traceOf,
   respawns,
   hasTellingWords,
-  isLocal,
-  statementsOf,
+  asProcess,
+  isElsewhere,
+  moveTo,
+  input,
+  hasFlags,
   valueOfFlag,
   matchesAny
 };
@@ -20379,157 +20642,658 @@ module.exports = {
 './syntax.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: syntax. Generated from the files that it names. MIT licence.
 "use strict";
-// from src/runtime/effects/forking.ts
-var { perhaps } = require("./shell.cjs");
+// link:shell
+var shell = require("./shell.cjs");
 
-// from src/runtime/effects/supposition.ts
-var { noteChecks, orEmpty } = require("./shell.cjs");
+// from src/runtime/effects/invoke.ts
+var { invoke } = shell;
+
+// link:core
+var core = require("./core.cjs");
+
+// from src/runtime/values/quote.ts
+var { shellQuoted } = core;
 
 // from src/runtime/values/unknown.ts
-var { HOLE, isUnknown, originsOf, outputOf } = require("./core.cjs");
-
-// from src/runtime/bash/conditions.ts
-var { armsOf, outcomeOf } = require("./shell.cjs");
+var { isUnknown, HOLE, shown, originsOf, outputOf } = core;
 
 // from src/runtime/bash/definitions.ts
-var { definitionsOf } = require("./shell.cjs");
-
-// from src/runtime/bash/expansion.ts
-var { runSubstitutions, expandPattern, expandText } = require("./shell.cjs");
-
-// from src/runtime/bash/redirects.ts
-var { withRedirects } = require("./shell.cjs");
+var { definitionsOf } = shell;
 
 // from src/runtime/bash/walk.ts
-var { run, runApart, runLeavable, runList, runScript } = require("./shell.cjs");
+var { runLeavable, runScript, run, runApart, runList, runAndOr } = shell;
+
+// src/runtime/bash/defined.ts
+function callFunction(shell2, definition, args) {
+  if (definition.state === "running") return HOLE;
+  if (shell2.collector.takesOneWay) {
+    const key = args.join("\0");
+    definition.calls ??= /* @__PURE__ */ new Set();
+    if (definition.calls.has(key)) return HOLE;
+    definition.calls.add(key);
+  }
+  const { source } = shell2;
+  const outer = shell2.variables.get("@");
+  definition.state = "running";
+  shell2.source = definition.source;
+  shell2.set("@", args);
+  try {
+    return shell2.collector.within(definition.via, () => runLeavable(shell2, definition.body));
+  } finally {
+    definition.state = "used";
+    shell2.source = source;
+    shell2.variables = shell2.variables.with("@", outer);
+  }
+}
+function startDefined(shell2, words) {
+  const [name = "", ...args] = words.map(({ text }) => text);
+  const { aliases, functions } = definitionsOf(shell2);
+  for (const arg of name === "alias" ? args : []) {
+    const [defined = "", ...text] = arg.split("=");
+    if (text.length > 0) aliases.set(defined, text.join("="));
+  }
+  if (name === "hash" && args[0] === "-p" && args[1] && args[2]) aliases.set(args[2], shellQuoted(args[1]));
+  const [alias, definition] = [aliases.get(name), functions.get(name)];
+  if (alias === void 0 && !definition) return invoke(shell2, words).output;
+  invoke(shell2.subshell(), words);
+  if (alias === void 0) return callFunction(shell2, definition, args);
+  aliases.delete(name);
+  try {
+    return runScript(shell2, [alias, ...args.map(shellQuoted)].join(" "));
+  } finally {
+    aliases.set(name, alias);
+  }
+}
+
+// from src/runtime/effects/forking.ts
+var { perhaps, forking } = shell;
+
+// from src/runtime/paths/paths.ts
+var { absolute, childOf, isInside, spelledFrom } = core;
+
+// from src/runtime/values/marks.ts
+var { valueOfVariable } = core;
+
+// src/runtime/effects/supposition.ts
+function orEmpty(shell2, name, words) {
+  const { collector } = shell2;
+  const { supposition } = collector;
+  const [value = ""] = words;
+  if (supposition?.checked.has(name)) return value === "" ? [HOLE] : words;
+  const isArgument = /^[1-9]$/.test(name) && value === HOLE && shell2.variables.get("@")[0] === void 0;
+  if (!isArgument && value !== valueOfVariable(name)) return words;
+  const isSet = shell2.knows(name);
+  if (!isSet && (shell2.hasOption("nounset") || !shell2.remote && collector.places.facts.env(name))) return words;
+  collector.hasDoubts = true;
+  supposition?.causes.push({ word: `$${name}`, name, command: collector.command });
+  return supposition ? [""] : words;
+}
+function orDoubtful(shell2, name, value, written) {
+  const isOutput = /^"?(\$\(|`)/.test(written) && !written.includes("$((") && shown(value) === shown(HOLE);
+  const isDoubtful = isOutput && !shell2.hasOption("errexit");
+  shell2.collector.hasDoubts ||= isDoubtful;
+  if (!shell2.collector.supposition) return value;
+  return isDoubtful ? valueOfVariable(name) : value === valueOfVariable(name) ? HOLE : value;
+}
+function noteChecks({ checked }, test) {
+  const whole = test.startsWith("[[") ? /\s"?\$\{?(\w+)(?::?-)?\}?"?\s/g : /(?:\s"|-z\s+)\$\{?(\w+)(?::?-)?\}?(?:"|\s)/g;
+  for (const [, name] of test.matchAll(whole)) checked.add(name);
+}
+function mayFail(shell2, target) {
+  const { places, items } = shell2.collector;
+  if (shell2.remote || isUnknown(target)) return true;
+  const writes = items.filter((item) => item.kind === "write");
+  const isRemoved = writes.some(
+    ({ change, path }) => (change === "delete" || change === "move") && isInside(target, path)
+  );
+  if (!isRemoved && places.kindOf(target) === "folder") return false;
+  const isMade = items.some(
+    (item) => item.kind === "command" && item.program === "mkdir" && item.words.slice(1).some(({ text }) => isInside(absolute(item.cwd, text), target))
+  );
+  return !isMade && !/XXX\d+$/.test(target) && !isUnknown(shell2.cwd) && places.facts.list(shell2.cwd).length > 0;
+}
+
+// from src/runtime/effects/shell.ts
+var { Fork } = shell;
+
+// from src/runtime/values/truth.ts
+var { every, not, some, both, either } = core;
+
+// from src/runtime/bash/expansion.ts
+var { runSubstitutions, expandFields, expandPattern, expandText } = shell;
+
+// from src/runtime/values/character-classes.ts
+var { CLASSES } = core;
+
+// src/runtime/bash/globs.ts
+var escapeGlob = (text) => text.replace(/[\\*?[\]!^(]/g, "\\$&");
+var unescaped = (pattern) => pattern.replace(/\\(.)/gs, "$1");
+var exactly = (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`;
+var TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]|(.)/gsu;
+var EXTENDED = /^(.*?)(?<!\\)([@!?*+])\(([^()]*)\)(.*)$/s;
+function bracket(body) {
+  return body.replace(/\[:(\w+):\]|(\\?.)-(\\?.)|\\?(.)/gsu, (_, name, from, to, char) => {
+    if (name) return CLASSES[name] ?? "";
+    if (char) return exactly(char);
+    const [first, last] = [unescaped(from), unescaped(to)];
+    return first <= last ? `${exactly(first)}-${exactly(last)}` : "";
+  });
+}
+function globSource(pattern) {
+  const [, before = "", operator, members = "", after = ""] = EXTENDED.exec(pattern) ?? [];
+  if (operator) {
+    const [head, tail] = [globSource(before).source, globSource(after).source];
+    const any = `(?:${members.split("|").map((member2) => globSource(member2).source).join("|")})`;
+    const middle = operator === "!" ? `(?!${any}${tail}$).*` : any + operator.replace("@", "");
+    return { source: head + middle + tail, special: true };
+  }
+  let special = false;
+  const source = pattern.replace(TOKEN, (whole, escaped, stars, one, negated, body, char) => {
+    if (escaped ?? char) return exactly(escaped ?? char);
+    if (body === "") return [...whole].map(exactly).join("");
+    special = true;
+    if (stars || one) return stars ? ".*" : ".";
+    return `[${negated ? "^" : ""}${bracket(body)}]`;
+  });
+  return { source, special };
+}
+function expandGlob(shell2, pattern) {
+  const { places, budget, listed } = shell2.collector;
+  if (shell2.remote || isUnknown(pattern) || !pattern.startsWith("/") && isUnknown(shell2.cwd)) return [];
+  const onDisk = (path) => places.real(spelledFrom(shell2.cwd, path || "."));
+  const segments = pattern.split("/");
+  let found = [""];
+  let searched = false;
+  segments.forEach((segment, index) => {
+    const slash = index < segments.length - 1 ? "/" : "";
+    const { source, special } = /[*?[(]/.test(segment) ? globSource(segment) : { source: "", special: false };
+    if (!special) {
+      const name = unescaped(segment);
+      const exists = (folder) => places.facts.entry(onDisk(folder))?.kind === "folder" && (["", ".", ".."].includes(name) || places.facts.entry(childOf(onDisk(folder), name)) !== void 0);
+      found = found.filter((folder) => !searched || exists(folder)).map((folder) => folder + name + slash);
+      return;
+    }
+    searched = true;
+    const regex = new RegExp(`^${source}$`, shell2.hasOption("nocaseglob") ? "siu" : "su");
+    const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped(segment)) || shell2.hasOption("dotglob");
+    found = found.flatMap((folder) => {
+      const names = places.facts.list(onDisk(folder));
+      const spelled = spelledFrom(shell2.cwd, folder);
+      if (!listed.has(spelled)) budget.spend("glob", names.length + 1);
+      listed.add(spelled);
+      const matching = names.filter((name) => (showsHidden || !name.startsWith(".")) && regex.test(name));
+      return matching.map((name) => folder + name + slash);
+    });
+  });
+  return searched ? found.sort() : [];
+}
+
+// src/runtime/bash/conditions.ts
+var matches = (pattern, text) => pattern === "*" || (isUnknown(pattern + text) ? void 0 : new RegExp(`^${globSource(pattern).source}$`, "su").test(text));
+function unary(operator, value) {
+  if (operator !== "-n" && operator !== "-z" || isUnknown(value)) return void 0;
+  return value === "" === (operator === "-z");
+}
+function binary(left, operator, right) {
+  if (isUnknown(left + right)) return void 0;
+  if (/^(==?|!=)$/.test(operator)) return left === right !== (operator === "!=");
+  if (!/^-?\d+ -?\d+$/.test(`${left} ${right}`)) return void 0;
+  const gap = Number(left) - Number(right);
+  return { "-eq": gap === 0, "-ne": gap !== 0, "-lt": gap < 0, "-le": gap <= 0, "-gt": gap > 0, "-ge": gap >= 0 }[operator];
+}
+function ofWords(words) {
+  const [first = "", second = "", third = ""] = words;
+  if (first === "!" && words.length > 1) return not(ofWords(words.slice(1)));
+  if (words.length < 3) return words.length === 2 ? unary(first, second) : unary("-n", first);
+  return words.length === 3 ? binary(first, second, third) : void 0;
+}
+function ofCommand(shell2, { name, args }) {
+  const program = name?.value;
+  if (program === "true" || program === "false") return program === "true";
+  if (program === "getopts") return shell2.words("@").some((it) => it.startsWith("-") || isUnknown(it)) && void 0;
+  if (program !== "[" && program !== "test") return void 0;
+  const words = args.flatMap((arg) => arg.type === "Word" ? expandFields(shell2, arg) : arg.text);
+  return ofWords(program === "[" ? words.slice(0, -1) : words);
+}
+function ofExpression(shell2, test) {
+  switch (test.type) {
+    case "TestUnary":
+      return unary(test.operator, expandText(shell2, test.operand));
+    case "TestBinary": {
+      const left = expandText(shell2, test.left);
+      if (!/^(==?|!=)$/.test(test.operator)) return binary(left, test.operator, expandText(shell2, test.right));
+      const same = matches(expandPattern(shell2, test.right), left);
+      return test.operator === "!=" ? not(same) : same;
+    }
+    case "TestLogical":
+      return (test.operator === "&&" ? every : some)(test.operands, (operand) => ofExpression(shell2, operand));
+    case "TestNot":
+      return test.negations.reduce(not, ofExpression(shell2, test.operand));
+    case "TestGroup":
+      return ofExpression(shell2, test.expression);
+  }
+}
+var runsCommands = (shell2, { pos, end }) => /[$<>]\(|`/.test(shell2.source.slice(pos, end));
+function ofNode(shell2, node) {
+  switch (node.type) {
+    case "Statement":
+      return node.background ? void 0 : ofNode(shell2, node.command);
+    case "CompoundList":
+      return node.commands.length === 1 ? ofNode(shell2, node.commands[0]) : void 0;
+    case "Pipeline": {
+      const truth = node.commands.length === 1 ? ofNode(shell2, node.commands[0]) : void 0;
+      return node.prefixes.filter(({ type }) => type === "Negation").reduce(not, truth);
+    }
+    case "AndOr":
+      return node.commands.map((command) => ofNode(shell2, command)).reduce((left, right, at) => (node.operators[at - 1] === "&&" ? both : either)(left, () => right));
+    case "Command":
+      return runsCommands(shell2, node) ? void 0 : ofCommand(shell2, node);
+    case "TestCommand":
+      return runsCommands(shell2, node) ? void 0 : ofExpression(shell2, node.expression);
+    default:
+      return void 0;
+  }
+}
+function unlessForked(shell2, work) {
+  if (!shell2.collector.via || shell2.collector.supposition) return void 0;
+  try {
+    return work(shell2.subshell());
+  } catch (thrown) {
+    if (thrown instanceof Fork) return void 0;
+    throw thrown;
+  }
+}
+var outcomeOf = (shell2, node) => unlessForked(shell2, (copy) => ofNode(copy, node));
+var armsOf = (shell2, { word, items }) => unlessForked(shell2, (copy) => {
+  const words = [word, ...items.flatMap(({ pattern }) => pattern)];
+  if (words.some((it) => runsCommands(copy, it)) || items.some(({ terminator }) => terminator?.includes("&")))
+    return void 0;
+  const value = expandText(copy, word);
+  const arms = [];
+  for (const item of items) {
+    const truths = item.pattern.map((pattern) => matches(expandPattern(copy, pattern), value));
+    if (truths.some((truth) => truth !== false)) arms.push(item);
+    if (truths.includes(true)) return arms;
+  }
+  return [...arms, void 0];
+});
+function runDecided(shell2, node) {
+  const [first, ...rest] = node.commands;
+  const outcome = outcomeOf(shell2, first);
+  if (outcome === void 0) return runAndOr(shell2, node);
+  const output = run(shell2, first);
+  const next = node.operators.indexOf(outcome ? "&&" : "||");
+  if (next < 0) return output;
+  return output + runDecided(shell2, { ...node, commands: rest.slice(next), operators: node.operators.slice(next + 1) });
+}
+
+// from src/runtime/bash/redirects.ts
+var { withRedirects } = shell;
 
 // from src/runtime/bash/words.ts
-var { expandWord } = require("./shell.cjs");
+var { expandWord } = shell;
 
 // src/runtime/bash/compound.ts
 var LONGEST_COUNT = 64;
-function runBranches(shell, bodies) {
-  const branches = bodies.map(() => Object.assign(shell.subshell(), { exited: false }));
+function runBranches(shell2, bodies) {
+  const branches = bodies.map(() => Object.assign(shell2.subshell(), { exited: false }));
   const outputs = bodies.map((body, index) => body ? run(branches[index], body) : "");
-  shell.join(branches);
+  shell2.join(branches);
   return perhaps(outputs);
 }
-function runConditions(shell, clauses) {
-  const { supposition } = shell.collector;
-  if (!supposition) return runList(shell, clauses);
+function runConditions(shell2, clauses) {
+  const { supposition } = shell2.collector;
+  if (!supposition) return runList(shell2, clauses);
   const { isCondition } = supposition;
   supposition.isCondition = true;
   try {
-    return runList(shell, clauses);
+    return runList(shell2, clauses);
   } finally {
     supposition.isCondition = isCondition;
   }
 }
-function runIf(shell, node) {
+function runIf(shell2, node) {
   const all = [node, ...node.elif];
-  const outcomes = all.map(({ clause }) => outcomeOf(shell, clause));
+  const outcomes = all.map(({ clause }) => outcomeOf(shell2, clause));
   const last = outcomes.indexOf(true);
   const tested = last < 0 ? all : all.slice(0, last + 1);
   const arms = tested.filter((_, at) => outcomes[at] !== false);
-  const before = shell.subshell();
+  const before = shell2.subshell();
   const tests = runConditions(
-    shell,
+    shell2,
     tested.map(({ clause }) => clause)
   );
-  if (arms.length === 0) return tests + (node.else ? run(shell, node.else) : "");
+  if (arms.length === 0) return tests + (node.else ? run(shell2, node.else) : "");
   if (last >= 0)
     return tests + runBranches(
-      shell,
+      shell2,
       arms.map(({ then }) => then)
     );
-  before.join([before, shell]);
+  before.join([before, shell2]);
   const taken = runBranches(
-    shell,
+    shell2,
     arms.map(({ then }) => then)
   );
   const otherwise = runBranches(before, [node.else]);
-  shell.join([shell, before]);
+  shell2.join([shell2, before]);
   return tests + taken + otherwise;
 }
-function runRepeatedly(shell, body) {
-  const before = shell.variables;
-  const output = runBranches(shell, [void 0, body]);
-  if (shell.variables !== before && !shell.collector.takesOneWay) runBranches(shell, [void 0, body]);
+function runRepeatedly(shell2, body) {
+  const before = shell2.variables;
+  const output = runBranches(shell2, [void 0, body]);
+  if (shell2.variables !== before && !shell2.collector.takesOneWay) runBranches(shell2, [void 0, body]);
   return output;
 }
-function runWhile(shell, { kind, clause, body }) {
+function runWhile(shell2, { kind, clause, body }) {
   const goesOn = () => {
-    const outcome = outcomeOf(shell, clause);
+    const outcome = outcomeOf(shell2, clause);
     return kind === "until" && outcome !== void 0 ? !outcome : outcome;
   };
   let output = "";
-  for (let turn = 0; turn < LONGEST_COUNT && goesOn() && !shell.exited; turn++) {
-    const before = shell.variables.get("@");
-    output += runLeavable(shell, body);
-    if (shell.variables.get("@") === before) break;
+  for (let turn = 0; turn < LONGEST_COUNT && goesOn() && !shell2.exited; turn++) {
+    const before = shell2.variables.get("@");
+    output += runLeavable(shell2, body);
+    if (shell2.variables.get("@") === before) break;
   }
   const isOver = goesOn() === false;
-  return output + runConditions(shell, [clause]) + (isOver ? "" : runRepeatedly(shell, body));
+  return output + runConditions(shell2, [clause]) + (isOver ? "" : runRepeatedly(shell2, body));
 }
-function runFor(shell, { name, wordlist, body }) {
-  let words = wordlist?.flatMap((word) => expandWord(shell, word)).map(({ text }) => text) ?? shell.words("@");
+function runFor(shell2, { name, wordlist, body }) {
+  let words = wordlist?.flatMap((word) => expandWord(shell2, word)).map(({ text }) => text) ?? shell2.words("@");
   if (words.length > LONGEST_COUNT && words.every((word) => /^-?\d+$/.test(word))) words = [HOLE];
   const rounds = words.map((word) => {
-    shell.collector.budget.spend("items", 1);
-    shell.set(name.value, [word]);
-    return runLeavable(shell, body);
+    shell2.collector.budget.spend("items", 1);
+    shell2.set(name.value, [word]);
+    return runLeavable(shell2, body);
   });
-  return words.length > 0 || shell.collector.via ? rounds.join("") : runBranches(shell, [void 0, body]);
+  return words.length > 0 || shell2.collector.via ? rounds.join("") : runBranches(shell2, [void 0, body]);
 }
-function runCase(shell, node) {
+function runCase(shell2, node) {
   const { word, items } = node;
-  const { supposition } = shell.collector;
+  const { supposition } = shell2.collector;
   if (supposition) noteChecks(supposition, `[[ ${word.text} ]]`);
-  for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell, part);
+  for (const part of [word, ...items.flatMap(({ pattern }) => pattern)]) runSubstitutions(shell2, part);
   return runBranches(
-    shell,
-    (armsOf(shell, node) ?? [void 0, ...items]).map((item) => item?.body)
+    shell2,
+    (armsOf(shell2, node) ?? [void 0, ...items]).map((item) => item?.body)
   );
 }
-function runCompound(shell, node) {
+function runCompound(shell2, node) {
   switch (node.type) {
     case "Redirected":
-      return withRedirects(shell, node.redirects, () => run(shell, node.command));
+      return withRedirects(shell2, node.redirects, () => run(shell2, node.command));
     case "Subshell":
     case "Coproc":
-      return runApart(shell.subshell(), node.body);
+      return runApart(shell2.subshell(), node.body);
     case "BraceGroup":
-      return run(shell, node.body);
+      return run(shell2, node.body);
     case "If":
-      return runIf(shell, node);
+      return runIf(shell2, node);
     case "For":
     case "Select":
-      return runFor(shell, node);
+      return runFor(shell2, node);
     case "While":
-      return runWhile(shell, node);
+      return runWhile(shell2, node);
     case "ArithmeticFor":
-      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell, part);
-      return runRepeatedly(shell, node.body);
+      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(shell2, part);
+      return runRepeatedly(shell2, node.body);
     case "Case":
-      return runCase(shell, node);
+      return runCase(shell2, node);
     case "Function":
-      definitionsOf(shell).define(node.name.value, {
+      definitionsOf(shell2).define(node.name.value, {
         body: node.body,
-        source: shell.source,
-        via: shell.collector.via,
+        source: shell2.source,
+        via: shell2.collector.via,
         state: "unused"
       });
       return "";
     case "TestCommand":
     case "ArithmeticCommand":
-      if (shell.collector.supposition) noteChecks(shell.collector.supposition, shell.source.slice(node.pos, node.end));
-      runSubstitutions(shell, node);
+      if (shell2.collector.supposition) noteChecks(shell2.collector.supposition, shell2.source.slice(node.pos, node.end));
+      runSubstitutions(shell2, node);
       return "";
   }
 }
 
+// src/runtime/effects/traps.ts
+var ENDINGS = ["EXIT", "SIGEXIT", "0"];
+function fire(shell2, trap) {
+  if (trap.isRunning) return;
+  trap.isRunning = true;
+  const copy = Object.assign(shell2.subshell(), { exited: false });
+  const { collector } = shell2;
+  try {
+    collector.within(
+      trap.via,
+      () => collector.inside("trap", () => forking(copy, () => copy.runScript(copy, trap.text, "bash")))
+    );
+  } finally {
+    trap.isRunning = false;
+  }
+}
+function fireTraps(shell2) {
+  for (const trap of shell2.collector.traps) fire(shell2, trap);
+}
+function setTrap(shell2, text, names) {
+  const { collector } = shell2;
+  const signals = names.map((name) => name.toUpperCase());
+  const replaced = collector.traps.filter((trap2) => trap2.signals.every((signal) => signals.includes(signal)));
+  for (const trap2 of replaced) fire(shell2, trap2);
+  collector.traps = collector.traps.filter((trap2) => !replaced.includes(trap2));
+  if (!text) return;
+  const trap = { text, signals, via: collector.via, isRunning: false };
+  collector.traps.push(trap);
+  if (shell2.hasOption("errexit") || signals.some((signal) => !ENDINGS.includes(signal))) fire(shell2, trap);
+}
+
+// src/runtime/effects/each-value.ts
+var MOST_TESTED = 32;
+function takeEachValue(shell2, fork, before, body, isTest) {
+  const outputs = /* @__PURE__ */ new Set();
+  const choices = isTest && fork.choices.length > MOST_TESTED || shell2.collector.takesOneWay ? [{ words: [HOLE] }] : fork.choices;
+  const branches = choices.map((choice) => {
+    const pinned = [choice];
+    shell2.collector.countStep();
+    shell2.collector.budget.spend("items", 1);
+    shell2.variables = before.with(fork.name, pinned);
+    shell2.exited = false;
+    outputs.add(forking(shell2, body, isTest));
+    if (shell2.variables.get(fork.name) === pinned)
+      shell2.variables = shell2.variables.with(fork.name, before.get(fork.name));
+    return shell2.subshell();
+  });
+  shell2.join(branches);
+  return outputs.size === 1 ? [...outputs].join("") : perhaps([...outputs]);
+}
+
+// from src/runtime/values/secret-names.ts
+var { isSecret } = core;
+
+// src/runtime/bash/assignments.ts
+function setMember(shell2, array, key, value) {
+  if (isUnknown(key)) forgetMembers(shell2, array);
+  if (isUnknown(key) || /^-?\d+$/.test(key)) return;
+  shell2.set(`${array}[${key}]`, [value]);
+  shell2.set(`${array}[]`, [...keysOf(shell2, array), key]);
+}
+var keysOf = (shell2, array) => shell2.knows(`${array}[]`) ? shell2.words(`${array}[]`) : [];
+function forgetMembers(shell2, array) {
+  for (const key of keysOf(shell2, array)) shell2.variables = shell2.variables.with(`${array}[${key}]`, [void 0]);
+}
+function setKeyedMember(shell2, array, word) {
+  const [, key, value = ""] = /^\[([^\]]+)\]=(.*)$/s.exec(word) ?? [];
+  if (key)
+    setMember(
+      shell2,
+      array,
+      key,
+      value.replace(/^~(?=\/|$)/, () => shell2.value("HOME"))
+    );
+}
+function assign(shell2, { name, value, append, index }, exported) {
+  shell2.collector.plain = false;
+  const isArray = value.type === "ArrayValue";
+  let words = isArray ? value.elements.flatMap((word) => expandWord(shell2, word)).map(({ text: text2 }) => text2) : [expandText(shell2, value)];
+  if (!isArray) words = [orDoubtful(shell2, name, words[0], value.text)];
+  if (shell2.collector.via && !isUnknown(words.join("")) && isSecret(name, words.join(" ")))
+    words = [valueOfVariable(name)];
+  if (name === "GLOBIGNORE") shell2.setOption("dotglob", true);
+  const text = words.join(" ");
+  if (!index && !append) forgetMembers(shell2, name);
+  if (index) setMember(shell2, name, expandText(shell2, index), append ? HOLE : text);
+  else if (isArray) for (const word of words) setKeyedMember(shell2, name, word);
+  if (index || append && isArray) words = [...shell2.knows(name) ? shell2.words(name) : [], ...words];
+  else if (append) words = [(shell2.knows(name) ? shell2.value(name) : HOLE) + text];
+  shell2.set(name, words, exported);
+  return text;
+}
+
+// from src/runtime/commands/arguments.ts
+var { flagNamed } = shell;
+
+// from src/runtime/effects/builtins.ts
+var { moveTo } = shell;
+
+// src/runtime/effects/shell-state.ts
+var STACK = "..";
+var MOST_LINES = 256;
+var stackOf = (shell2) => shell2.knows(STACK) ? shell2.words(STACK) : [];
+function pushFolder(shell2, named) {
+  const all = [shell2.cwd, ...stackOf(shell2)];
+  const turn = /^\+\d+$/.test(named ?? "") ? Number(named) : void 0;
+  let order = [named ?? HOLE, ...all];
+  if (named === void 0) order = [all[1] ?? HOLE, shell2.cwd, ...all.slice(2)];
+  else if (turn !== void 0) order = [all[turn] ?? HOLE, ...all.slice(turn + 1), ...all.slice(0, turn)];
+  shell2.set(STACK, order.slice(1));
+  moveTo(shell2, order[0]);
+}
+function inputOf(shell2, args) {
+  const descriptor = flagNamed(args, "-u")?.value ?? "0";
+  return (descriptor === "0" ? shell2.stdin : shell2.collector.contents.get(`/dev/fd/${descriptor}`)) ?? HOLE;
+}
+var OPTIONS = {
+  e: "errexit",
+  errexit: "errexit",
+  u: "nounset",
+  nounset: "nounset",
+  dotglob: "dotglob",
+  globdots: "dotglob",
+  nocaseglob: "nocaseglob",
+  lastpipe: "lastpipe"
+};
+function switchOption(shell2, name, isOn) {
+  const key = name.toLowerCase().replaceAll("_", "");
+  if (Object.hasOwn(OPTIONS, key)) shell2.setOption(OPTIONS[key], isOn);
+}
+function applyOptions(shell2, words) {
+  words.forEach((word, at) => {
+    for (const letter of /^[-+][a-zA-Z]+$/.test(word) ? word.slice(1) : "") {
+      if (/[euoO]/.test(letter))
+        switchOption(shell2, /o/i.test(letter) ? words[at + 1] ?? "" : letter, word[0] === "-");
+    }
+  });
+}
+function read(shell2, names, args) {
+  const input = inputOf(shell2, args);
+  const unknown = outputOf(originsOf(input));
+  const all = input.split(flagNamed(args, "-d") ? /[\0\n]/ : "\n").filter(Boolean);
+  const lines = all.length > 0 && all.length <= MOST_LINES ? all : [unknown];
+  const array = flagNamed(args, "-a")?.value;
+  if (array)
+    shell2.set(
+      array,
+      lines.length === 1 && !shell2.value("IFS").trim() ? lines[0].trim().split(/\s+/) : [unknown]
+    );
+  (names.length > 0 ? names : ["REPLY"]).forEach((name, index) => {
+    const field = (line) => {
+      if (names.length < 2) return line;
+      if (isUnknown(line) || shell2.value("IFS").trim()) return unknown;
+      const fields = line.trim().split(/\s+/);
+      return fields.slice(index, index === names.length - 1 ? void 0 : index + 1).join(" ");
+    };
+    shell2.variables = shell2.variables.with(
+      name,
+      [...new Set(lines.map(field))].map((value) => shell2.bind(name, [value]))
+    );
+  });
+}
+function takeLetters(shell2, name) {
+  const given = shell2.words("@");
+  const letters = new Set(given.flatMap((word) => word.startsWith("-") ? [...word.slice(1)] : []));
+  if (letters.size === 0 || given.some(isUnknown)) return;
+  shell2.variables = shell2.variables.with(
+    name,
+    [...letters].map((letter) => shell2.bind(name, [letter]))
+  );
+}
+function applyStateChange(shell2, name, { args, words }) {
+  const operands = args.operands.map(({ text }) => text);
+  const [first] = operands;
+  switch (name) {
+    case "pushd":
+      if (first && flagNamed(args, "-n")) shell2.set(STACK, [first, ...stackOf(shell2)]);
+      else pushFolder(shell2, first);
+      break;
+    case "popd": {
+      const [top = HOLE, ...rest] = stackOf(shell2);
+      shell2.set(STACK, rest);
+      moveTo(shell2, top);
+      break;
+    }
+    case "export":
+      for (const operand of operands) {
+        const [variable = "", ...value] = operand.split("=");
+        if (value.length > 0) shell2.set(variable, [value.join("=")], true);
+        else if (shell2.knows(variable)) shell2.set(variable, shell2.words(variable), true);
+      }
+      break;
+    case "unset":
+      for (const variable of operands) shell2.set(variable, []);
+      break;
+    case "shopt":
+    case "setopt":
+    case "unsetopt":
+      for (const option of operands) switchOption(shell2, option, name === "setopt" || !!flagNamed(args, "-s"));
+      break;
+    case "declare":
+    case "typeset":
+    case "local":
+      for (const operand of flagNamed(args, "-n") ? operands : []) {
+        const [reference, variable = HOLE] = operand.split("=");
+        shell2.collector.hasReferences = true;
+        if (!isUnknown(variable)) shell2.variables = shell2.variables.with(`&${reference}`, [{ words: [variable] }]);
+      }
+      break;
+    case "set":
+      applyOptions(
+        shell2,
+        words.slice(1, (args.operands[0]?.at ?? Infinity) + 1).map(({ text }) => text)
+      );
+      if (operands.length > 0 || flagNamed(args, "--")) shell2.set("@", operands);
+      break;
+    case "shift":
+      if (!shell2.words("@").every(isUnknown)) shell2.set("@", shell2.words("@").slice(Number(first ?? 1)));
+      break;
+    case "read":
+      read(shell2, operands, args);
+      break;
+    case "mapfile":
+    case "readarray":
+      shell2.set(first ?? "MAPFILE", inputOf(shell2, args).split("\n").filter(Boolean));
+      break;
+    case "getopts":
+      for (const variable of [operands[1] ?? "", "OPTARG"]) shell2.set(variable, [HOLE]);
+      if (shell2.collector.via) takeLetters(shell2, operands[1] ?? "");
+      break;
+    case "exit":
+      fireTraps(shell2);
+      shell2.exited = true;
+      break;
+  }
+}
+
 // from src/runtime/values/limits.ts
-var { within } = require("./core.cjs");
+var { within } = core;
 
 // src/runtime/bash/braces.ts
 function range(body) {
@@ -20583,97 +21347,19 @@ function expandBraces(text, ranges, depth = 0) {
   return middles.flatMap((middle) => tails.map((tail) => head + middle + tail));
 }
 
-// from src/runtime/paths/paths.ts
-var { childOf, spelledFrom } = require("./core.cjs");
-
-// from src/runtime/values/character-classes.ts
-var { CLASSES } = require("./core.cjs");
-
-// src/runtime/bash/globs.ts
-var escapeGlob = (text) => text.replace(/[\\*?[\]!^(]/g, "\\$&");
-var unescaped = (pattern) => pattern.replace(/\\(.)/gs, "$1");
-var exactly = (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`;
-var TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]|(.)/gsu;
-var EXTENDED = /^(.*?)(?<!\\)([@!?*+])\(([^()]*)\)(.*)$/s;
-function bracket(body) {
-  return body.replace(/\[:(\w+):\]|(\\?.)-(\\?.)|\\?(.)/gsu, (_, name, from, to, char) => {
-    if (name) return CLASSES[name] ?? "";
-    if (char) return exactly(char);
-    const [first, last] = [unescaped(from), unescaped(to)];
-    return first <= last ? `${exactly(first)}-${exactly(last)}` : "";
-  });
-}
-function globSource(pattern) {
-  const [, before = "", operator, members = "", after = ""] = EXTENDED.exec(pattern) ?? [];
-  if (operator) {
-    const [head, tail] = [globSource(before).source, globSource(after).source];
-    const any = `(?:${members.split("|").map((member2) => globSource(member2).source).join("|")})`;
-    const middle = operator === "!" ? `(?!${any}${tail}$).*` : any + operator.replace("@", "");
-    return { source: head + middle + tail, special: true };
-  }
-  let special = false;
-  const source = pattern.replace(TOKEN, (whole, escaped, stars, one, negated, body, char) => {
-    if (escaped ?? char) return exactly(escaped ?? char);
-    if (body === "") return [...whole].map(exactly).join("");
-    special = true;
-    if (stars || one) return stars ? ".*" : ".";
-    return `[${negated ? "^" : ""}${bracket(body)}]`;
-  });
-  return { source, special };
-}
-function expandGlob(shell, pattern) {
-  const { places, budget, listed } = shell.collector;
-  if (shell.remote || isUnknown(pattern) || !pattern.startsWith("/") && isUnknown(shell.cwd)) return [];
-  const onDisk = (path) => places.real(spelledFrom(shell.cwd, path || "."));
-  const segments = pattern.split("/");
-  let found = [""];
-  let searched = false;
-  segments.forEach((segment, index) => {
-    const slash = index < segments.length - 1 ? "/" : "";
-    const { source, special } = /[*?[(]/.test(segment) ? globSource(segment) : { source: "", special: false };
-    if (!special) {
-      const name = unescaped(segment);
-      const exists = (folder) => places.facts.entry(onDisk(folder))?.kind === "folder" && (["", ".", ".."].includes(name) || places.facts.entry(childOf(onDisk(folder), name)) !== void 0);
-      found = found.filter((folder) => !searched || exists(folder)).map((folder) => folder + name + slash);
-      return;
-    }
-    searched = true;
-    const regex = new RegExp(`^${source}$`, shell.hasOption("nocaseglob") ? "siu" : "su");
-    const showsHidden = /^(?:[@?*+]\()?\./.test(unescaped(segment)) || shell.hasOption("dotglob");
-    found = found.flatMap((folder) => {
-      const names = places.facts.list(onDisk(folder));
-      const spelled = spelledFrom(shell.cwd, folder);
-      if (!listed.has(spelled)) budget.spend("glob", names.length + 1);
-      listed.add(spelled);
-      const matching = names.filter((name) => (showsHidden || !name.startsWith(".")) && regex.test(name));
-      return matching.map((name) => folder + name + slash);
-    });
-  });
-  return searched ? found.sort() : [];
-}
-
-// from src/runtime/effects/shell.ts
-var { Fork } = require("./shell.cjs");
-
-// from src/runtime/values/marks.ts
-var { valueOfVariable } = require("./core.cjs");
-
-// from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
-
 // src/runtime/bash/parameters.ts
 var LONGEST_EDITED = 4096;
-function readParameter(shell, name) {
-  if (name === "@" || name === "*") return { words: shell.words("@"), spread: name === "@" };
-  if (name === "#") return { words: [shell.words("@").some(isUnknown) ? HOLE : String(shell.words("@").length)] };
-  if (/^[1-9]\d*$/.test(name)) return { words: member(shell.words("@"), Number(name) - 1) };
-  return { words: shell.words(name).slice(0, 1) };
+function readParameter(shell2, name) {
+  if (name === "@" || name === "*") return { words: shell2.words("@"), spread: name === "@" };
+  if (name === "#") return { words: [shell2.words("@").some(isUnknown) ? HOLE : String(shell2.words("@").length)] };
+  if (/^[1-9]\d*$/.test(name)) return { words: member(shell2.words("@"), Number(name) - 1) };
+  return { words: shell2.words(name).slice(0, 1) };
 }
-function readPlainly(shell, name) {
-  const found = readParameter(shell, name);
+function readPlainly(shell2, name) {
+  const found = readParameter(shell2, name);
   if (found.spread) return found;
-  const words = /^[A-Za-z_]/.test(name) && shell.hasOption("zsh") ? shell.words(name) : found.words;
-  return { words: orEmpty(shell, name, words) };
+  const words = /^[A-Za-z_]/.test(name) && shell2.hasOption("zsh") ? shell2.words(name) : found.words;
+  return { words: orEmpty(shell2, name, words) };
 }
 function member(words, index) {
   const word = words.at(index);
@@ -20697,16 +21383,16 @@ var TRANSFORMS = {
   E: (value) => value.includes("\\") ? HOLE : value,
   Q: shellQuoted
 };
-function editor(shell, operation) {
+function editor(shell2, operation) {
   switch (operation.type) {
     case "Remove": {
-      const pattern = expandPattern(shell, operation.operand);
+      const pattern = expandPattern(shell2, operation.operand);
       return isUnknown(pattern) ? void 0 : (value) => trimmed(value, operation.operator, pattern);
     }
     case "Replace": {
       const [pattern, replacement] = [
-        expandPattern(shell, operation.pattern),
-        expandText(shell, operation.replacement)
+        expandPattern(shell2, operation.pattern),
+        expandText(shell2, operation.replacement)
       ];
       if (isUnknown(pattern) || replacement.includes("&")) return void 0;
       const { operator } = operation;
@@ -20715,8 +21401,8 @@ function editor(shell, operation) {
       return (value) => value.replace(regex, (match) => match || !value || /[#%]/.test(operator) ? replacement : "");
     }
     case "Slice": {
-      const start = Number(expandText(shell, operation.offset));
-      const length = operation.length ? Number(expandText(shell, operation.length)) : Infinity;
+      const start = Number(expandText(shell2, operation.offset));
+      const length = operation.length ? Number(expandText(shell2, operation.length)) : Infinity;
       if (Number.isNaN(start + length)) return void 0;
       return (value) => start < -value.length ? "" : value.slice(start).slice(0, length);
     }
@@ -20730,63 +21416,63 @@ function editor(shell, operation) {
       return (value) => operator.length === 2 ? change(value) : change(value.slice(0, 1)) + value.slice(1);
     }
   }
-  runSubstitutions(shell, operation);
+  runSubstitutions(shell2, operation);
   return void 0;
 }
-function withDefault(shell, name, found, operator, operand) {
+function withDefault(shell2, name, found, operator, operand) {
   const value = found.words.join(" ");
   const demands = operator.endsWith("?");
-  if (demands || operator.endsWith("=")) shell.collector.supposition?.checked.add(name);
-  if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell.knows(name)) {
+  if (demands || operator.endsWith("=")) shell2.collector.supposition?.checked.add(name);
+  if (!demands && /^[A-Za-z_]\w*$/.test(name) && !shell2.knows(name)) {
     throw new Fork(name, [{ words: [valueOfVariable(name)] }, { words: [] }]);
   }
   const isMissing = operator.startsWith(":") ? value === "" : found.words.length === 0;
   if (operator.endsWith("+") ? !isMissing : isMissing && !demands) {
     if (!operator.endsWith("=")) return { words: [], instead: operand };
-    shell.set(name, [expandText(shell, operand)]);
-    return { words: shell.words(name) };
+    shell2.set(name, [expandText(shell2, operand)]);
+    return { words: shell2.words(name) };
   }
-  if (demands || isUnknown(value)) runSubstitutions(shell, operand);
+  if (demands || isUnknown(value)) runSubstitutions(shell2, operand);
   return demands && isMissing ? { words: [HOLE] } : operator.endsWith("+") ? { words: [] } : found;
 }
-function lookUp(shell, { parameter, index, prefix }) {
-  const position = index && expandText(shell, index);
-  let found = readParameter(shell, parameter);
+function lookUp(shell2, { parameter, index, prefix }) {
+  const position = index && expandText(shell2, index);
+  let found = readParameter(shell2, parameter);
   const isAll = position === "@" || position === "*";
-  if (isAll) found = { words: shell.words(parameter), spread: position === "@" };
-  else if (position !== void 0 && shell.knows(`${parameter}[${position}]`))
-    found = { words: shell.words(`${parameter}[${position}]`) };
+  if (isAll) found = { words: shell2.words(parameter), spread: position === "@" };
+  else if (position !== void 0 && shell2.knows(`${parameter}[${position}]`))
+    found = { words: shell2.words(`${parameter}[${position}]`) };
   else if (position !== void 0) {
-    const shift = Number(Number(position) > 0 && shell.hasOption("zsh"));
+    const shift = Number(Number(position) > 0 && shell2.hasOption("zsh"));
     found = {
-      words: /^-?\d+$/.test(position) ? member(shell.words(parameter), Number(position) - shift) : [outputOf(shell.words(parameter).flatMap(originsOf))]
+      words: /^-?\d+$/.test(position) ? member(shell2.words(parameter), Number(position) - shift) : [outputOf(shell2.words(parameter).flatMap(originsOf))]
     };
   }
   if (!prefix) return found;
   const [first = ""] = found.words;
   if (found.words.some(isUnknown) || prefix === "!" && isAll) return { words: [HOLE] };
-  if (prefix === "!") return readParameter(shell, first);
+  if (prefix === "!") return readParameter(shell2, first);
   return { words: [String(isAll || found.spread ? found.words.length : [...first].length)] };
 }
-function sliced(shell, words, { offset, length }, areArguments) {
-  const [first, count] = [Number(expandText(shell, offset)), length ? Number(expandText(shell, length)) : Infinity];
+function sliced(shell2, words, { offset, length }, areArguments) {
+  const [first, count] = [Number(expandText(shell2, offset)), length ? Number(expandText(shell2, length)) : Infinity];
   const start = areArguments && first >= 0 ? first - 1 : first;
   const isSure = !Number.isNaN(first + count) && !words.some(isUnknown) && !(areArguments && first === 0);
   return isSure ? words.slice(start).slice(0, count) : [outputOf(words.flatMap(originsOf))];
 }
-function expandParameter(shell, part) {
+function expandParameter(shell2, part) {
   const { operation } = part;
   const isPlain = !part.index && !part.prefix && operation?.type !== "Default";
-  const found = isPlain ? readPlainly(shell, part.parameter) : lookUp(shell, part);
+  const found = isPlain ? readPlainly(shell2, part.parameter) : lookUp(shell2, part);
   if (!operation) return found;
   if (operation.type === "Default")
-    return withDefault(shell, part.parameter, found, operation.operator, operation.operand);
+    return withDefault(shell2, part.parameter, found, operation.operator, operation.operand);
   const isList = /^[@*]$/.test(part.index?.text ?? part.parameter);
   if (operation.type === "Slice" && isList)
-    return { ...found, words: sliced(shell, found.words, operation, !part.index) };
+    return { ...found, words: sliced(shell2, found.words, operation, !part.index) };
   if (operation.type === "Transform" && operation.operand.text === "P" && !found.words.some(isUnknown))
-    return { words: [runScript(shell.subshell(), `echo -n "${found.words.join(" ").replaceAll('"', '\\"')}"`)] };
-  const edit = editor(shell, operation);
+    return { words: [runScript(shell2.subshell(), `echo -n "${found.words.join(" ").replaceAll('"', '\\"')}"`)] };
+  const edit = editor(shell2, operation);
   const words = (found.words.length > 0 || found.spread ? found.words : [""]).map(
     (word) => edit && !isUnknown(word) && word.length <= LONGEST_EDITED ? edit(word) : outputOf(originsOf(word))
   );
@@ -20795,235 +21481,25 @@ function expandParameter(shell, part) {
 
 // src/exports
 module.exports = {
+  __proto__: null,
+  callFunction,
   runCompound,
+  runDecided,
+  fireTraps,
+  takeEachValue,
+  noteChecks,
+  assign,
+  startDefined,
+  applyStateChange,
+  mayFail,
   expandBraces,
   escapeGlob,
   expandGlob,
   expandParameter,
   readPlainly,
-  globSource
-};
-},
-
-'./templates.cjs'(module, require) {
-// The hookrules 0.2.0 runtime: templates. Generated from the files that it names. MIT licence.
-"use strict";
-// from src/runtime/values/quote.ts
-var { shellQuoted } = require("./core.cjs");
-
-// from src/runtime/values/unknown.ts
-var { literal, shown, isUnknown } = require("./core.cjs");
-
-// from src/model/subjects.ts
-var { fieldInfo, knownField } = require("./core.cjs");
-
-// from src/runtime/losses/shown.ts
-var loaded;
-var lossesShown = (...args) => (loaded ??= require("./losses.cjs")).lossesShown(...args);
-
-// from src/runtime/paths/paths.ts
-var { relative } = require("./core.cjs");
-
-// from src/runtime/paths/windows.ts
-var { windowsSpelling } = require("./core.cjs");
-
-// from src/runtime/judge/fields.ts
-var { isPathField, readField } = require("./core.cjs");
-
-// src/runtime/judge/templates.ts
-var infoOf = (field) => fieldInfo(knownField(field));
-var isList = (field) => infoOf(field).list === true;
-function valuesOf(field, scope) {
-  const values = readField(field, scope).map(String);
-  return isPathField(field) ? values.slice(0, 1) : values;
-}
-var spelledValuesOf = (field, scope) => valuesOf(field, scope).map((value) => infoOf(field).type === "path" ? windowsSpelling(value) : value);
-var fromRoot = (path, { places }) => path.startsWith("/") ? relative(places.rootFor(path), path) : path;
-function fill(template, scope, read = valuesOf) {
-  const textOf = (field) => {
-    if (field === "loses") return lossesShown(valuesOf(field, scope), scope.places);
-    if (isList(field) && infoOf(field).type === "path")
-      return valuesOf(field, scope).map((path) => windowsSpelling(fromRoot(path, scope))).join(", ");
-    return read(field, scope).join(field === "args" ? " " : ", ");
-  };
-  return template.map((part) => typeof part === "string" ? part : textOf(part.field)).join("");
-}
-var unanswered = /* @__PURE__ */ new WeakMap();
-function noteUnanswered(scope, why) {
-  unanswered.set(scope, why);
-}
-function message(template, scope) {
-  const text = shown(fill(template, scope, spelledValuesOf));
-  const why = template === scope.rule?.reason ? unanswered.get(scope) : void 0;
-  return why ? `${text.trimEnd()} (This could not be checked: ${why}.)` : text;
-}
-function workRoot({ item, event, places }) {
-  const place = "path" in item ? item.path : item.cwd;
-  return places.rootFor(!item.remote && places.isInProject(place) ? place : event.cwd);
-}
-function slashScope(name, scope) {
-  const [, typed, rest = ""] = /^\s*\/(\S+)(.*)$/s.exec(scope.event.prompt ?? "") ?? [];
-  if (typed !== name) return void 0;
-  const args = [...rest.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(
-    ([word, a, b]) => literal(a ?? b ?? word)
-  );
-  return { ...scope, values: { args } };
-}
-
-// src/runtime/judge/command-values.ts
-var SHELL_NAME = "hookrules";
-var PIECES = /.{1,30000}/gsu;
-var [MOST_BYTES_IN_ONE, MOST_BYTES_IN_ALL] = [131e3, 9e5];
-var bytesIn = (value) => value.length < 1e3 ? value.length * 3 : new TextEncoder().encode(value).length;
-function flawIn(value, before, isCondition) {
-  if (value.includes("\0")) return "could not start: a value holds a NUL";
-  const isOwn = /^\s*(?:(?:if|then|else|do|!|\{)\s+)*(?:printf\s+\S+\s|(?:test|\[)\s)/.test(before);
-  if (!isOwn && bytesIn(value) > MOST_BYTES_IN_ONE) return "could not start: a value is too long";
-  const isOperand = isOwn && isCondition || /\s--\s|[^\s"']$/.test(before);
-  return value.startsWith("-") && !isOperand ? "was skipped, because a value looks like an option. Write `--` before it in the rule" : void 0;
-}
-var withPrintf = (script) => script.replace(/(?<=^|[\s;&|(])echo\s+$/, () => `printf '%s\\n' `);
-function launchOf(command, scope, isCondition) {
-  const args = [];
-  let [script, text, size, hasUnknown] = ["", "", 0, false];
-  let flaw;
-  for (const [index, part] of command.entries()) {
-    if (typeof part === "string") {
-      script += part;
-      text += part;
-      continue;
-    }
-    const found = spelledValuesOf(part.field, scope);
-    const values = found.length > 0 || isList(part.field) ? found : [""];
-    const next = command[index + 1];
-    if (isCondition && values.length === 1 && typeof next === "string" && /^\s*\|/.test(next))
-      script = withPrintf(script);
-    const before = script.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, '""').replace(/^.*[;&|(\n]/s, "");
-    for (const [at, value] of values.entries()) {
-      const pieces = value.match(PIECES) ?? [""];
-      script += `${at > 0 ? " " : ""}"${pieces.map((piece) => `\${${args.push(piece)}}`).join("")}"`;
-      flaw ??= flawIn(value, at > 0 ? `${before}"" ` : before, isCondition);
-      size += bytesIn(value);
-      hasUnknown ||= isUnknown(value);
-    }
-    text += values.map((value) => shellQuoted(shown(value))).join(" ");
-  }
-  if (size > MOST_BYTES_IN_ALL) flaw ??= "could not start: the values are too long";
-  const refusal = hasUnknown ? "was skipped, because a value is unknown" : flaw;
-  return {
-    argv: ["sh", "-c", script, SHELL_NAME, ...args],
-    text,
-    refusal,
-    isRefused: !hasUnknown && flaw !== void 0
-  };
-}
-
-// src/runtime/judge/exits.ts
-function exitWith(code, output, errors) {
-  const complaint = (code === 126 || code === 127) && new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(.*)`, "m").exec(errors ?? output)?.[1];
-  if (complaint) return { code, output, errors, trouble: `could not start: ${complaint.slice(-200)}` };
-  return { code, output, errors, ok: code === 0 };
-}
-var TOO_LONG = -1;
-var tooLong = () => ({ ...unstarted("the values are too long"), code: TOO_LONG });
-var unstarted = (why) => ({ code: 127, output: "", trouble: `could not start: ${why}` });
-var timedOut = (seconds, output = "") => ({
-  code: 124,
-  output,
-  trouble: `timed out after ${seconds} s`
-});
-var withoutShell = () => unstarted("a rule's commands need `sh`. On Windows, install Git for Windows, which brings it");
-
-// from src/runtime/machine/facts.ts
-var { Pending, COMMAND_COST } = require("./core.cjs");
-
-// src/runtime/judge/rule-commands.ts
-function labelOf(command, rule) {
-  const [first = "", ...rest] = command;
-  const start = typeof first === "string" ? first.trim() : "";
-  const program = /^[\w./$"{}~-]+(?=\s|$)/.exec(start)?.[0] ?? "";
-  if (program === start && rest.length === 0) return `\`${program}\``;
-  return `\`${`${program} \u2026`.trimStart()}\`${rule ? ` (${rule.name})` : ""}`;
-}
-function runRuleCommand(given, scope, process = {}) {
-  const { command, seconds, op, background } = given;
-  const { argv, text, refusal, isRefused } = launchOf(command, scope, op !== void 0);
-  const label = () => labelOf(command, scope.rule);
-  const [cwd, stdin] = [workRoot(scope), process.stdin ?? JSON.stringify(scope.event.payload)];
-  const whole = { argv, cwd, stdin, seconds, text, label, background, key: background && "background", ...process };
-  const exit = scope.places.facts.run(whole, COMMAND_COST, refusal);
-  return { ...exit, output: exit.output.trimEnd(), text, refusal, isRefused: isRefused || exit.code === TOO_LONG };
-}
-var isBroken = ({ trouble, code, isRefused, refusal }, rule) => trouble !== void 0 && (isRefused || code !== void 0 || refusal !== void 0 && rule?.failure === "deny");
-function failsClosed(ran, { rule, event }) {
-  if (!rule || rule.verb === "allow" || !isBroken(ran, rule)) return false;
-  if (rule.failure) return rule.failure === "deny";
-  return (rule.verb === "deny" || rule.verb === "ask") && (ran.isRefused || /Stop$/.test(event.name));
-}
-function testCommand(test, scope, reach) {
-  try {
-    const ran = runRuleCommand(test, scope);
-    const { ok, output, trouble } = ran;
-    const isClosed = trouble !== void 0 && failsClosed(ran, scope);
-    if (isClosed) noteUnanswered(scope, `${labelOf(test.command)} ${trouble}`);
-    const truth = isClosed ? reach === "broad" : trouble ? void 0 : ok === (test.op === "succeeds");
-    if (truth || scope.output === void 0) scope.output = literal(output);
-    return truth;
-  } catch (thrown) {
-    if (thrown instanceof Pending) scope.output = thrown;
-    throw thrown;
-  }
-}
-function reportRun(rule, { command }, ran, outcome) {
-  const failed = ran.ok === false ? `${labelOf(command)} failed (${rule.name}).
-${ran.output}`.trimEnd() : void 0;
-  if (failed) outcome.notices.push(failed);
-  if (rule.failure !== "deny" || rule.verb === "after" || !(failed || isBroken(ran, rule))) return;
-  const reason = ran.trouble ? `${labelOf(command)} ${ran.trouble}.` : `${labelOf(command)} failed.
-${ran.output}`;
-  outcome.rulings.push({ rule: rule.name, decision: "deny", reason });
-}
-
-// from src/model/walk.ts
-var { testsOf } = require("./core.cjs");
-
-// src/runtime/judge/groups.ts
-function groupOf(scope, field, read) {
-  const key = field.slice("match.".length);
-  for (const test of scope.rule?.when ? testsOf(scope.rule.when) : []) {
-    if (test.op !== "regex") continue;
-    const fields = test.field === "command" ? ["command", "args", "stdin"] : [test.field];
-    for (const value of fields.flatMap((name) => read(name, scope))) {
-      for (const { source, flags } of test.any) {
-        const found = new RegExp(source, flags).exec(String(value));
-        const group = /^\d+$/.test(key) ? found?.[Number(key)] : found?.groups?.[key];
-        if (group !== void 0) return group;
-      }
-    }
-  }
-  return void 0;
-}
-
-// src/exports
-module.exports = {
-  exitWith,
-  timedOut,
-  tooLong,
-  unstarted,
-  withoutShell,
-  runRuleCommand,
-  message,
-  slashScope,
-  fill,
-  isList,
-  isBroken,
-  labelOf,
-  workRoot,
-  reportRun,
-  testCommand,
-  fromRoot,
-  groupOf,
-  valuesOf
+  orEmpty,
+  applyOptions,
+  setTrap
 };
 },
 
@@ -28102,14 +28578,46 @@ var Parser = class {
 
 // src/exports
 module.exports = {
-  forEachChild,
-  parse
+  __proto__: null,
+  parse,
+  forEachChild
 };
 },
 
 './zsh.cjs'(module, require) {
 // The hookrules 0.2.0 runtime: zsh. Generated from the files that it names. MIT licence.
 "use strict";
+// link:later
+function onFirstCall(file, name) {
+  let loaded;
+  return (...args) => (loaded ??= require(file)[name])(...args);
+}
+
+// from unbash
+var parse = onFirstCall("./unbash.cjs", "parse");
+
+// link:shell
+var shell = require("./shell.cjs");
+
+// from src/runtime/effects/forking.ts
+var { forking } = shell;
+
+// from src/runtime/commands/invocation.ts
+var { Invocation } = shell;
+
+// link:core
+var core = require("./core.cjs");
+
+// from src/runtime/values/unknown.ts
+var { HOLE } = core;
+
+// src/runtime/effects/unreadable.ts
+function addUnreadable(shell2, text) {
+  shell2.collector.plain = false;
+  shell2.collector.add(new Invocation(shell2.site(), [{ text: HOLE }, { text }], void 0, false));
+  return HOLE;
+}
+
 // src/runtime/zsh/tokens.ts
 var OPERATOR = /&&|\|\||;;&|;[;&|]|\|&|&[!|]|[;&|\n()]/y;
 var REDIRECT = /(?:\d+|\{\w+\})?(?:<<<|<<-?|<[>&]|(?:&>>?|>>?&?)[|!]?(?!\()|<(?!\(|\d*-\d*>))/y;
@@ -28524,8 +29032,51 @@ function translateZsh(text) {
   return { bash: translator.list([]), isWhole: translator.isWhole };
 }
 
+// from src/runtime/bash/walk.ts
+var { runStatements } = shell;
+
+// src/runtime/bash/recovery.ts
+function runText(shell2, text, script) {
+  shell2.collector.budget.spend("expansion", text.length);
+  return runStatements(shell2, script, text);
+}
+function runAsZshToo(shell2, text) {
+  const { bash } = translateZsh(text);
+  const script = parse(bash);
+  const sameWords = (it) => it.replace(/[\s;]+/g, "");
+  if (script.errors?.length || sameWords(bash) === sameWords(text)) return;
+  shell2.collector.plain = false;
+  runText(shell2, bash, script);
+}
+function runPieces(shell2, text) {
+  for (const piece of text.split(/[\n;&|(){}]+/)) {
+    const bare = piece.replace(/^\s*(?:(?:if|then|elif|else|while|until|do)\s+)+/, "");
+    const script = parse(bare);
+    if (!/[`$]/.test(bare) || !script.errors?.length) runText(shell2, bare, script);
+  }
+}
+function runDespiteErrors(shell2, script) {
+  const text = shell2.source.slice(script.pos, script.end);
+  shell2.collector.plain = false;
+  const { bash, isWhole } = translateZsh(text);
+  const translated = parse(bash);
+  const isRead = !translated.errors?.length;
+  if (isWhole && isRead) return runText(shell2, bash, translated);
+  forking(shell2, () => addUnreadable(shell2, text));
+  const start = shell2.subshell();
+  const output = runStatements(shell2, script, shell2.source);
+  if (isRead) runText(start, bash, translated);
+  else runPieces(start, text);
+  return output + HOLE;
+}
+
 // src/exports
-module.exports = { translateZsh };
+module.exports = {
+  __proto__: null,
+  runAsZshToo,
+  runDespiteErrors,
+  addUnreadable
+};
 },
 };
 

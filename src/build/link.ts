@@ -14,6 +14,16 @@ const SCOPE = `{ "description": "The hookrules ${VERSION} runtime", "private": t
 
 const DATA_FILES = { 'package.json': SCOPE, ...programFiles() };
 
+/** How a module gets at the others: by the name that it imports, such as `link:core`. */
+const LOADERS: Record<string, string> = {
+  core: "export const core = require('./core.cjs');",
+  shell: "export const shell = require('./shell.cjs');",
+  later: `export function onFirstCall(file, name) {
+    let loaded;
+    return (...args) => (loaded ??= require(file)[name])(...args);
+  }`,
+};
+
 const distinct = (imports: Import[]): Import[] => [
   ...new Map(imports.map((it) => [`${it.file} ${it.name}`, it])).values(),
 ];
@@ -42,24 +52,23 @@ class Links {
     if (file.startsWith('node:')) return `export const { ${names} } = require('${file}');`;
     const target = moduleOf(file);
     const keys = this.exportsOf(target).filter((it) => it.file === file && names.includes(it.name));
-    const load = `require('./${target}.cjs')`;
     const value = taken.find((it) => target !== 'core' && it.giver === target && !isFunction(it));
     if (target !== 'core' && !value) {
-      const calls = keys.map(
-        ({ name, key }) => `export const ${name} = (...args) => (loaded ??= ${load}).${key}(...args);`,
-      );
-      return ['let loaded;', ...calls].join('\n');
+      const calls = keys.map(({ name, key }) => `export const ${name} = onFirstCall('./${target}.cjs', '${key}');`);
+      return ["import { onFirstCall } from 'link:later';", ...calls].join('\n');
     }
     // Any other binding at load could close a cycle, or make every call load a rare module.
     if (target !== 'core' && (target !== 'shell' || module === 'core'))
       throw new Error(`${value?.from} takes ${value?.name} from the module ${target}, and that is not a function`);
-    return `export const { ${keys.map(({ name, key }) => `${key}: ${name}`)} } = ${load};`;
+    return `import { ${target} } from 'link:${target}';\nexport const { ${keys.map(({ name, key }) => `${key}: ${name}`)} } = ${target};`;
   }
 }
 
 const linking = (module: string, links: Links): Plugin => ({
   name: 'linking',
   setup(build) {
+    build.onResolve({ filter: /^link:/ }, ({ path }) => ({ path: path.slice('link:'.length), namespace: 'link' }));
+    build.onLoad({ filter: /./, namespace: 'link' }, ({ path }) => ({ contents: LOADERS[path] }));
     build.onResolve({ filter: /^\.\/\w[\w-]*\.(cjs|json)$/ }, ({ path }) => ({ path, external: true }));
     build.onResolve({ filter: /^node:|^unbash$|\.ts$/ }, ({ path, resolveDir, namespace, kind }) => {
       if (kind === 'dynamic-import') throw new Error(`${path} has to be imported by a statement, or it is not linked`);
@@ -79,7 +88,8 @@ async function moduleText(module: string, links: Links): Promise<string> {
   const files = [...links.modules.map((name) => `${name}.cjs`), ...Object.keys(DATA_FILES)];
   const entry = [
     ...given.map(({ file, name, key }) => `import { ${name} as ${key} } from '${file.replace(/^src/, '.')}';`),
-    `module.exports = { ${given.map(({ key }) => key).join(',\n')} };`,
+    // Without a prototype, V8 makes it a plain table, which is quicker than a shape for each key.
+    `module.exports = { __proto__: null, ${given.map(({ key }) => key).join(',\n')} };`,
   ];
   if (module === 'core') {
     entry.push(

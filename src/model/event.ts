@@ -113,6 +113,20 @@ export interface Answer {
   exitCode: number;
 }
 
+/** Lets the host go on as if there were no hook. */
+export const SILENCE: Answer = { stdout: '', stderr: '', exitCode: 0 };
+
+/** Whether an outcome holds nothing at all, as for most calls. */
+export function isSilent({ result, ...rest }: Outcome): boolean {
+  return (
+    result === undefined &&
+    !rest.watch &&
+    Object.values(rest)
+      .flat()
+      .every((it) => it === undefined)
+  );
+}
+
 /** The part of a host that ships in the script. */
 export interface Wire {
   /** Throws on a payload that lacks what the rules need. `guarding` is the settings that register this guard. */

@@ -3,6 +3,7 @@ import { EVENT_FIELDS } from './fields/event.ts';
 import { FILE_FIELDS } from './fields/file.ts';
 import { GIT_FIELDS } from './fields/git.ts';
 import type { FieldInfo } from './fields/info.ts';
+import { keyedField } from './fields/names.ts';
 import { SITE_FIELDS } from './fields/site.ts';
 import type { Act } from './policy.ts';
 
@@ -17,7 +18,6 @@ const ALL_FIELDS = Object.keys(FIELDS) as KnownField[];
 export const COMMON_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => fieldInfo(field).on === 'all');
 export const TOOL_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => fieldInfo(field).tools);
 export const AFTER_FIELDS: KnownField[] = ['result', 'failed'];
-export const PATH_FIELDS: KnownField[] = ALL_FIELDS.filter((field) => /^path\b/.test(field));
 
 const act = (name: Act, about: string): { about: string; fields: KnownField[] } => ({
   about,
@@ -35,9 +35,6 @@ export const ACTS: Record<Act, { about: string; fields: KnownField[] }> = {
 
 export const isAct = (name: string): name is Act => Object.hasOwn(ACTS, name);
 
-/** The table's entry for a field as written: `env` for `env.HOME`, `flag` for `flag -m`. */
-export function knownField(name: string): KnownField | undefined {
-  if (Object.hasOwn(FIELDS, name)) return name as KnownField;
-  const head = /^(flag(?= )|(?:env|match)(?=\.[^.[]+$)|(?:input|event)(?=[.[]))/.exec(name)?.[0];
-  return head as KnownField | undefined;
-}
+/** The table's entry for a field as written. */
+export const knownField = (name: string): KnownField | undefined =>
+  Object.hasOwn(FIELDS, name) ? (name as KnownField) : keyedField(name);

@@ -24,10 +24,8 @@ function record(
 }
 
 /** Keeps a denial or a question for `hookrules why`. A failure here changes nothing. */
-export async function keepForWhy(guard: Guard, judged: Judged): Promise<void> {
+export async function keepForWhy(guard: Guard, judged: Judged, verdict: Denial['verdict']): Promise<void> {
   const { event, places, outcome, matches } = judged;
-  const { verdict } = outcome;
-  if (verdict !== 'deny' && verdict !== 'ask') return;
   const found = places.facts.settle(() => causesOf(outcome, matches, maskFor(guard.policy, judged)));
   record(guard, event, verdict, await found.catch(() => []));
 }

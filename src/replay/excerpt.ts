@@ -3,8 +3,8 @@ import type { Item } from '../model/item.ts';
 import { deadline } from '../node/deadline.ts';
 import { patchedFiles } from '../runtime/items/patch.ts';
 import { nameOf } from '../runtime/paths/paths.ts';
-import { mapTexts } from '../runtime/values/json.ts';
 import { LimitError } from '../runtime/values/limits.ts';
+import { mapTexts } from '../runtime/values/results.ts';
 
 const LONGEST = 500;
 /** A line of the report shows about this much. */

@@ -6,7 +6,7 @@ import { Facts } from '../runtime/machine/facts.ts';
 import { Places, type Repository } from '../runtime/machine/places.ts';
 import type { Entry, World } from '../runtime/machine/world.ts';
 import { absolute, childOf, isInside, nameOf, normalised, portable } from '../runtime/paths/paths.ts';
-import { textOf } from '../runtime/values/json.ts';
+import { textOf } from '../runtime/values/results.ts';
 import { HOLE, literal } from '../runtime/values/unknown.ts';
 
 const placesToday = (): Places => new Places(new Facts(nodeWorld(undefined, runNothing)), '/');

@@ -1,9 +1,9 @@
 import type { Dialect } from '../model/event.ts';
-import { callFunction } from './bash/command.ts';
+import { callFunction } from './bash/defined.ts';
 import { definitionsOf } from './bash/definitions.ts';
 import { runScript as runBash } from './bash/walk.ts';
+import { asProcess } from './effects/process.ts';
 import { type ScriptRunner, Shell } from './effects/shell.ts';
-import { asProcess } from './effects/traps.ts';
 import { ItemCollector } from './items/collector.ts';
 import type { ShellAnalyser } from './items/items.ts';
 import { runPowerShell, runWindowsProgram } from './powershell/index.ts';

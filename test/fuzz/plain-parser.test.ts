@@ -30,6 +30,7 @@ const PIECES = [
   ],
   ...[' ', ' ', ' ', ' ', ' ', '\t', '\n', ';', '|', '&&', '||', '>', '>>', '<', '>&', '2>&1', '&', '<<', '|&'],
   ...["''", '""', "'a b'", '"a *"', '"it\'s"', "'\"$'", '"é\n"', '"!"', "'", '"'],
+  ...['"a\\|b"', '"\\""', '"\\\\"', '"\\$a\\`"', '"\\\n"', '"a$"', '"$|"', '"$a"', '$', ' \\\n', '\\\n', ' # c', '#!'],
   ...['if', 'time', 'export', 'in', 'done', 'command', 'builtin', '!', '#', '$a', '\\', '{', '[', '(', '\r'],
 ];
 const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 9 }).map((pieces) => pieces.join(''));
@@ -50,7 +51,9 @@ test('a tree from the plain parser is the tree of the full one', () => {
   expect(plain).toBeGreaterThan(1000);
 });
 
-test.each(['git status --short && npm test 2>&1 | tail -n 20', 'grep -rn "a b" src/*.ts > out.txt; ls\n'])(
-  '%s needs no full parser',
-  (text) => expect(asJson(parsePlain(text))).toEqual(asJson(parse(text))),
-);
+test.each([
+  'git status --short && npm test 2>&1 | tail -n 20',
+  'grep -rn "a b" src/*.ts > out.txt; ls\n',
+  'grep -E "a\\|b$" src # why',
+  '# Stage\ngit add \\\n  a \\\n  b',
+])('%s needs no full parser', (text) => expect(asJson(parsePlain(text))).toEqual(asJson(parse(text))));

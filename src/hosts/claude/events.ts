@@ -1,4 +1,4 @@
-import { PATH_FIELDS } from '../../model/subjects.ts';
+import { PATH_FIELDS } from '../../model/fields/names.ts';
 import type { EventTable } from '../event-table.ts';
 
 const TOOL = 'tool_name tool_input tool_use_id mcp_server';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { isJson, type Json } from '../../model/event.ts';
 import { absolute, portable } from '../../runtime/paths/paths.ts';
-import { textOf } from '../../runtime/values/json.ts';
+import { textOf } from '../../runtime/values/results.ts';
 import { optionalText } from '../payload.ts';
 import { type PastCall, type Session, type TranscriptFormat, type TranscriptReader, Waiting } from '../transcript.ts';
 

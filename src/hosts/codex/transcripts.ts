@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { isJson, type Json } from '../../model/event.ts';
 import { absolute, portable } from '../../runtime/paths/paths.ts';
-import { textOf } from '../../runtime/values/json.ts';
+import { textOf } from '../../runtime/values/results.ts';
 import { inputOf, optionalText } from '../payload.ts';
 import { type PastCall, type Session, type TranscriptFormat, type TranscriptReader, Waiting } from '../transcript.ts';
 import { actOfItem, scriptOf } from './transcript-items.ts';

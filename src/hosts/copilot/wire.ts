@@ -1,9 +1,11 @@
 import { type Answer, type HookEvent, isJson, type Json, type Outcome } from '../../model/event.ts';
 import type { Rule } from '../../model/policy.ts';
 import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
-import { textOf, valueAt } from '../../runtime/values/json.ts';
+import { valueAt } from '../../runtime/values/json.ts';
+import { textOf } from '../../runtime/values/results.ts';
 import { asClaude, mcpName, namedAs, renamed } from '../guest-wire.ts';
-import { inputOf, optionalText, searchUse, textsOf } from '../payload.ts';
+import { inputOf, optionalText, textsOf } from '../payload.ts';
+import { searchUse } from '../searches.ts';
 import type { RunningWire } from '../wires.ts';
 import { EVENTS } from './events.ts';
 

@@ -3,7 +3,8 @@ import type { Rule } from '../../model/policy.ts';
 import { answerOf, messagesOf } from '../../runtime/judge/messages.ts';
 import { absolute, portable } from '../../runtime/paths/paths.ts';
 import { asClaude, mcpName, namedAs, renamed } from '../guest-wire.ts';
-import { inputOf, optionalText, searchUse, textIn, textsOf } from '../payload.ts';
+import { inputOf, optionalText, textIn, textsOf } from '../payload.ts';
+import { searchUse } from '../searches.ts';
 import type { RunningWire } from '../wires.ts';
 import { EVENTS } from './events.ts';
 

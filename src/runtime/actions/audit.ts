@@ -4,7 +4,7 @@ import type { Situation } from '../judge/decide.ts';
 import { isPathField, readField } from '../judge/fields.ts';
 import type { Scope } from '../judge/scope.ts';
 import { isList } from '../judge/templates.ts';
-import { mapTexts } from '../values/json.ts';
+import { mapTexts } from '../values/results.ts';
 import { shown } from '../values/unknown.ts';
 import { withoutBulk, withoutContents } from './contents.ts';
 

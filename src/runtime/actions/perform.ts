@@ -8,7 +8,7 @@ import type { Scope } from '../judge/scope.ts';
 import { fill, message } from '../judge/templates.ts';
 import { remember } from '../memory/memory.ts';
 import { absolute } from '../paths/paths.ts';
-import { mapTexts, textOf } from '../values/json.ts';
+import { mapTexts, textOf } from '../values/results.ts';
 import { isUnknown, literal } from '../values/unknown.ts';
 import { chosenFields } from './audit.ts';
 import { masked, type Redaction } from './redact.ts';

@@ -1,4 +1,4 @@
-import type { Case, CaseItem, Command, TestExpression, Word } from 'unbash';
+import type { AndOr, Case, CaseItem, Command, PipelineNode, TestExpression, Word } from 'unbash';
 import type { Truth } from '../../model/item.ts';
 import { Fork, type Shell } from '../effects/shell.ts';
 import { both, either, every, not, some } from '../values/truth.ts';
@@ -6,6 +6,7 @@ import { isUnknown } from '../values/unknown.ts';
 import { expandFields, expandPattern, expandText } from './expansion.ts';
 import { globSource } from './globs.ts';
 import type { Node } from './walk.ts';
+import { run, runAndOr } from './walk.ts';
 
 // A script on disk holds many jobs, and its arguments choose one. So there, and only there, a branch that plain tests
 // rule out is left out.
@@ -119,3 +120,14 @@ export const armsOf = (shell: Shell, { word, items }: Case): (CaseItem | undefin
     }
     return [...arms, undefined];
   });
+
+/** In a script on disk, a list that starts with a test which can be worked out goes only the way that it leads. */
+export function runDecided(shell: Shell, node: AndOr): string {
+  const [first, ...rest] = node.commands as [PipelineNode, ...PipelineNode[]];
+  const outcome = outcomeOf(shell, first);
+  if (outcome === undefined) return runAndOr(shell, node);
+  const output = run(shell, first);
+  const next = node.operators.indexOf(outcome ? '&&' : '||');
+  if (next < 0) return output;
+  return output + runDecided(shell, { ...node, commands: rest.slice(next), operators: node.operators.slice(next + 1) });
+}

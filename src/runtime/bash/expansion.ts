@@ -1,7 +1,7 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { asProcess } from '../effects/process.ts';
 import type { Shell } from '../effects/shell.ts';
 import { captured, traceOf } from '../effects/trace.ts';
-import { asProcess } from '../effects/traps.ts';
 import { childOf, folderOf } from '../paths/paths.ts';
 import { HOLE, SLOT } from '../values/unknown.ts';
 import { expandBraces } from './braces.ts';

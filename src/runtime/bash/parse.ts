@@ -13,9 +13,15 @@ import {
 // Loading the full parser takes longer than all the rest of a call. Most commands are only words, quotes, pipes, lists
 // and redirects, and for those this builds the very tree that it would. A property test holds the two together.
 
-const TOKEN =
-  /([ \t]*)(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?((?:[\w@%+=:,./~^*?-]|'[^']*'|"[^"$`\\]*")+)|$)/y;
-const PART = /'[^']*'|"[^"]*"|\*+|\?|[^'"*?]+/g;
+/** Blank space, in which a line may be continued, and then perhaps a comment. */
+const BLANK = String.raw`(?:[ \t](?:[ \t]|\\\n)*)?(?:(?<![^ \t\n])#(?!!)[^\n]*)?`;
+const DOUBLE_QUOTED = String.raw`"(?:[^"$\x60\\]|\\[^\n]|\$(?=["|]))*"`;
+const WORD = String.raw`(?:[\w@%+=:,./~^*?-]|'[^']*'|${DOUBLE_QUOTED})+`;
+const TOKEN = new RegExp(String.raw`(${BLANK})(?:(&&|\|\||[|;\n])|(?:(\d?)(>>|>&|>|<)([ \t]*))?(${WORD})|$)`, 'y');
+const PART = /'[^']*'|"(?:[^"\\]|\\.)*"|\*+|\?|[^'"*?]+/gs;
+
+/** Within double quotes, a backslash stays unless it is in front of one of these. */
+const unescaped = (text: string): string => (text.includes('\\') ? text.replace(/\\([$`"\\])/g, '$1') : text);
 
 /** Keywords, and builtins whose arguments may be assignments. */
 const SPECIAL =
@@ -33,7 +39,7 @@ function partOf(text: string, pos: number): WordPart {
     return {
       type: 'DoubleQuoted',
       ...span,
-      parts: [{ type: 'Literal', pos: pos + 1, end: span.end - 1, text: value, value }],
+      parts: [{ type: 'Literal', pos: pos + 1, end: span.end - 1, text: value, value: unescaped(value) }],
     };
   if (text[0] !== '*' && text !== '?') return { type: 'Literal', ...span, value: text };
   return { type: 'Glob', kind: text === '?' ? 'question' : 'star', ...span, value: text };
@@ -43,7 +49,11 @@ function wordOf(text: string, pos: number): Word {
   const word = { type: 'Word', text, pos, end: pos + text.length, value: text } as const;
   if (!text.includes('"') && !text.includes("'") && !text.includes('*') && !text.includes('?')) return word;
   const parts = Array.from(text.matchAll(PART), (found) => partOf(found[0], pos + found.index));
-  return { ...word, parts, value: parts.map((it) => ('value' in it ? it.value : it.text.slice(1, -1))).join('') };
+  return {
+    ...word,
+    parts,
+    value: parts.map((it) => ('value' in it ? it.value : unescaped(it.text.slice(1, -1)))).join(''),
+  };
 }
 
 const spanOf = (nodes: { pos: number; end: number }[]): { pos: number; end: number } => ({
@@ -78,8 +88,7 @@ export function parsePlain(text: string): ParsedScript | undefined {
     at = TOKEN.lastIndex;
     if (written !== undefined) {
       // Digits before `>` are a descriptor, and `>&-` ends at its dash.
-      if ((/\d/.test(written.at(-1) as string) && '<>'.includes(text[at] ?? ' ')) || (redirect && written[0] === '-'))
-        return undefined;
+      if (('<>'.includes(text[at] ?? ' ') && /\d$/.test(written)) || (redirect && written[0] === '-')) return undefined;
       const target = wordOf(written, at - written.length);
       const descriptor = number
         ? ({ type: 'FileDescriptor', pos, end: pos + 1, value: Number(number) } as const)

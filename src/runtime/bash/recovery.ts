@@ -6,10 +6,6 @@ import { HOLE } from '../values/unknown.ts';
 import { translateZsh } from '../zsh/translate.ts';
 import { runStatements } from './walk.ts';
 
-/** Spellings that bash accepts too, but to which only zsh gives a use. */
-const ZSH_SPELLING =
-  />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
-
 function runText(shell: Shell, text: string, script: ParsedScript): string {
   shell.collector.budget.spend('expansion', text.length);
   return runStatements(shell, script, text);
@@ -17,7 +13,6 @@ function runText(shell: Shell, text: string, script: ParsedScript): string {
 
 /** Judges text once more as zsh would read it, where that differs. */
 export function runAsZshToo(shell: Shell, text: string): void {
-  if (!ZSH_SPELLING.test(text)) return;
   const { bash } = translateZsh(text);
   const script = parse(bash);
   const sameWords = (it: string): string => it.replace(/[\s;]+/g, '');

@@ -1,12 +1,12 @@
 import type { AndOr, Command, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
 import { forking, perhaps } from '../effects/forking.ts';
+import { asProcess } from '../effects/process.ts';
 import type { Shell } from '../effects/shell.ts';
-import { asProcess } from '../effects/traps.ts';
 import type { Supposition } from '../items/collector.ts';
 import { LimitError } from '../values/limits.ts';
 import { runCommand } from './command.ts';
 import { runCompound } from './compound.ts';
-import { outcomeOf } from './conditions.ts';
+import { runDecided } from './conditions.ts';
 import { parseScript } from './parse.ts';
 import { runAsZshToo, runDespiteErrors } from './recovery.ts';
 
@@ -31,6 +31,10 @@ const RELIABLE = [
   'true',
   ':',
 ];
+
+/** Spellings that bash accepts too, but to which only zsh gives a use. */
+const ZSH_SPELLING =
+  />>?&?!|&!|\$\{?[=~^]|\$\{[($:]|\$\w+\[\d|\$\{?commands\[|\[\d+,-?\d+\]\}|\$\{?\w+:(?:[htaAPrelu]\b|g?s\/)|[*?]\([^|)]*\)|(?:^|[\s;&|(])(?:repeat\s+\S+\s|zargs\s|=[a-z]|set\s+-A\s)|(?:^|[;&|\n])[ \t]*(?:- |\{[a-z]+ )/;
 
 function withSource(shell: Shell, source: string, body: () => string): string {
   const outer = shell.source;
@@ -59,7 +63,7 @@ export function runScript(shell: Shell, text: string): string {
   const output = withSource(shell, text, () => runParsed(shell, script));
   // A script on disk says which shell it is for.
   const mayBeZsh = !shell.collector.via || shell.hasOption('zsh');
-  if (mayBeZsh && !script.errors?.length) runAsZshToo(start, text);
+  if (mayBeZsh && !script.errors?.length && ZSH_SPELLING.test(text)) runAsZshToo(start, text);
   return output;
 }
 
@@ -119,18 +123,7 @@ function runStatement(shell: Shell, node: Statement): string {
 const isReliable = (node: PipelineNode): boolean =>
   node.type === 'Command' && (!node.name || RELIABLE.includes(node.name.value));
 
-/** In a script on disk, a list that starts with a test which can be worked out goes only the way that it leads. */
-function runDecided(shell: Shell, node: AndOr): string {
-  const [first, ...rest] = node.commands as [PipelineNode, ...PipelineNode[]];
-  const outcome = outcomeOf(shell, first);
-  if (outcome === undefined) return runAndOr(shell, node);
-  const output = run(shell, first);
-  const next = node.operators.indexOf(outcome ? '&&' : '||');
-  if (next < 0) return output;
-  return output + runDecided(shell, { ...node, commands: rest.slice(next), operators: node.operators.slice(next + 1) });
-}
-
-function runAndOr(shell: Shell, { commands, operators }: AndOr): string {
+export function runAndOr(shell: Shell, { commands, operators }: AndOr): string {
   const lastOr = operators.lastIndexOf('||');
   /** The shell as it is if the list so far has succeeded, and if it has failed. */
   let succeeded = shell.subshell();
@@ -169,7 +162,7 @@ export function run(shell: Shell, node: Node): string {
     case 'Pipeline':
       return runPipeline(shell, node);
     case 'AndOr':
-      return runDecided(shell, node);
+      return shell.collector.via ? runDecided(shell, node) : runAndOr(shell, node);
     case 'Command':
       return forking(shell, () => runCommand(shell, node), isPlainTest(shell, node));
     default:

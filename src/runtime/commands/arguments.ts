@@ -103,7 +103,7 @@ class Reader {
 
   private option(spelled: string): Option | undefined {
     for (const declared of this.declared) {
-      const option = optionsIn(declared).get(spelled);
+      const option = optionsIn(declared, spelled).get(spelled);
       if (option) return option;
     }
     return undefined;
@@ -111,7 +111,7 @@ class Reader {
 
   private abbreviated(spelled: string): Option | undefined {
     if (this.base.style !== 'gnu' || spelled.length < 3) return undefined;
-    const options = this.declared.flatMap((declared) => [...optionsIn(declared)]);
+    const options = this.declared.flatMap((declared) => [...optionsIn(declared, spelled)]);
     const candidates = new Set(options.flatMap(([name, option]) => (name.startsWith(spelled) ? [option] : [])));
     return candidates.size === 1 ? [...candidates][0] : undefined;
   }
@@ -241,6 +241,12 @@ export function readArguments(words: string[], known: Program): Arguments {
   return { flags, operands, program };
 }
 
+/** Whether a flag or an operand has one of these roles. */
+export function hasRole({ flags, operands }: Arguments, ...roles: Role[]): boolean {
+  const isWanted = ({ role }: Flag | Operand): boolean => role !== undefined && roles.includes(role);
+  return operands.some(isWanted) || flags.some(isWanted);
+}
+
 /** The values with one of these roles, of flags and operands alike, in the order of the words. */
 export function valuesWith({ flags, operands }: Arguments, ...roles: Role[]): string[] {
   const found: { at: number; text: string }[] = operands.filter(({ role }) => roles.includes(role));
@@ -252,3 +258,7 @@ export function valuesWith({ flags, operands }: Arguments, ...roles: Role[]): st
 
 export const flagNamed = ({ flags }: Arguments, name: string): Flag | undefined =>
   flags.findLast((flag) => flag.name === name);
+
+/** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b` or `C:/a`. */
+export const isElsewhere = ({ program }: Arguments, path: string): boolean =>
+  Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);

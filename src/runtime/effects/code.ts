@@ -6,10 +6,11 @@ import type { Program } from '../programs/program.ts';
 import { interpreterOf, sqlIncludes } from '../scripts/files.ts';
 import { HOLE, isUnknown, outputOf, untagged } from '../values/unknown.ts';
 import { matchWildcard } from '../values/wildcard.ts';
-import { applyOptions } from './builtins.ts';
+import { asProcess } from './process.ts';
 import type { Running } from './running.ts';
 import { filesBehind, runScriptFile } from './script-files.ts';
-import { asProcess, setTrap } from './traps.ts';
+import { applyOptions } from './shell-state.ts';
+import { setTrap } from './traps.ts';
 
 /** Runs shell text in the shell that this program would use. */
 export function runNested({ shell, item, inside }: Running, text: string, args?: string[], path?: string): string {
@@ -116,16 +117,15 @@ const isSpelledOut = (code: string | undefined): boolean =>
   code !== undefined && code !== HOLE && !code.startsWith(`${HOLE}\n`);
 
 /** A file that is started by its path, or by a runner such as `uv run`. */
-function runOwnFile(running: Running): string | undefined {
+export function runOwnFile(running: Running): string | undefined {
   const [path = '', ...args] = running.item.words.map(({ text }) => text);
-  if (!/\/|\.(?:py|[cm]?[jt]s|sh)$/.test(path) || (/^\/(?:usr\/)?s?bin\//.test(path) && !running.files.contentOf(path)))
-    return undefined;
+  if (/^\/(?:usr\/)?s?bin\//.test(path) && !running.files.contentOf(path)) return undefined;
   const code = running.files.contentOf(path);
   const written = code === undefined ? undefined : runCode(running, languageOf(running, code, path), code, args, path);
   return isSpelledOut(code) ? written : (runFile(running, path, args) ?? written);
 }
 
-function runSettings(running: Running): void {
+export function runSettings(running: Running): void {
   const { args, env } = running.item;
   const { commandSettings = [], commandVariables = [] } = args.program;
   for (const setting of valuesWith(args, 'setting')) {
@@ -146,7 +146,7 @@ function runSettings(running: Running): void {
 }
 
 /** Starts the command in a wrapper's remaining words. */
-function runWrapped({ shell, item, inside, run }: Running): string | undefined {
+export function runWrapped({ shell, item, inside, run }: Running): string | undefined {
   const { operands, flags, program } = item.args;
   const flag = flags.find(({ role }) => role === 'command');
   const own = flag ? flag.end - 1 : operands.find(({ role }) => role === 'command')?.at;
@@ -177,15 +177,13 @@ export function alsoKnownAs({ inside, run }: Running, words: string[]): void {
 
 const packageOf = (path: string): string | undefined => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
 
-/** Analyses whatever else a command runs. Returns what that prints, or nothing if it runs no shell command. */
-export function runInner(running: Running): string | undefined {
-  const { item, files, shell } = running;
+/** Runs the shell text among a command's words. */
+export function runScripts(running: Running): (string | undefined)[] {
+  const { item, shell } = running;
   const { args } = item;
-  const { language, stdin } = args.program;
+  const { language } = args.program;
   const rest = valuesWith(args, 'args');
-  const outputs = [runOwnFile(running), runWrapped(running)];
-  runSettings(running);
-
+  const outputs: string[] = [];
   const joined = args.operands.flatMap(({ role, text }) => (role === 'script' ? [text] : []));
   const scripts = args.flags.flatMap(({ role, value }) => (role === 'script' && value ? [value] : []));
   if (joined.length > 0) scripts.push(joined.join(' '));
@@ -204,7 +202,16 @@ export function runInner(running: Running): string | undefined {
     );
     if (joined.length > 0 || language === 'shell') outputs.push(output);
   }
+  return outputs;
+}
 
+/** Runs the programs that a command's words spell out or name. */
+export function runPrograms(running: Running): (string | undefined)[] {
+  const { item, files, shell } = running;
+  const { args } = item;
+  const { language } = args.program;
+  const rest = valuesWith(args, 'args');
+  const outputs: (string | undefined)[] = [];
   const [codes, sources] = [valuesWith(args, 'code'), valuesWith(args, 'source')];
   for (const code of codes) {
     // `concurrently npm:dev` is short for `npm run dev`.
@@ -225,15 +232,29 @@ export function runInner(running: Running): string | undefined {
     else if (!item.inner) for (const name of [path, packageOf(path)]) if (name) alsoKnownAs(running, [name, ...rest]);
     if (!isSpelledOut(code) && language !== 'awk') outputs.push(runFile(running, path, rest, language));
   }
+  return outputs;
+}
 
-  // `bun run` takes a file where it finds no script of that name.
-  const [, runs] = item.program === 'bun' && args.operands[0]?.text === 'run' ? args.operands : [];
-  if (runs && /\.[cm]?[jt]s$/.test(runs.text)) outputs.push(runFile(running, runs.text, rest, 'general'));
+/** `bun run` takes a file where it finds no script of that name. */
+export function runBunFile(running: Running): string | undefined {
+  const { args } = running.item;
+  const [, runs] = args.operands[0]?.text === 'run' ? args.operands : [];
+  return runs && /\.[cm]?[jt]s$/.test(runs.text)
+    ? runFile(running, runs.text, valuesWith(args, 'args'), 'general')
+    : undefined;
+}
 
-  const hasOwnCode = item.inner !== undefined || scripts.length + codes.length + sources.length > 0;
-  if (stdin === 'code' && shell.stdin !== undefined && (!hasOwnCode || language === 'sql')) {
-    item.handsOnInput = language === 'shell';
-    outputs.push(runCode(running, language, shell.stdin, rest));
-  }
-  return outputs.some((output) => output !== undefined) ? outputs.join('') : undefined;
+/** Runs the input of a program that takes its code from there, unless its words give it some. */
+export function runInput(running: Running, input: string): string | undefined {
+  const { item } = running;
+  const { args } = item;
+  const { language } = args.program;
+  const hasOwnCode =
+    item.inner !== undefined ||
+    valuesWith(args, 'code', 'source').length > 0 ||
+    args.operands.some(({ role }) => role === 'script') ||
+    args.flags.some(({ role, value }) => role === 'script' && value);
+  if (hasOwnCode && language !== 'sql') return undefined;
+  item.handsOnInput = language === 'shell';
+  return runCode(running, language, input, valuesWith(args, 'args'));
 }

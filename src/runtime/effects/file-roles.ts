@@ -1,8 +1,8 @@
-import { valuesWith } from '../commands/arguments.ts';
+import { hasRole, isElsewhere, valuesWith } from '../commands/arguments.ts';
 import { HOLE, outputOf, untagged } from '../values/unknown.ts';
 import type { Running } from './running.ts';
 import { stepOf } from './trace.ts';
-import { isElsewhere, transfer } from './transfers.ts';
+import { transfer } from './transfers.ts';
 
 /** A git pathspec that leaves files out. */
 const EXCLUDED = /^:(?:[!^]|\([^)]*exclude)/;
@@ -51,5 +51,5 @@ export function applyFileRoles(running: Running): void {
   }
   for (const filter of valuesWith(args, 'filter'))
     for (const root of roots) files.read(fileNamedBy(filter, root) ?? '');
-  for (const how of ['copy', 'move', 'link'] as const) transfer(running, how);
+  for (const how of ['copy', 'move', 'link'] as const) if (hasRole(args, how)) transfer(running, how);
 }

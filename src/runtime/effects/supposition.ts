@@ -42,7 +42,7 @@ export function noteChecks({ checked }: Supposition, test: string): void {
   for (const [, name] of test.matchAll(whole)) checked.add(name as string);
 }
 
-function mayFail(shell: Shell, target: string): boolean {
+export function mayFail(shell: Shell, target: string): boolean {
   const { places, items } = shell.collector;
   if (shell.remote || isUnknown(target)) return true;
   const writes = items.filter((item): item is FileItem => item.kind === 'write');
@@ -58,13 +58,4 @@ function mayFail(shell: Shell, target: string): boolean {
   );
   // The names that stand for `mktemp`'s keep their template. An empty folder has nothing to lose.
   return !isMade && !/XXX\d+$/.test(target) && !isUnknown(shell.cwd) && places.facts.list(shell.cwd).length > 0;
-}
-
-/** Notes a `cd` that is about to be made. */
-export function noteMove(shell: Shell, written: string, target: string): void {
-  const { collector } = shell;
-  const { supposition } = collector;
-  collector.hasDoubts ||= !supposition;
-  if (supposition && written !== '' && mayFail(shell, target))
-    supposition.failedMove ??= { from: shell.cwd, word: `cd ${shown(written)}` };
 }

@@ -6,8 +6,6 @@ import { runProgramText } from './code.ts';
 import type { Running } from './running.ts';
 import { runThrough } from './script-files.ts';
 
-const RUNNERS = /^(?:npm|pnpm|yarn|bun|deno|g?make|just|turbo|lerna|nx|npm-run-all2?|run-[sp])$/;
-
 /** On Windows, npm gives its scripts to cmd. Most mean the same there, but not those with backslashes or its builtins. */
 const IS_FOR_CMD = /\w\\\w|:\\|\b(?:rd|rmdir|del|erase) +\//i;
 
@@ -16,8 +14,7 @@ export function runTasks(running: Running): string | undefined {
   const { item, shell } = running;
   const { program } = item;
   const words = item.words.slice(1).map(({ text }) => text);
-  const isRunner = RUNNERS.test(program) || (program === 'node' && words.some((word) => word.startsWith('--run')));
-  if (!isRunner || item.remote || isUnknown(shell.cwd)) return undefined;
+  if (item.remote || isUnknown(shell.cwd)) return undefined;
   const outputs = stepsOf({ program, words, cwd: shell.cwd, disk: diskOf(shell.collector) }).map((step) => {
     const inside = running.inside.child();
     inside.cwd = step.cwd;

@@ -1,5 +1,5 @@
 import type { Traced } from '../../model/flow.ts';
-import { type Arguments, type Flag, flagNamed, valuesWith } from '../commands/arguments.ts';
+import { type Arguments, type Flag, flagNamed, isElsewhere, valuesWith } from '../commands/arguments.ts';
 import { copiedPaths, extraPaths } from '../folders/copies.ts';
 import { absolute } from '../paths/paths.ts';
 import { HOLE, isUnknown, shown } from '../values/unknown.ts';
@@ -12,10 +12,6 @@ interface Route {
   sources: string[];
   target: string | undefined;
 }
-
-/** `host:path`, `pod:/path` or `s3://bucket`, but not `./a:b` or `C:/a`. */
-export const isElsewhere = ({ program }: Arguments, path: string): boolean =>
-  Boolean(program.endpoints) && /^(?![A-Z]:[\\/])[^/]+:/.test(path);
 
 /**
  * What goes where. Programs that copy between machines have hundreds of options, and a word after one that is not listed

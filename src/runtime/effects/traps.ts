@@ -36,17 +36,3 @@ export function setTrap(shell: Shell, text: string | undefined, names: string[])
   // A signal or an error can come at once, and under `set -e` so can the end.
   if (shell.hasOption('errexit') || signals.some((signal) => !ENDINGS.includes(signal))) fire(shell, trap);
 }
-
-/** Runs all that one shell process does, and then its traps, with the values that it ends with. */
-export function asProcess(shell: Shell, body: () => string): string {
-  const { collector } = shell;
-  const outer = collector.traps;
-  collector.traps = [];
-  try {
-    const output = body();
-    fireTraps(shell);
-    return output;
-  } finally {
-    collector.traps = outer;
-  }
-}

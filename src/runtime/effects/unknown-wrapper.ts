@@ -37,7 +37,7 @@ function looksLikeCommand(item: Invocation, operand: Operand, isFirst: boolean, 
 }
 
 /** Whether a program's entry leaves room for a command among its words. */
-function mayWrap({ args: { operands, program }, known }: Invocation): boolean {
+export function mayWrap({ args: { operands, program }, known }: Invocation): boolean {
   const isDescribed = program.operands || program.language || program.prints || program.does || program.tasks;
   if (isDescribed || program.sameAs || program.like || operands.some(({ key }) => key)) return false;
   return known.subcommands !== undefined || known.options === undefined;
@@ -45,7 +45,6 @@ function mayWrap({ args: { operands, program }, known }: Invocation): boolean {
 
 /** The commands, or shell texts, that a program of which we know too little seems to run. */
 export function guessWrapped(item: Invocation, catalog: Catalog): (ShellWord[] | string)[] {
-  if (!mayWrap(item)) return [];
   const { operands, flags } = item.args;
   // Of a program that is listed at all, only a word such as `exec` tells.
   const isStranger = Object.keys(item.known).length === 0;

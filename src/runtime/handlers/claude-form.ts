@@ -4,7 +4,7 @@ import { codexPaths } from '../items/patch.ts';
 import type { Scope } from '../judge/scope.ts';
 import { absolute } from '../paths/paths.ts';
 import { windowsSpelling } from '../paths/windows.ts';
-import { textOf } from '../values/json.ts';
+import { textOf } from '../values/results.ts';
 import { shown } from '../values/unknown.ts';
 
 // A hook is written for Claude Code's tools, so it is shown each act as the call that would do it there.

@@ -6,7 +6,7 @@ import type { Scope } from '../judge/scope.ts';
 import { workRoot } from '../judge/templates.ts';
 import { COMMAND_COST } from '../machine/facts.ts';
 import { windowsSpelling } from '../paths/windows.ts';
-import { mapTexts, textOf } from '../values/json.ts';
+import { mapTexts, textOf } from '../values/results.ts';
 import { type Posed, posedToHook } from './claude-form.ts';
 import { type Reply, replyOfScript, replyOfServer } from './reply.ts';
 

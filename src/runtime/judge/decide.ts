@@ -5,12 +5,12 @@ import { type Decision, isDecision, type Rule, STRICTEST_FIRST, type Verdict } f
 import { withChain } from '../items/via.ts';
 import type { Places } from '../machine/places.ts';
 import type { Memory } from '../memory/memory.ts';
-import { runsUncommitted } from './approval.ts';
+import { isApproved } from './approval.ts';
 import { applies } from './conditions.ts';
 import { runRuleCommand } from './rule-commands.ts';
 import type { Scope } from './scope.ts';
 import { dueMatches } from './session.ts';
-import { isSubject, namesTool } from './subjects.ts';
+import { isSubject, namesKind, namesTool } from './subjects.ts';
 import { message, slashScope } from './templates.ts';
 
 /** An event with its items found. */
@@ -44,12 +44,23 @@ export function matcher(rules: Rule[], situation: Situation): () => Match[] {
   const { event, places, analysis, memory } = situation;
   const { items } = analysis;
   const matches: Match[] = [];
+  const byActs = new Map<string, Item[]>();
+  // Most rules name the same few acts, and are about none of the other items.
+  const itemsFor = (rule: Rule): Item[] => {
+    const key = `${rule.acts} ${!rule.tools} ${!rule.events}`;
+    if (!byActs.has(key))
+      byActs.set(
+        key,
+        items.filter(({ kind }) => namesKind(rule, kind)),
+      );
+    return byActs.get(key) as Item[];
+  };
   let [r, i, first] = [0, 0, 0];
   return () => {
     for (; r < rules.length; r++, i = 0, first = matches.length) {
       const rule = rules[r] as Rule;
-      for (; i < items.length; i++) {
-        const plain: Scope = { event, places, items, item: items[i] as Item, rule, memory };
+      for (const named = itemsFor(rule); i < named.length; i++) {
+        const plain: Scope = { event, places, items, item: named[i] as Item, rule, memory };
         const scope = rule.slash ? slashScope(rule.slash, plain) : plain;
         if (!scope || !isSubject(rule, scope) || !applies(rule, scope)) continue;
         matches.push({ rule, scope, reason: reasonOf(rule, scope) });
@@ -70,20 +81,6 @@ export const hasSeen = (rule: Rule, { call }: HookEvent): boolean =>
 const isApprovable = ({ event, analysis: { plain, items } }: Situation): boolean =>
   event.call?.use?.kind !== 'shell' ||
   (plain && !items.some(({ kind, via }) => !via && (kind === 'write' || kind === 'fetch')));
-
-/** An approval is of the whole call: each command of a plain script, or each file of a file tool. */
-function isApproved({ event, analysis, places }: Situation, approvals: Match[]): boolean {
-  if (!event.call) return event.name === 'PermissionRequest';
-  const approved = new Set(approvals.map(({ scope }) => scope.item));
-  const acts = analysis.items.filter(({ kind }) => kind !== 'event' && kind !== 'call');
-  if (event.call.use?.kind !== 'shell') {
-    const whole = approvals.some(({ scope }) => scope.item.kind === 'call');
-    return whole || (acts.length > 0 && acts.every((item) => approved.has(item)));
-  }
-  const commands = acts.filter((item) => item.kind === 'command');
-  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
-  return isCovered && !runsUncommitted(analysis.items, places);
-}
 
 export async function decide(rules: Rule[], situation: Situation): Promise<Decided> {
   const decided: Decided = { matches: [] };

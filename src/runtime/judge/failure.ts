@@ -1,6 +1,6 @@
 import { emptyOutcome, type Outcome } from '../../model/event.ts';
-import { mapTexts } from '../values/json.ts';
 import { LimitError } from '../values/limits.ts';
+import { mapTexts } from '../values/results.ts';
 
 /**
  * What a guard answers when it could not judge. `blocks` says whether it refuses; `result` is a tool result that it

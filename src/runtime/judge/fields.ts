@@ -1,5 +1,6 @@
+import { keyedField } from '../../model/fields/names.ts';
 import type { FieldName, Scalar } from '../../model/policy.ts';
-import { type FIELDS, knownField } from '../../model/subjects.ts';
+import type { FIELDS, KnownField } from '../../model/subjects.ts';
 import { COMMAND_READERS } from './fields/command.ts';
 import { EVENT_READERS } from './fields/event.ts';
 import { FILE_READERS } from './fields/file.ts';
@@ -18,7 +19,7 @@ const READERS: Readers<typeof FIELDS> = {
 };
 
 function fieldValue(field: FieldName, scope: Scope): FieldValue {
-  const known = knownField(field);
+  const known = Object.hasOwn(READERS, field) ? (field as KnownField) : keyedField(field);
   if (!known) throw new Error(`the policy has a field \`${field}\` that this version does not know`);
   return READERS[known](scope, field);
 }

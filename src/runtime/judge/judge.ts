@@ -1,16 +1,17 @@
 import { emptyOutcome, type HookEvent, type Json, type Outcome } from '../../model/event.ts';
-import { type MemoryStore, remembers } from '../../model/memory.ts';
-import type { Policy, Rule } from '../../model/policy.ts';
+import { type MemoryStore, needsFinishedCalls, remembers } from '../../model/memory.ts';
+import type { Policy } from '../../model/policy.ts';
 import { analyse, type ShellAnalyser } from '../items/items.ts';
 import { Facts } from '../machine/facts.ts';
 import { Places } from '../machine/places.ts';
 import type { World } from '../machine/world.ts';
-import { keep, type Memory, saveNotes } from '../memory/memory.ts';
+import { keep, type Memory, noteFork, saveNotes } from '../memory/memory.ts';
 import { catalogOf } from '../programs/catalog.ts';
+import { keepQuestion } from './approval.ts';
 import { type Decided, decide, type Match, rulingsOf, type Situation } from './decide.ts';
 import { limitReturns } from './returns.ts';
 import { withSearchedFiles } from './searches.ts';
-import { noteEvent } from './session.ts';
+import { noteCall } from './session.ts';
 
 export type Reactor = (
   policy: Policy,
@@ -43,17 +44,6 @@ export interface Judged extends Situation {
   matches: Match[];
 }
 
-/** The host may be asking because a rule said `ask`, and then the answer is the person's to give. */
-async function keepQuestion(rules: Rule[], call: Situation, outcome: Outcome): Promise<void> {
-  const stopping = rules.filter(({ verb }) => verb === 'deny' || verb === 'ask' || verb === 'defer');
-  // The call has been counted already.
-  const uncounted = stopping.map((rule) => (rule.every ? { ...rule, every: undefined } : rule));
-  if (!(await decide(uncounted, call)).verdict) return;
-  outcome.verdict = undefined;
-  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== 'allow');
-  for (const { record } of outcome.logs) record.verdict = 'pass';
-}
-
 async function judgeWith(memory: Memory, { policy, payload, decode, world, features }: JudgeInput): Promise<Judged> {
   const { rules } = policy;
   const facts = new Facts(world, rules);
@@ -66,15 +56,17 @@ async function judgeWith(memory: Memory, { policy, payload, decode, world, featu
     });
   };
   const situation = await prepare(payload);
-  await noteEvent(rules, situation);
+  const { name, call } = situation.event;
+  if (call?.phase === 'after' && rules.some(needsFinishedCalls)) await facts.settle(() => noteCall(rules, situation));
+  if (name === 'SessionStart' && payload.source === 'fork' && rules.some(remembers)) await noteFork(memory);
   const decided = await decide(rules, situation);
   const { verdict, matches } = decided;
   const outcome = rules.some(({ actions }) => actions)
     ? await features.react(policy, situation, decided, (input) => prepare({ ...payload, tool_input: input }))
     : { ...emptyOutcome(), verdict, rulings: rulingsOf(decided), notices: [...new Set(facts.troubles)] };
-  if (outcome.verdict === 'allow' && situation.event.name === 'PermissionRequest')
+  if (outcome.verdict === 'allow' && name === 'PermissionRequest')
     await keepQuestion(rules, await prepare({ ...payload, hook_event_name: 'PreToolUse' }), outcome);
-  if (memory.open) await limitReturns(rules, situation, outcome);
+  if (memory.open && name.endsWith('Stop')) await limitReturns(rules, situation, outcome);
   if (memory.unsaved.length > 0) await saveNotes(memory);
   outcome.notices.push(...new Set(memory.troubles));
   return { ...situation, matches, outcome };

@@ -1,6 +1,6 @@
+import { PATH_LISTS } from '../../model/fields/names.ts';
 import type { CommandItem, Item, Reach, ShellWord, Truth } from '../../model/item.ts';
 import type { FieldName, Pattern, Scalar, Test } from '../../model/policy.ts';
-import { fieldInfo, knownField } from '../../model/subjects.ts';
 import { PathMatcher } from '../paths/path-match.ts';
 import { absolute, segmentsOf } from '../paths/paths.ts';
 import { every, onText, some } from '../values/truth.ts';
@@ -39,18 +39,14 @@ function coversContents(name: string, scope: Scope): boolean {
   return file.change === 'move' || (file.change === 'delete' && file.recursive);
 }
 
-function isPathList(field: FieldName): boolean {
-  const known = knownField(field);
-  return known !== undefined && fieldInfo(known).list === true && fieldInfo(known).type === 'path';
-}
-
 const matchers = new WeakMap<Item, Record<FieldName, PathMatcher[]>>();
 
 function matchersOf(field: FieldName, scope: Scope): PathMatcher[] {
   const { item, places } = scope;
   // A rule's `run` can change what git reports.
-  const known = isPathList(field) ? {} : (matchers.get(item) ?? {});
-  if (!isPathList(field)) matchers.set(item, known);
+  const mayChange = PATH_LISTS.includes(field);
+  const known = mayChange ? {} : (matchers.get(item) ?? {});
+  if (!mayChange) matchers.set(item, known);
   known[field] ??= readField(field, scope)
     .map(String)
     .map((name) => new PathMatcher(places, name, !!item.remote, field === 'path' && coversContents(name, scope)));
@@ -95,20 +91,25 @@ function testValue(test: FieldTest, value: Scalar, reach: Reach): Truth {
 
 function testField(test: FieldTest, scope: Scope, reach: Reach): Truth {
   const { field } = test;
-  const { item, places } = scope;
+  const { item } = scope;
   if (test.op === 'path') {
     return across(field, matchersOf(field, scope), reach, (name) => name.matches(test.any, reach));
   }
   if (test.op === 'regex' && field === 'command' && item.kind === 'command') {
     return some(test.any, (pattern) => item.tests.matches(regexOf(pattern), reach));
   }
-  let values = readField(field, scope);
-  if (isPathList(field)) values = values.map((path) => fromRoot(String(path), scope));
+  const values = readField(field, scope);
+  return values.length > 0 && testValues(test, values, scope, reach);
+}
+
+function testValues(test: FieldTest, given: Scalar[], scope: Scope, reach: Reach): Truth {
+  const { field } = test;
+  const values = PATH_LISTS.includes(field) ? given.map((path) => fromRoot(String(path), scope)) : given;
   const exact = across(field, values, reach, (value) => testValue(test, value, reach));
   if (exact || !isAboutNames(test, reach)) return exact;
   const any = test.any.map((wanted) => String(wanted).toLowerCase());
   const folded = across(field, values, reach, (it) => testValue({ ...test, any }, String(it).toLowerCase(), reach));
-  return folded && places.facts.ignoresCase() ? true : exact;
+  return folded && scope.places.facts.ignoresCase() ? true : exact;
 }
 
 /** Whether a test compares names of files, whose letter case follows the file system. Programs are files too. */
@@ -122,8 +123,8 @@ function isAboutNames(test: FieldTest, reach: Reach): test is FieldTest & { op: 
 
 /** A cmdlet and its parameters may be written in any letter case, so a restriction's pattern takes the call's. */
 function spelledFor(item: CommandItem, pattern: string[], reach: Reach): string[] {
-  const [name = ''] = pattern;
-  if (reach === 'narrow' || !name.includes('-') || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
+  const name = pattern[0] ?? '';
+  if (reach === 'narrow' || name === name.toLowerCase() || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
   const written = [item.program, ...item.words.flatMap(({ text }) => (text.startsWith('-') ? text : []))];
   return pattern.map((word) => written.find((text) => text.toLowerCase() === word.toLowerCase()) ?? word);
 }

@@ -11,7 +11,7 @@ const maySendBack = ({ verb, events, failure, actions = [] }: Rule, event: strin
 
 /** At a stop, a rule gives up once the agent has been sent back often enough for one prompt. The person is told. */
 export async function limitReturns(all: Rule[], { event, memory }: Situation, outcome: Outcome): Promise<void> {
-  const rules = /Stop$/.test(event.name) ? all.filter((rule) => maySendBack(rule, event.name)) : [];
+  const rules = all.filter((rule) => maySendBack(rule, event.name));
   if (rules.length === 0) return;
   const denials = outcome.rulings.filter(({ decision }) => decision === 'deny');
   const limitOf = ({ rule }: Ruling): number => rules.find(({ name }) => name === rule)?.limit ?? USUAL_LIMIT;

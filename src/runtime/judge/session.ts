@@ -1,7 +1,7 @@
 import type { Item, Reach, Truth } from '../../model/item.ts';
-import { needsFinishedCalls, readsField, remembers } from '../../model/memory.ts';
+import { readsField } from '../../model/memory.ts';
 import { type FieldName, isDecision, type Marked, type Rule, type Test } from '../../model/policy.ts';
-import { callId, noteFork, recall, remember } from '../memory/memory.ts';
+import { callId, recall, remember } from '../memory/memory.ts';
 import { isDue } from '../memory/turns.ts';
 import { isUnknown } from '../values/unknown.ts';
 import type { Match, Situation } from './decide.ts';
@@ -75,7 +75,8 @@ export function dueMatches(rule: Rule, matches: Match[], { memory, event }: Situ
 
 const FILE_ACTS: Rule = { name: '', verb: 'after', acts: ['Read', 'Write', 'Delete'] };
 
-function noteCall(rules: Rule[], { event, places, analysis, memory }: Situation): void {
+/** Remembers a call that has run, where a rule may ask about it later. */
+export function noteCall(rules: Rule[], { event, places, analysis, memory }: Situation): void {
   const { failed, use } = event.call ?? {};
   // A command that failed may have done part of its work, but a file tool has done none.
   const done = failed && use?.kind !== 'shell' ? [] : analysis.items;
@@ -86,12 +87,4 @@ function noteCall(rules: Rule[], { event, places, analysis, memory }: Situation)
   };
   const [read, written] = [asked('session.read', 'read'), asked('session.written', 'write')];
   remember(memory, { kind: 'ran', call: callId(event), read, written });
-}
-
-/** Remembers the event itself, where a rule may ask about it later. */
-export async function noteEvent(rules: Rule[], situation: Situation): Promise<void> {
-  const { event, places, memory } = situation;
-  if (event.call?.phase === 'after' && rules.some(needsFinishedCalls))
-    await places.facts.settle(() => noteCall(rules, situation));
-  if (event.name === 'SessionStart' && event.payload.source === 'fork' && rules.some(remembers)) await noteFork(memory);
 }

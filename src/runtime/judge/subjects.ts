@@ -1,11 +1,9 @@
-import type { FileItem, Via } from '../../model/item.ts';
-import { type Act, isDecision, type Rule } from '../../model/policy.ts';
-import { Pending } from '../machine/facts.ts';
-import { isCommitted } from '../scripts/committed.ts';
+import type { FileItem, Item } from '../../model/item.ts';
+import type { Act, Rule } from '../../model/policy.ts';
 import { matchWildcard } from '../values/wildcard.ts';
-import { applies } from './conditions.ts';
 import { changeOf } from './fields/file.ts';
 import type { Scope } from './scope.ts';
+import { seesThrough } from './through-scripts.ts';
 
 /** Codex turns the hyphens of MCP names into underscores, so both count as one. */
 export const toolKey = (name: string): string => (name.startsWith('mcp__') ? name.replaceAll('-', '_') : name);
@@ -13,10 +11,14 @@ export const toolKey = (name: string): string => (name.startsWith('mcp__') ? nam
 export const namesTool = ({ tools }: Rule, tool: string | undefined): boolean =>
   tool !== undefined && (tools ?? []).some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
 
+const ACTS = { command: 'Bash', read: 'Read', fetch: 'Fetch' } as const;
+
+const isWriting = (act: Act): boolean => act === 'Write' || act === 'Edit' || act === 'Delete';
+
 function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   const removes = item.change === 'delete' || item.change === 'move';
   if (scope.event.call?.phase === 'after') {
-    if (item.remote || !acts.some((act) => act === 'Write' || act === 'Edit' || act === 'Delete')) return false;
+    if (item.remote || !acts.some(isWriting)) return false;
     if (!scope.places.kindOf(item.spelled)) return removes && acts.includes('Delete');
     return !removes && (acts.includes('Write') || (acts.includes('Edit') && item.change !== 'create'));
   }
@@ -24,49 +26,22 @@ function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   return acts.includes('Edit') && (removes || changeOf(item, scope) === 'modify');
 }
 
+/** Whether a rule names items of this kind, by an event, a tool or an act. */
+export function namesKind({ events, tools, acts }: Rule, kind: Item['kind']): boolean {
+  if (kind === 'event') return events !== undefined;
+  if (kind === 'call') return tools !== undefined;
+  if (kind === 'write') return acts?.some(isWriting) ?? false;
+  return acts?.includes(ACTS[kind]) ?? false;
+}
+
 function isOfKind(rule: Rule, scope: Scope): boolean {
   const { event, item } = scope;
   const { call } = event;
   if (item.kind === 'event') return rule.events?.includes(event.name) ?? false;
   if ((rule.verb === 'after') !== (call?.phase === 'after')) return false;
-  switch (item.kind) {
-    case 'call':
-      return namesTool(rule, call?.tool) || namesTool(rule, call?.alias);
-    case 'command':
-      return rule.acts?.includes('Bash') ?? false;
-    case 'read':
-      return rule.acts?.includes('Read') ?? false;
-    case 'fetch':
-      return rule.acts?.includes('Fetch') ?? false;
-    case 'write':
-      return rule.acts !== undefined && coversWrite(rule.acts, item, scope);
-  }
-}
-
-/** Actions on the call as a whole, for which a script's text has nothing to add. */
-const ON_THE_CALL = ['replace', 'set', 'log', 'redact'];
-
-/** False when a rule surely does not apply. Nothing is started to find out. */
-function mayApply(rule: Rule, scope: Scope): boolean {
-  try {
-    return applies(rule, { ...scope });
-  } catch (thrown) {
-    if (thrown instanceof Pending && thrown.cost > 0) return true;
-    throw thrown;
-  }
-}
-
-function seesThrough(rule: Rule, via: Via, scope: Scope): boolean {
-  const { item, places } = scope;
-  if (rule.verb === 'allow') return false;
-  if (!isDecision(rule.verb) && rule.actions?.every((action) => ON_THE_CALL.includes(action.do))) return false;
-  // A rule that holds for the command itself has nothing more to say of it.
-  if (item.kind === 'command' && item.repeats) {
-    const original = { ...scope, item: item.repeats };
-    if (isSubject(rule, original) && applies(rule, original)) return false;
-  }
-  // Asking git comes last, since most scripts hold nothing that any rule is about.
-  return rule.scripts === true || (mayApply(rule, scope) && !isCommitted(via, places));
+  if (item.kind === 'call') return namesTool(rule, call?.tool) || namesTool(rule, call?.alias);
+  if (item.kind === 'write') return coversWrite(rule.acts ?? [], item, scope);
+  return rule.acts?.includes(ACTS[item.kind]) ?? false;
 }
 
 /** Whether an item is one of a rule's subjects. */

@@ -1,5 +1,6 @@
 import { HOLE, startsUnknown, untagged } from '../values/unknown.ts';
-import { onWindows, portable, volumeOf } from './windows.ts';
+import { portable, volumeOf } from './windows.ts';
+import { onWindows } from './windows-paths.ts';
 
 export { portable };
 

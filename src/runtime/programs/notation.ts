@@ -7,25 +7,37 @@ export interface Option {
   standsFor?: string[];
 }
 
-const parsed = new Map<string, Map<string, Option>>();
+function optionOf(entry: string): { spellings: string[]; option: Option } {
+  const [declaration = '', standsFor] = entry.split('>');
+  const [names = '', ...value] = declaration.split('=');
+  const spellings = names.split('|');
+  const option: Option = { name: spellings.at(-1) as string, standsFor: standsFor?.split(',') };
+  const role = value.at(-1);
+  if (role !== undefined) {
+    option.takes = role.startsWith('?') ? 'attached' : value.length > 1 ? 'two' : 'one';
+    option.role = (role.replace('?', '') || 'text') as Role;
+  }
+  return { spellings, option };
+}
 
-/** The options of `Program.options`, by every spelling. faults.ts checks the notation before it ships. */
-export function optionsIn(notation: string): Map<string, Option> {
-  let table = parsed.get(notation);
+const NONE = new Map<string, Option>();
+const parsed = new Map<string, Map<string, Map<string, Option>>>();
+
+/**
+ * Options of `Program.options`, by their spellings. A command uses few of them, so only the entries that hold `part`
+ * are read. faults.ts checks the notation before it ships.
+ */
+export function optionsIn(notation: string, part = ''): Map<string, Option> {
+  if (!notation.includes(part)) return NONE;
+  const byPart = parsed.get(notation) ?? new Map<string, Map<string, Option>>();
+  let table = byPart.get(part);
   if (table) return table;
   table = new Map();
-  for (const entry of notation.split(' ')) {
-    const [declaration = '', standsFor] = entry.split('>');
-    const [spellings = '', ...value] = declaration.split('=');
-    const names = spellings.split('|');
-    const option: Option = { name: names.at(-1) as string, standsFor: standsFor?.split(',') };
-    const role = value.at(-1);
-    if (role !== undefined) {
-      option.takes = role.startsWith('?') ? 'attached' : value.length > 1 ? 'two' : 'one';
-      option.role = (role.replace('?', '') || 'text') as Role;
-    }
-    for (const name of names) table.set(name, option);
-  }
-  parsed.set(notation, table);
+  for (const { spellings, option } of notation
+    .split(' ')
+    .filter((entry) => entry.includes(part))
+    .map(optionOf))
+    for (const spelling of spellings) table.set(spelling, option);
+  parsed.set(notation, byPart.set(part, table));
   return table;
 }

@@ -1,0 +1,131 @@
+import { flagNamed, valuesWith } from '../commands/arguments.ts';
+import { absolute, folderOf, nameOf } from '../paths/paths.ts';
+import type { Printer } from '../programs/program.ts';
+import { HOLE, isUnknown, literal, originsOf, outputOf } from '../values/unknown.ts';
+import { input } from './output.ts';
+import type { Running } from './running.ts';
+import { traceOf } from './trace.ts';
+
+const ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  e: '\x1b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+  '\\': '\\',
+};
+
+export const unescaped = (text: string): string =>
+  text.replace(/\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{4})|(0?[0-7]{1,3})|(.))/gs, (whole, hex, wide, octal, char) => {
+    if (char) return ESCAPES[char] ?? whole;
+    return literal(String.fromCharCode(Number.parseInt(hex ?? wide ?? octal, octal ? 8 : 16)));
+  });
+
+function printf([format = '', ...values]: string[]): string {
+  let [output, used] = ['', 0];
+  const pieces = format.split(/(%[-+ #\d.*]*[a-zA-Z%])/);
+  do {
+    const before = used;
+    pieces.forEach((piece, index) => {
+      if (index % 2 === 0 || piece === '%%') output += index % 2 === 0 ? unescaped(piece) : '%';
+      else {
+        const value = values[used++] ?? '';
+        if (piece === '%s' || (piece === '%d' && /^[1-9]\d*$/.test(value))) output += value;
+        else output += piece === '%b' ? unescaped(value) : outputOf(originsOf(value));
+      }
+    });
+    if (used === before) break;
+  } while (used < values.length);
+  return output;
+}
+
+export function zshPrint({ shell, item: { args, words } }: Running): string {
+  // Its options end at the first operand.
+  const operands = words.slice((args.operands[0]?.at ?? words.length) + 1).map(({ text }) => text);
+  const [format, variable] = [flagNamed(args, '-f')?.value, flagNamed(args, '-v')?.value];
+  const joined = operands.join(flagNamed(args, '-l') || flagNamed(args, '-N') ? '\n' : ' ');
+  const text = format === undefined ? unescaped(joined) : printf([format, ...operands]);
+  if (variable) shell.set(variable, [text]);
+  return variable ? '' : text + (format === undefined ? '\n' : '');
+}
+
+function decoded(text: string): string | undefined {
+  try {
+    return literal(atob(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function temporary({ shell, item: { args } }: Running): string {
+  const template = args.operands[0]?.text;
+  const inTemp =
+    template === undefined || flagNamed(args, '-t') || flagNamed(args, '--tmpdir') || flagNamed(args, '-p');
+  const shared = shell.knows('TMPDIR') ? shell.value('TMPDIR') : '/tmp';
+  const folder = flagNamed(args, '-p')?.value ?? flagNamed(args, '--tmpdir')?.value ?? shared;
+  return `${inTemp ? `${folder}/` : ''}${template ?? 'tmp.XXXXXXXXXX'}${shell.collector.fresh()}\n`;
+}
+
+function listing({ item, shell, files }: Running, operands: string[]): string {
+  // The names in a folder are unknown, but they are names and not paths.
+  const names = `./${outputOf([item.program])}`;
+  const isOpened = (path: string): boolean => files.isFolder(path) && !flagNamed(item.args, '--directory');
+  const [root = '.', ...others] = operands;
+  const { listings } = traceOf(shell);
+  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
+  else listings.delete(names);
+  return [root, ...others].map((path) => `${isOpened(path) ? names : path}\n`).join('');
+}
+
+export function workedOut(
+  printer: Exclude<Printer, 'nothing' | 'echo' | 'files' | 'input' | 'lines'>,
+  running: Running,
+): string | undefined {
+  const { shell, item } = running;
+  const { args } = item;
+  const operands = args.operands.flatMap(({ text, key }) => (key ? [] : [text]));
+  const perOperand = (answer: (operand: string) => string): string => operands.map((it) => `${answer(it)}\n`).join('');
+  switch (printer) {
+    case 'printf': {
+      const variable = flagNamed(args, '-v')?.value;
+      const words = item.words.slice(variable ? 3 : 1).map(({ text }) => text);
+      const text = printf(words[0] === '--' ? words.slice(1) : words);
+      if (variable) shell.set(variable, [text]);
+      return variable ? '' : text;
+    }
+    case 'listing':
+      return listing(running, operands);
+    case 'matches': {
+      const roots = valuesWith(args, 'read');
+      const found = (root: string): string =>
+        running.files.isFolder(root) ? `${root.replace(/\/$/, '')}/${outputOf([item.program])}\n` : `${root}\n`;
+      return (roots.length > 0 ? roots : ['.']).map(found).join('');
+    }
+    case 'decoded':
+      return decoded(input(running));
+    case 'cwd':
+      return `${shell.cwd}\n`;
+    case 'toplevel': {
+      const { places } = shell.collector;
+      const top = item.remote || isUnknown(item.cwd) ? undefined : places.repositoryOf(places.real(item.cwd))?.top;
+      return top && `${top}\n`;
+    }
+    case 'temporary':
+      return temporary(running);
+    case 'dirname':
+      return perOperand((path) =>
+        path.includes('/') ? folderOf(path.replace(/(?<=.)\/+$/, '')) : isUnknown(path) ? HOLE : '.',
+      );
+    case 'basename':
+      return operands.length === 1 ? perOperand((path) => nameOf(path.replace(/\/+$/, ''))) : undefined;
+    case 'absolute':
+      return perOperand((path) => absolute(shell.cwd, path));
+    case 'program':
+      return perOperand((name) => `${HOLE}/${name}`);
+    case 'user':
+      return `${shell.value('USER')}\n`;
+  }
+}
