@@ -10,16 +10,9 @@ type Sure = boolean | Pending;
 
 export const opposite = (reach: Reach): Reach => (reach === 'broad' ? 'narrow' : 'broad');
 
-/** Ends at the first answer equal to `decisive`. Otherwise gives the cheapest fact that could still be one. */
-function combine(count: number, decisive: boolean, answer: (index: number) => Sure): Sure {
-  let cheapest: Pending | undefined;
-  for (let index = 0; index < count; index++) {
-    const sure = answer(index);
-    if (sure === decisive) return decisive;
-    if (sure instanceof Pending && (!cheapest || sure.cost < cheapest.cost)) cheapest = sure;
-  }
-  return cheapest ?? !decisive;
-}
+/** Of two answers that decide nothing, the one to keep: the cheapest fact that still could. */
+const cheaper = (kept: Sure, next: Sure): Sure =>
+  typeof next === 'boolean' || (typeof kept !== 'boolean' && kept.cost <= next.cost) ? kept : next;
 
 /** As `truthOf`, except that approval needs a `runs` pattern's words at the start of the command, exactly as they are. */
 export function truthFor(test: Test | Marked, scope: Scope, reach: Reach, approving: boolean): Truth {
@@ -42,10 +35,16 @@ function certainly(wanted: boolean, condition: Condition, scope: Scope, reach: R
     case 'not':
       return certainly(!wanted, condition.of, scope, opposite(reach), approving);
     case 'and':
-    case 'or':
-      return combine(condition.of.length, (condition.op === 'or') === wanted, (index) =>
-        certainly(wanted, condition.of[index] as Condition, scope, reach, approving),
-      );
+    case 'or': {
+      const decisive = (condition.op === 'or') === wanted;
+      let open: Sure = !decisive;
+      for (let at = 0; at < condition.of.length; at++) {
+        const sure = certainly(wanted, condition.of[at] as Condition, scope, reach, approving);
+        if (sure === decisive) return sure;
+        open = cheaper(open, sure);
+      }
+      return open;
+    }
     default: {
       try {
         return truthFor(condition, scope, reach, approving) === wanted;
@@ -57,16 +56,20 @@ function certainly(wanted: boolean, condition: Condition, scope: Scope, reach: R
   }
 }
 
+function isUnexcused(excuse: Condition, scope: Scope, approving: boolean): Sure {
+  if (approving) return certainly(false, excuse, scope, 'broad', true);
+  const excused = certainly(true, excuse, scope, 'narrow', false);
+  return excused instanceof Pending ? excused : !excused;
+}
+
 /** A rule applies when `when` is true and no `unless` is. An `allow` also needs every `unless` to be false. */
 export function applies({ verb, when, unless = [] }: Rule, scope: Scope): boolean {
   const approving = verb === 'allow';
-  const sure = combine(unless.length + 1, false, (index) => {
-    if (index === 0) return !when || certainly(true, when, scope, approving ? 'narrow' : 'broad', approving);
-    const excuse = unless[index - 1] as Condition;
-    if (approving) return certainly(false, excuse, scope, 'broad', true);
-    const excused = certainly(true, excuse, scope, 'narrow', false);
-    return excused instanceof Pending ? excused : !excused;
-  });
+  let sure = !when || certainly(true, when, scope, approving ? 'narrow' : 'broad', approving);
+  for (let at = 0; sure !== false && at < unless.length; at++) {
+    const free = isUnexcused(unless[at] as Condition, scope, approving);
+    sure = free && cheaper(sure, free);
+  }
   if (sure instanceof Pending) throw sure;
   // The rule holds without its command, which therefore never runs.
   if (scope.output instanceof Pending) scope.output = undefined;

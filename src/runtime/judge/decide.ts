@@ -10,7 +10,7 @@ import { applies } from './conditions.ts';
 import { runRuleCommand } from './rule-commands.ts';
 import type { Scope } from './scope.ts';
 import { dueMatches } from './session.ts';
-import { isSubject, namesKind, namesTool } from './subjects.ts';
+import { isSubject, namesTool, onlyKindOf } from './subjects.ts';
 import { message, slashScope } from './templates.ts';
 
 /** An event with its items found. */
@@ -44,16 +44,11 @@ export function matcher(rules: Rule[], situation: Situation): () => Match[] {
   const { event, places, analysis, memory } = situation;
   const { items } = analysis;
   const matches: Match[] = [];
-  const byActs = new Map<string, Item[]>();
-  // Most rules name the same few acts, and are about none of the other items.
+  const byKind: Partial<Record<Item['kind'], Item[]>> = {};
   const itemsFor = (rule: Rule): Item[] => {
-    const key = `${rule.acts} ${!rule.tools} ${!rule.events}`;
-    if (!byActs.has(key))
-      byActs.set(
-        key,
-        items.filter(({ kind }) => namesKind(rule, kind)),
-      );
-    return byActs.get(key) as Item[];
+    const kind = onlyKindOf(rule);
+    if (kind) byKind[kind] ??= items.filter((item) => item.kind === kind);
+    return (kind && byKind[kind]) || items;
   };
   let [r, i, first] = [0, 0, 0];
   return () => {

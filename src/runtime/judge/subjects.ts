@@ -11,14 +11,19 @@ export const toolKey = (name: string): string => (name.startsWith('mcp__') ? nam
 export const namesTool = ({ tools }: Rule, tool: string | undefined): boolean =>
   tool !== undefined && (tools ?? []).some((pattern) => matchWildcard(toolKey(pattern), toolKey(tool)));
 
-const ACTS = { command: 'Bash', read: 'Read', fetch: 'Fetch' } as const;
-
-const isWriting = (act: Act): boolean => act === 'Write' || act === 'Edit' || act === 'Delete';
+const KINDS: Record<Act, Item['kind']> = {
+  Bash: 'command',
+  Read: 'read',
+  Fetch: 'fetch',
+  Write: 'write',
+  Edit: 'write',
+  Delete: 'write',
+};
 
 function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   const removes = item.change === 'delete' || item.change === 'move';
   if (scope.event.call?.phase === 'after') {
-    if (item.remote || !acts.some(isWriting)) return false;
+    if (item.remote || !acts.some((act) => KINDS[act] === 'write')) return false;
     if (!scope.places.kindOf(item.spelled)) return removes && acts.includes('Delete');
     return !removes && (acts.includes('Write') || (acts.includes('Edit') && item.change !== 'create'));
   }
@@ -26,13 +31,9 @@ function coversWrite(acts: Act[], item: FileItem, scope: Scope): boolean {
   return acts.includes('Edit') && (removes || changeOf(item, scope) === 'modify');
 }
 
-/** Whether a rule names items of this kind, by an event, a tool or an act. */
-export function namesKind({ events, tools, acts }: Rule, kind: Item['kind']): boolean {
-  if (kind === 'event') return events !== undefined;
-  if (kind === 'call') return tools !== undefined;
-  if (kind === 'write') return acts?.some(isWriting) ?? false;
-  return acts?.includes(ACTS[kind]) ?? false;
-}
+/** The kind of item that a rule is about, if it has one act for its only subject, as most have. */
+export const onlyKindOf = ({ acts, tools, events }: Rule): Item['kind'] | undefined =>
+  acts?.length === 1 && !tools && !events ? KINDS[acts[0] as Act] : undefined;
 
 function isOfKind(rule: Rule, scope: Scope): boolean {
   const { event, item } = scope;
@@ -41,7 +42,7 @@ function isOfKind(rule: Rule, scope: Scope): boolean {
   if ((rule.verb === 'after') !== (call?.phase === 'after')) return false;
   if (item.kind === 'call') return namesTool(rule, call?.tool) || namesTool(rule, call?.alias);
   if (item.kind === 'write') return coversWrite(rule.acts ?? [], item, scope);
-  return rule.acts?.includes(ACTS[item.kind]) ?? false;
+  return rule.acts?.some((act) => KINDS[act] === item.kind) ?? false;
 }
 
 /** Whether an item is one of a rule's subjects. */

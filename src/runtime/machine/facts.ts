@@ -18,6 +18,8 @@ export const COMMAND_COST = 2;
  */
 export class Facts {
   private readonly disk = new Map<string, unknown>();
+  /** Most questions are for these, so they need no key of their own. */
+  private readonly entries = new Map<string, unknown>();
   private readonly exits = new Map<string, unknown>();
   /** Commands that gave no answer, for the person. */
   readonly troubles: string[] = [];
@@ -40,21 +42,22 @@ export class Facts {
   }
 
   /** Keeps an answer until a command may have changed the disk. */
-  remember<T>(key: string, ask: () => Later<T>): T {
-    if (this.disk.has(key)) return this.disk.get(key) as T;
+  remember<T>(key: string, ask: () => Later<T>, known = this.disk): T {
+    if (known.has(key)) return known.get(key) as T;
     const answer = ask();
     if (answer instanceof Promise) {
-      const stored = answer.then((value) => this.disk.set(key, value));
+      const stored = answer.then((value) => known.set(key, value));
       // A condition may be decided without this fact, and then nobody waits for it.
       stored.catch(() => {});
       throw new Pending(0, () => stored);
     }
-    this.disk.set(key, answer);
+    known.set(key, answer);
     return answer;
   }
 
   forgetDisk(): void {
     this.disk.clear();
+    this.entries.clear();
   }
 
   env(name: string): string | undefined {
@@ -66,7 +69,7 @@ export class Facts {
   }
 
   entry(path: string): Entry | undefined {
-    return this.remember(`entry ${path}`, () => this.world.entry(path));
+    return this.remember(path, () => this.world.entry(path), this.entries);
   }
 
   list(folder: string): string[] {

@@ -39,7 +39,11 @@ export class Places {
   ) {}
 
   /** The path with every link resolved, as far as it exists. */
-  real(path: string, hops = 0): string {
+  real(path: string): string {
+    return path.startsWith('/') ? this.facts.remember(`whole ${path}`, () => this.resolved(path, 0)) : path;
+  }
+
+  private resolved(path: string, hops: number): string {
     if (!path.startsWith('/')) return path;
     const volume = volumeOf(path);
     // Windows resolves `..` before it follows any link.
@@ -50,7 +54,7 @@ export class Places {
       const next = segment === '..' && !isUnknown(real) ? folderOf(real) : childOf(real, segment);
       const entry = isUnknown(next) ? undefined : this.facts.entry(next);
       if (entry?.kind !== 'link' || hops >= MOST_LINKS) real = next;
-      else real = this.facts.remember(`real ${next}`, () => this.real(spelledFrom(real, entry.target), hops + 1));
+      else real = this.facts.remember(`real ${next}`, () => this.resolved(spelledFrom(real, entry.target), hops + 1));
     }
     return real;
   }

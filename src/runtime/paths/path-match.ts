@@ -2,7 +2,7 @@ import type { Reach, Truth } from '../../model/item.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { hasWildcard, matchSegments, matchWildcard } from '../values/wildcard.ts';
 import { type Detour, detoursOf } from './links.ts';
-import { foldCase, type PathPattern, pathPattern } from './path-pattern.ts';
+import { foldCase, type PathPattern, pathPatterns } from './path-pattern.ts';
 import { absolute, childOf, isInside, normalised, portable, segmentsOf } from './paths.ts';
 
 /** How many entries under a folder are compared with a rule's pattern. */
@@ -30,6 +30,7 @@ export class PathMatcher {
   private readonly segments: string[];
   /** Where the `**` of a `find` result stands, or -1. */
   private readonly search: number;
+  private readonly bases = new Map<string, string>();
   private readonly depths = new Map<string, number | undefined>();
 
   constructor(
@@ -48,7 +49,7 @@ export class PathMatcher {
 
   /** Whether any of one test's patterns matches. */
   matches(written: string[], reach: Reach): Truth {
-    const patterns = written.map((text) => pathPattern(text, this.ignoresCase));
+    const patterns = pathPatterns(written, this.ignoresCase);
     if (reach === 'narrow' && isUnknown(this.path)) {
       // An unknown part could hold `..`, so only a known last name is certain.
       const last = this.segments.at(-1) as string;
@@ -103,16 +104,21 @@ export class PathMatcher {
   }
 
   private detoursFor(pattern: PathPattern): Detour[] {
-    const { anchor, names } = pattern;
+    const { anchor, names, first } = pattern;
     // Patterns such as `./**` and `~/*` tell where a path is, and name nothing.
-    if (names.every((name) => name === '*' || name === '**') || (anchor === '/' && names[0] === '**')) return [];
+    if (!first && (names.every((name) => name === '*' || name === '**') || (anchor === '/' && names[0] === '**')))
+      return [];
+    const base = this.realOf(this.baseOf(pattern));
+    if (first && !this.places.facts.entry(childOf(base, first))) return [];
     // macOS asks the person before it lists a folder such as `~/Documents`.
     const inside = anchor === '.' || (anchor === '~' && names[0]?.startsWith('.') === true);
-    return detoursOf(this.places, this.realOf(this.baseOf(pattern)), names, inside, this.fold);
+    return detoursOf(this.places, base, names, inside, this.fold);
   }
 
   private realOf(base: string): string {
-    return this.places.facts.remember(`base ${base}`, () => this.places.real(normalised(portable(base))));
+    const real = this.bases.get(base) ?? this.places.real(normalised(portable(base)));
+    this.bases.set(base, real);
+    return real;
   }
 
   /** How many of the path's segments belong to a folder that holds it. */

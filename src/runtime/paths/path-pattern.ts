@@ -1,3 +1,4 @@
+import { hasWildcard } from '../values/wildcard.ts';
 import { segmentsOf } from './paths.ts';
 
 /** A rule's pattern for paths, taken apart. */
@@ -9,12 +10,14 @@ export interface PathPattern {
   names: string[];
   /** Text that is in every path at or under a match. Most paths lack it, and need no closer look. */
   needs: string;
+  /** Its first name, if that has no wildcard. */
+  first?: string;
 }
 
 /** File systems that ignore case also ignore how an accent is composed. */
 export const foldCase = (text: string): string => text.normalize().toLowerCase();
 
-const parsed = { folded: new Map<string, PathPattern>(), exact: new Map<string, PathPattern>() };
+const parsed = { folded: new WeakMap<string[], PathPattern[]>(), exact: new WeakMap<string[], PathPattern[]>() };
 
 function parse(text: string): PathPattern {
   const names = segmentsOf(text);
@@ -23,16 +26,14 @@ function parse(text: string): PathPattern {
   for (; anchor === '.' && names[0] === '..'; names.shift()) above++;
   const name = (anchor === '**' ? names[0] : names.at(-1)) ?? '';
   const pieces = name.includes('?') ? [] : name.split('*');
-  return { anchor, above, names, needs: pieces[0] || pieces[1] || '' };
+  const first = hasWildcard(names[0] ?? '*') ? undefined : names[0];
+  return { anchor, above, names, needs: pieces[0] || pieces[1] || '', first };
 }
 
-/** Each pattern is tried on every item, so it is taken apart once. */
-export function pathPattern(written: string, ignoresCase: boolean): PathPattern {
+/** A test's patterns are tried on every item, so they are taken apart once. */
+export function pathPatterns(written: string[], ignoresCase: boolean): PathPattern[] {
   const known = ignoresCase ? parsed.folded : parsed.exact;
-  let pattern = known.get(written);
-  if (!pattern) {
-    pattern = parse(ignoresCase ? foldCase(written) : written);
-    known.set(written, pattern);
-  }
-  return pattern;
+  const patterns = known.get(written) ?? written.map((text) => parse(ignoresCase ? foldCase(text) : text));
+  known.set(written, patterns);
+  return patterns;
 }

@@ -35,6 +35,7 @@ export function matchWildcard(pattern: string, text: string): boolean {
   const end = pattern.lastIndexOf('*');
   const last = pattern.slice(end + 1);
   if (!text.endsWith(last) || !text.startsWith(pattern.slice(0, start))) return false;
+  if (start === end) return start <= text.length - last.length;
   let at = start;
   for (const piece of pattern.slice(start, end).split('*')) {
     at = text.indexOf(piece, at);
