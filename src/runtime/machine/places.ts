@@ -40,7 +40,12 @@ export class Places {
 
   /** The path with every link resolved, as far as it exists. */
   real(path: string): string {
-    return path.startsWith('/') ? this.facts.remember(`whole ${path}`, () => this.resolved(path, 0)) : path;
+    const slash = path.lastIndexOf('/');
+    if (slash <= 0 || path[0] !== '/' || volumeOf(path)) return this.resolved(path, 0);
+    // The files of a call lie in few folders.
+    const folder = path.slice(0, slash);
+    const above = this.facts.remember(`folder ${folder}`, () => this.resolved(folder, 0));
+    return this.stepInto(above, path.slice(slash + 1), 0);
   }
 
   private resolved(path: string, hops: number): string {
@@ -48,15 +53,16 @@ export class Places {
     const volume = volumeOf(path);
     // Windows resolves `..` before it follows any link.
     const rest = volume ? normalised(path).slice(volume.length) : path;
-    let real = volume ?? '/';
-    for (const segment of rest.split('/')) {
-      if (segment === '' || segment === '.') continue;
-      const next = segment === '..' && !isUnknown(real) ? folderOf(real) : childOf(real, segment);
-      const entry = isUnknown(next) ? undefined : this.facts.entry(next);
-      if (entry?.kind !== 'link' || hops >= MOST_LINKS) real = next;
-      else real = this.facts.remember(`real ${next}`, () => this.resolved(spelledFrom(real, entry.target), hops + 1));
-    }
-    return real;
+    return rest.split('/').reduce((real, segment) => this.stepInto(real, segment, hops), volume ?? '/');
+  }
+
+  /** Where one name in a real folder leads. */
+  private stepInto(real: string, segment: string, hops: number): string {
+    if (segment === '' || segment === '.') return real;
+    const next = segment === '..' && !isUnknown(real) ? folderOf(real) : childOf(real, segment);
+    const entry = isUnknown(next) ? undefined : this.facts.entry(next);
+    if (entry?.kind !== 'link' || hops >= MOST_LINKS) return next;
+    return this.facts.remember(`real ${next}`, () => this.resolved(spelledFrom(real, entry.target), hops + 1));
   }
 
   kindOf(path: string): 'file' | 'folder' | 'link' | undefined {
