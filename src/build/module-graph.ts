@@ -23,7 +23,10 @@ const MODULES: [files: RegExp, module: string][] = [
   [/^src\/(runtime\/(items\/patch|values\/results|paths\/windows-paths)|hosts\/searches)\./, 'payloads'],
   [/^src\/runtime\/(machine\/git|judge\/fields\/(package|removed))\./, 'checkout'],
   [/^src\/runtime\/(bash\/recovery|effects\/unreadable)\./, 'zsh'],
-  [/^src\/runtime\/bash\/(braces|globs|parameters|compound|conditions|assignments|defined)\./, 'syntax'],
+  [
+    /^src\/runtime\/bash\/(braces|globs|parameters|compound|conditions|assignments|defined|failed-moves|substitutions)\./,
+    'syntax',
+  ],
   [/^src\/runtime\/effects\/(supposition|each-value|shell-state|traps)\./, 'syntax'],
   [/^src\/runtime\/effects\/(code|script-files)\./, 'code'],
   [

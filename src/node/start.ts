@@ -2,15 +2,16 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { registeredFor } from '../hosts/registered.ts';
 import { carriedOn, refuseUnknownHost, wireFor } from '../hosts/wires.ts';
-import type { Json, Outcome, Registration, Wire } from '../model/event.ts';
+import type { Json, Registration } from '../model/event.ts';
 import type { HostName } from '../model/policy.ts';
 import type { PolicyFile } from '../model/policy-file.ts';
 import { valueAt } from '../runtime/values/json.ts';
 import type { Guard } from './answer.ts';
 import { runHook } from './hook.ts';
 import { parsePolicy, rulesOf } from './policy-file.ts';
-import { isNewsTo, keepCopy, rootOfCopy } from './recovery/copies.ts';
-import { keepingWorktree, missingEntries, refusedChange, type Start } from './recovery/entries.ts';
+import { rootOfCopy } from './recovery/copies.ts';
+import { keepingWorktree, type Start } from './recovery/entries.ts';
+import { keepGuarded, type Remarks, withRemarks } from './recovery/remarks.ts';
 
 /** The folder `runtime`, as `build` wrote it. */
 interface Runtime {
@@ -19,34 +20,12 @@ interface Runtime {
   files: string[];
 }
 
-/** What a guard has to add of its own to the rules' outcome. */
-interface Remarks {
-  notices: (string | undefined)[];
-  refusal?: string;
-}
-
 const IN_CONFLICT =
   'hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.';
-const FROM_COPY =
-  'hookrules: the guard is not whole in the working tree, so the rules that were last there hold, from a copy.';
-
 function stateFolderOf(host: HostName): string {
   const { CLAUDE_CONFIG_DIR, CODEX_HOME, HOME, USERPROFILE } = process.env;
   const moved = host === 'claude' ? CLAUDE_CONFIG_DIR : CODEX_HOME;
   return resolve(moved || join(HOME || USERPROFILE || '/', `.${host}`), 'hookrules');
-}
-
-function withRemarks(wire: Wire, { notices, refusal }: Remarks): Wire {
-  const amended = (outcome: Outcome): Outcome => {
-    const told = { ...outcome, notices: [...notices.filter((it) => it !== undefined), ...outcome.notices] };
-    if (!refusal) return told;
-    const rulings =
-      outcome.verdict === 'deny'
-        ? outcome.rulings
-        : [{ rule: 'hookrules', decision: 'deny' as const, reason: refusal }];
-    return { ...told, verdict: 'deny', rulings, notices: [`hookrules: ${refusal}`, ...told.notices] };
-  };
-  return { ...wire, encode: (event, outcome) => wire.encode(event, amended(outcome)) };
 }
 
 function run(
@@ -61,7 +40,8 @@ function run(
   const guardFor = (payload: Json): Guard => {
     const running = wireFor(host, payload, policy.rules);
     refuseUnknownHost(running, payload, policy.rules);
-    const wire = withRemarks(running.wire, remarksOn(payload, registration));
+    const remarks = remarksOn(payload, registration);
+    const wire = remarks.refusal || remarks.notices.some(Boolean) ? withRemarks(running.wire, remarks) : running.wire;
     const mayRemoveRoot = host === 'codex' && String(valueAt(payload, ['tool_input', 'command'])).includes('worktree');
     const rules = [...carriedOn(running, policy.rules), ...(root && mayRemoveRoot ? keepingWorktree(root) : [])];
     return { ...common, wire, policy: { ...policy, rules } };
@@ -91,28 +71,16 @@ export function startInstalled(host: HostName, { folder, version, files }: Runti
     return;
   }
 
-  const [, script = '', ...flags] = process.argv;
-  const start: Start = {
-    host,
-    script,
-    isCopy: flags.includes('--copy'),
-    isFromSubfolder: flags.includes('--subfolders'),
-  };
-  const copy = start.isCopy ? join(folder, '../..') : copyFolder(host, script, path, version);
-  run(host, file, start.isCopy ? rootOfCopy(copy) : resolve(script, '../../..'), (payload, registration) => {
+  const script = process.argv[1] as string;
+  const isCopy = process.argv.includes('--copy', 2);
+  const copy = isCopy ? join(folder, '../..') : copyFolder(host, script, path, version);
+  run(host, file, isCopy ? rootOfCopy(copy) : resolve(script, '../../..'), (payload, registration) => {
     const event = payload.hook_event_name;
-    const refusal = event === 'ConfigChange' ? refusedChange(start, payload, registration()) : undefined;
-    if (start.isCopy) {
-      const isNews = event !== 'ConfigChange' && isNewsTo(String(payload.session_id), copy);
-      return { refusal, notices: [isNews ? FROM_COPY : undefined] };
-    }
-    const isStart = event === 'SessionStart';
-    const names = ['hookrules.cjs', 'hookrules/policy.json', ...files.map((name) => `hookrules/runtime/${name}`)];
-    const trouble = isStart || !existsSync(copy) ? keepCopy(copy, script, names) : undefined;
-    if (!isStart) return { refusal, notices: [conflict] };
-    const uncopied =
-      trouble && `hookrules: no copy of the guard is kept, so a commit without it would block every call: ${trouble}`;
-    return { notices: [conflict, uncopied, missingEntries(start, registration())] };
+    if (!isCopy && event !== 'SessionStart' && event !== 'ConfigChange' && existsSync(copy))
+      return { notices: [conflict] };
+    const start: Start = { host, script, isCopy, isFromSubfolder: process.argv.includes('--subfolders', 2) };
+    const remarks = keepGuarded(start, { copy, files }, payload, registration);
+    return isCopy ? remarks : { ...remarks, notices: [conflict, ...remarks.notices] };
   });
 }
 

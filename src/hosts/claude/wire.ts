@@ -16,16 +16,13 @@ function linesOnlyIn(text: string, other: string): string {
   return text.split('\n').filter(isNew).join('\n');
 }
 
-function useOf(tool: string, input: Json, response: unknown): ToolUse | undefined {
+function otherUse(tool: string, input: Json, response: unknown): ToolUse | undefined {
   switch (tool) {
     case 'Monitor':
       if (input.command === undefined && isJson(input.ws)) return { kind: 'fetch', url: textIn(input.ws, 'url') };
       return useOf('Bash', input, response);
-    case 'Bash':
     case 'PowerShell':
-      return { kind: 'shell', script: textIn(input, 'command'), dialect: tool === 'Bash' ? 'bash' : 'powershell' };
-    case 'Read':
-      return { kind: 'read', path: textIn(input, 'file_path') };
+      return { kind: 'shell', script: textIn(input, 'command'), dialect: 'powershell' };
     case 'Grep':
       return searchUse(textsOf(input.path), textsOf(input.glob));
     // These send local files elsewhere.
@@ -58,6 +55,12 @@ function useOf(tool: string, input: Json, response: unknown): ToolUse | undefine
     default:
       return undefined;
   }
+}
+
+/** The two commonest tools stand apart, since a function is compiled whole at its first call. */
+function useOf(tool: string, input: Json, response: unknown): ToolUse | undefined {
+  if (tool === 'Bash') return { kind: 'shell', script: textIn(input, 'command'), dialect: 'bash' };
+  return tool === 'Read' ? { kind: 'read', path: textIn(input, 'file_path') } : otherUse(tool, input, response);
 }
 
 const PHASES: Record<string, Call['phase']> = {

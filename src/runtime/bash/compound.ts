@@ -5,8 +5,8 @@ import { noteChecks } from '../effects/supposition.ts';
 import { HOLE } from '../values/unknown.ts';
 import { armsOf, outcomeOf } from './conditions.ts';
 import { definitionsOf } from './definitions.ts';
-import { runSubstitutions } from './expansion.ts';
 import { withRedirects } from './redirects.ts';
+import { runSubstitutions } from './substitutions.ts';
 import { type Node, run, runApart, runLeavable, runList } from './walk.ts';
 import { expandWord } from './words.ts';
 

@@ -4,8 +4,9 @@ import { orEmpty } from '../effects/supposition.ts';
 import { valueOfVariable } from '../values/marks.ts';
 import { shellQuoted } from '../values/quote.ts';
 import { HOLE, isUnknown, originsOf, outputOf } from '../values/unknown.ts';
-import { expandPattern, expandText, runSubstitutions } from './expansion.ts';
+import { expandPattern, expandText } from './expansion.ts';
 import { globSource } from './globs.ts';
+import { runSubstitutions } from './substitutions.ts';
 import { runScript } from './walk.ts';
 
 /** `spread` keeps the words apart inside quotes, as `"$@"` does. */

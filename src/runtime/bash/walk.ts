@@ -2,11 +2,11 @@ import type { AndOr, Command, CompoundList, ParsedScript, Pipeline, PipelineNode
 import { forking, perhaps } from '../effects/forking.ts';
 import { asProcess } from '../effects/process.ts';
 import type { Shell } from '../effects/shell.ts';
-import type { Supposition } from '../items/collector.ts';
 import { LimitError } from '../values/limits.ts';
 import { runCommand } from './command.ts';
 import { runCompound } from './compound.ts';
 import { runDecided } from './conditions.ts';
+import { runSupposing } from './failed-moves.ts';
 import { parseScript } from './parse.ts';
 import { runAsZshToo, runDespiteErrors } from './recovery.ts';
 
@@ -97,27 +97,10 @@ function runPipeline(shell: Shell, { commands }: Pipeline): string {
   return output;
 }
 
-/** Whether a statement goes on when its `cd` fails: nothing follows `||` but what only prints. */
-function survivesFailure(shell: Shell, { command }: Statement): boolean {
-  if (command.type !== 'AndOr' || !command.operators.includes('||')) return !shell.hasOption('errexit');
-  const last = command.commands.at(-1);
-  return last?.type === 'Command' && ['true', ':', 'echo', 'printf'].includes(last.name?.value ?? '');
-}
-
 function runStatement(shell: Shell, node: Statement): string {
   if (node.background) return runApart(shell.subshell(), node.command);
   const { supposition } = shell.collector;
-  if (!supposition) return run(shell, node.command);
-  const outer = supposition.failedMove;
-  supposition.failedMove = undefined;
-  const output = run(shell, node.command);
-  const failed = supposition.failedMove as Supposition['failedMove'];
-  if (failed && !supposition.isCondition && survivesFailure(shell, node)) {
-    shell.cwd = failed.from;
-    supposition.causes.push({ word: failed.word });
-  }
-  supposition.failedMove = outer;
-  return output;
+  return supposition ? runSupposing(shell, node, supposition) : run(shell, node.command);
 }
 
 const isReliable = (node: PipelineNode): boolean =>

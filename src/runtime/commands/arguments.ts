@@ -160,7 +160,8 @@ class Reader {
       const spelled = `-${word[index]}`;
       const option = this.option(spelled);
       const rest = option?.takes && !dashless ? word.slice(index + 1) : '';
-      this.addFlag(spelled, option, rest.replace(/^=(?=.)/, '') || undefined, !option && word.length > 4, at);
+      const value = rest === '' ? undefined : rest.replace(/^=(?=.)/, '');
+      this.addFlag(spelled, option, value, !option && word.length > 4, at);
       if (rest) return;
     }
   }

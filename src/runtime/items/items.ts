@@ -1,4 +1,4 @@
-import type { Dialect, HookEvent } from '../../model/event.ts';
+import type { Dialect, HookEvent, ToolUse } from '../../model/event.ts';
 import type { Analysis, FileItem, Item, Site } from '../../model/item.ts';
 import type { Places } from '../machine/places.ts';
 import { absolute, isPseudoFile, normalised, spelledFrom } from '../paths/paths.ts';
@@ -26,13 +26,8 @@ export function fileItem({ cwd, remote, env }: Site, path: string, details: File
   return { cwd, remote, env, spelled, path: normalised(spelled), ...details, recursive: details.recursive ?? false };
 }
 
-function useItems(
-  { call, cwd }: HookEvent,
-  places: Places,
-  shell: ShellAnalyser | undefined,
-  catalog?: Catalog,
-): Partial<Analysis> {
-  const use = call?.use;
+/** The files or the URL of a tool that is no shell. */
+function toolItems(use: Exclude<ToolUse, { kind: 'shell' }>, cwd: string, places: Places): Item[] {
   const file = (path: string, details: FileDetails): FileItem =>
     fileItem({ cwd }, outsideGitBash(cwd, literal(path)), {
       ...details,
@@ -41,31 +36,27 @@ function useItems(
     });
   // Claude Code's file tools take `~`, and on Windows also Git Bash's `/c/a`.
   const fromHome = (path: string): string => {
-    const whole = path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home);
-    return /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
+    const whole = path[0] === '~' ? path.replace(/^~(?=[\\/]|$)/, () => places.facts.world.home) : path;
+    return whole[2] === '/' && /^\/[a-z]\//i.test(whole) ? spelledFrom(cwd, whole) : whole;
   };
   // A file that a search names is read whatever its globs say.
   const searched = (path: string): string => {
     const [top = ''] = path.split('/**/');
     return top !== path && places.kindOf(absolute(cwd, top)) === 'file' ? top : path;
   };
-  switch (use?.kind) {
-    case undefined:
-      return {};
-    case 'shell':
-      return shell?.(use.script, use.dialect, cwd, places, catalog) ?? {};
+  switch (use.kind) {
     case 'patch':
-      return { items: patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest })) };
+      return patchedFiles(use.text).map(({ path, ...rest }) => file(path, { kind: 'write', ...rest }));
     case 'read': {
       const paths = [use.path, ...(use.others ?? [])].map(fromHome).map(searched);
-      return { items: paths.map((path) => file(path, { kind: 'read', recursive: use.search })) };
+      return paths.map((path) => file(path, { kind: 'read', recursive: use.search }));
     }
     case 'write': {
       const { path, change = 'put', content, removed, recursive } = use;
-      return { items: [file(fromHome(path), { kind: 'write', change, content, removed, recursive })] };
+      return [file(fromHome(path), { kind: 'write', change, content, removed, recursive })];
     }
     case 'fetch':
-      return { items: [{ kind: 'fetch', cwd, url: literal(use.url) }] };
+      return [{ kind: 'fetch', cwd, url: literal(use.url) }];
   }
 }
 
@@ -83,12 +74,14 @@ export function analyse(
   shell: ShellAnalyser | undefined,
   catalog?: Catalog,
 ): Analysis {
-  const { items = [], plain = false, documents = [] } = useItems(event, places, shell, catalog);
+  const use = event.call?.use;
+  const script = use?.kind === 'shell' ? shell?.(use.script, use.dialect, event.cwd, places, catalog) : undefined;
+  const items = use && use.kind !== 'shell' ? toolItems(use, event.cwd, places) : (script?.items ?? []);
   // A shell's collector counts for itself.
-  if (event.call?.use?.kind !== 'shell') within('items', items.length);
+  if (!script) within('items', items.length);
   const wholes: Item[] = [{ kind: 'event', cwd: event.cwd }];
   if (event.call) wholes.push({ kind: 'call', cwd: event.cwd });
   if (volumeOf(event.cwd)) for (const item of items) respell(item, event.cwd);
   const real = items.filter((item) => !('path' in item && isPseudoFile(item.path)));
-  return { items: [...wholes, ...real], plain, documents };
+  return { items: [...wholes, ...real], plain: script?.plain ?? false, documents: script?.documents ?? [] };
 }

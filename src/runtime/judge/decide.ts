@@ -50,7 +50,9 @@ export function matcher(rules: Rule[], situation: Situation): () => Match[] {
     if (kind) byKind[kind] ??= items.filter((item) => item.kind === kind);
     return (kind && byKind[kind]) || items;
   };
-  let [r, i, first] = [0, 0, 0];
+  let r = 0;
+  let i = 0;
+  let first = 0;
   return () => {
     for (; r < rules.length; r++, i = 0, first = matches.length) {
       const rule = rules[r] as Rule;
@@ -77,7 +79,8 @@ const isApprovable = ({ event, analysis: { plain, items } }: Situation): boolean
   event.call?.use?.kind !== 'shell' ||
   (plain && !items.some(({ kind, via }) => !via && (kind === 'write' || kind === 'fetch')));
 
-export async function decide(rules: Rule[], situation: Situation): Promise<Decided> {
+/** A step for `Facts.settle`, which goes on as `matcher` does. */
+export function decider(rules: Rule[], situation: Situation): () => Decided {
   const decided: Decided = { matches: [] };
   const groups: Partial<Record<Decision, Rule[]>> = {};
   for (const rule of rules) {
@@ -85,8 +88,9 @@ export async function decide(rules: Rule[], situation: Situation): Promise<Decid
     groups[rule.verb] ??= [];
     groups[rule.verb]?.push(rule);
   }
-  let [turn, step]: [number, (() => Match[])?] = [0];
-  return situation.places.facts.settle(() => {
+  let turn = 0;
+  let step: (() => Match[]) | undefined;
+  return () => {
     for (; turn < STRICTEST_FIRST.length; turn++, step = undefined) {
       const decision = STRICTEST_FIRST[turn] as Decision;
       // A rule that can no longer change the verdict is asked only for the sake of its actions.
@@ -102,8 +106,11 @@ export async function decide(rules: Rule[], situation: Situation): Promise<Decid
       decided.matches = decided.matches.concat(matches);
     }
     return decided;
-  });
+  };
 }
+
+export const decide = (rules: Rule[], situation: Situation): Promise<Decided> =>
+  situation.places.facts.settle(decider(rules, situation));
 
 /** One entry for each rule and reason behind the verdict, and for each warning on a call that goes on. */
 export function rulingsOf({ verdict, matches }: Decided): Ruling[] {

@@ -8,7 +8,7 @@ import type { World } from '../machine/world.ts';
 import { keep, type Memory, noteFork, saveNotes } from '../memory/memory.ts';
 import { catalogOf } from '../programs/catalog.ts';
 import { keepQuestion } from './approval.ts';
-import { type Decided, decide, type Match, rulingsOf, type Situation } from './decide.ts';
+import { type Decided, decider, type Match, rulingsOf, type Situation } from './decide.ts';
 import { limitReturns } from './returns.ts';
 import { withSearchedFiles } from './searches.ts';
 import { noteCall } from './session.ts';
@@ -47,19 +47,28 @@ export interface Judged extends Situation {
 async function judgeWith(memory: Memory, { policy, payload, decode, world, features }: JudgeInput): Promise<Judged> {
   const { rules } = policy;
   const facts = new Facts(world, rules);
-  const prepare = (raw: Json): Promise<Situation> => {
-    const event = decode(raw);
+  const situationOf = (event: HookEvent): Situation => {
     const places = new Places(facts, event.cwd);
-    return facts.settle(() => {
-      const analysis = analyse(event, places, features.shell, catalogOf(policy.programs));
-      return withSearchedFiles({ event, places, analysis, memory }, rules);
-    });
+    const analysis = analyse(event, places, features.shell, catalogOf(policy.programs));
+    return withSearchedFiles({ event, places, analysis, memory }, rules);
   };
-  const situation = await prepare(payload);
-  const { name, call } = situation.event;
-  if (call?.phase === 'after' && rules.some(needsFinishedCalls)) await facts.settle(() => noteCall(rules, situation));
+  const prepare = (raw: Json): Promise<Situation> => {
+    const other = decode(raw);
+    return facts.settle(() => situationOf(other));
+  };
+  const event = decode(payload);
+  const { name, call } = event;
   if (name === 'SessionStart' && payload.source === 'fork' && rules.some(remembers)) await noteFork(memory);
-  const decided = await decide(rules, situation);
+  let found: Situation | undefined;
+  let step: (() => Decided) | undefined;
+  // Each step starts a thread that watches the time, so this is all one.
+  const decided = await facts.settle(() => {
+    found ??= situationOf(event);
+    if (!step && call?.phase === 'after' && rules.some(needsFinishedCalls)) noteCall(rules, found);
+    step ??= decider(rules, found);
+    return step();
+  });
+  const situation = found as Situation;
   const { verdict, matches } = decided;
   const outcome = rules.some(({ actions }) => actions)
     ? await features.react(policy, situation, decided, (input) => prepare({ ...payload, tool_input: input }))

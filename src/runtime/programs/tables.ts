@@ -21,10 +21,14 @@ import { TEXT } from './text.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 /** The tables of the programs that most calls start. */
-export const COMMON_TABLES: Programs[] = [FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES, WRAPPERS, INTERPRETERS];
+export const COMMON_TABLES: Programs[] = [FORMATTERS, GIT, SHELLS, FILES, TEXT, PACKAGES];
+
+/** Those of the programs that run another command, or code. */
+export const RUNNER_TABLES: Programs[] = [WRAPPERS, INTERPRETERS];
 
 export const PROGRAMS: Programs = mergedTables([
   ...COMMON_TABLES,
+  ...RUNNER_TABLES,
   ...[NETWORK, ARCHIVERS, CONTAINERS, CLOUD, DATABASES, DISKS, SECRET_STORES],
   ...[...DATA_HAZARDS, ...PLATFORM_HAZARDS, ...SERVICE_HAZARDS, ...SYSTEM_HAZARDS],
 ]);

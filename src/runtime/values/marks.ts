@@ -17,7 +17,7 @@ export const hasVariable = (text: string): boolean => text.includes('\uFFFE-');
 
 export const marksIn = (text: string): string[] => originsOf(text).filter(isMark);
 
-export const unmarked = (text: string): string => text.replace(MARKS, '');
+export const unmarked = (text: string): string => (text.includes('\uFFFE') ? text.replace(MARKS, '') : text);
 
 /** The text, with each unknown part marked as coming from this step. */
 export const marked = (text: string, step: number): string => text.replaceAll(HOLE, outputOf([`+${step}`]));

@@ -27,13 +27,14 @@ const ofStep =
 function mayShowVariables({ program, words, stdin = '', code }: CommandItem): boolean {
   if (hasVariable(stdin) || words.some(({ text }) => hasVariable(text))) return true;
   const rest = words.slice(1).map(({ text }) => text);
-  if (/^(set|export|declare|typeset)$/.test(program))
+  if (['set', 'export', 'declare', 'typeset'].includes(program))
     return program === 'set' ? rest.length === 0 : !rest.join().includes('=');
   if (program === 'docker') return rest.includes('config');
   if (program === 'ps') return /^\w*e|-E/.test(rest.join(' '));
-  if (/^g?(printenv|env|envsubst)$/.test(program)) return true;
+  if (['printenv', 'env', 'envsubst'].includes(program[0] === 'g' ? program.slice(1) : program)) return true;
   return (
-    (program.endsWith('jq') ? rest : code).some((text) => /env|ENV/.test(text)) || /^env:/i.test(rest.at(-1) ?? '')
+    (program.endsWith('jq') ? rest : code).some((text) => /env|ENV/.test(text)) ||
+    rest.at(-1)?.slice(0, 4).toLowerCase() === 'env:'
   );
 }
 
@@ -60,7 +61,7 @@ export const SECRET_READERS: Readers<typeof SECRET_FIELDS> = {
   'secret.staged': ofStep(
     ({ program, words, tests }) =>
       program === 'git' &&
-      words.some(({ text }) => /^(add|stage|commit)$/.test(text)) &&
+      words.some(({ text }) => ['add', 'stage', 'commit'].includes(text)) &&
       [
         ['git', 'add'],
         ['git', 'commit', '--all'],
