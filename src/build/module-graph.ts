@@ -4,45 +4,78 @@ import { shownPath } from '../project/paths.ts';
 import { PACKAGE_ROOT } from './package.ts';
 import { PROGRAM_SEARCH, PROGRAM_TABLES } from './program-files.ts';
 
-/** Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. */
-const MODULES: [files: RegExp, module: string][] = [
-  [
-    /^src\/(?:runtime|node)\/(losses|secrets|scripts|memory|handlers|powershell|zsh|recovery|actions|folders|inline|hazards|approvals|requests)\//,
-    '$1',
+/**
+ * Reading code is most of a call's cost, so what is rare has a module of its own. The rest is `core`. These are files and
+ * folders of `src/runtime/`, or with a leading `/` of `src/`.
+ */
+const MODULES: Record<string, string[]> = {
+  core: [
+    ...[
+      'programs/catalog',
+      '/model/fields/names',
+      '/hosts/payload',
+      '/hosts/wires',
+      '/hosts/claude/wire',
+      '/hosts/codex/wire',
+    ],
+    ...['/hosts/claude/events', '/hosts/codex/events', '/hosts/copilot/events', '/hosts/cursor/events'],
   ],
-  [/^src\/node\/audit-log\./, 'actions'],
-  [/^src\/node\/process\./, 'process'],
-  [/^src\/project\//, 'recovery'],
-  [/^src\/runtime\/judge\/(session|returns)\./, 'memory'],
-  [/^src\/runtime\/(judge\/(approval|through-scripts)|effects\/tasks)\./, 'scripts'],
-  [/^src\/runtime\/judge\/(templates|groups|rule-commands|command-values|exits|messages|failure)\./, 'messages'],
-  [
-    /^src\/(model\/(subjects|hazards|fields\/(?!names)\w+)|node\/(denial|rule-place)|hosts\/\w+\/answers)\./,
-    'messages',
+  shell: ['commands/', 'effects/', 'bash/', 'programs/', 'shells', 'items/collector'],
+  actions: ['actions/', '/node/audit-log'],
+  approvals: ['/node/approvals/'],
+  behaviours: ['effects/behaviours', 'effects/git', 'effects/find', 'effects/xargs', 'effects/printers'],
+  checkout: ['machine/git', 'judge/fields/package', 'judge/fields/removed'],
+  code: ['effects/code', 'effects/script-files'],
+  folders: ['folders/'],
+  guests: ['/hosts/guest-wire', '/hosts/copilot/wire', '/hosts/cursor/wire'],
+  handlers: ['handlers/', '/node/handlers/'],
+  hazards: ['hazards/', 'commands/local-address', 'commands/rehearsal', 'commands/sql', 'programs/declared'],
+  inline: ['inline/'],
+  losses: ['losses/'],
+  memory: ['memory/', '/node/memory/', 'judge/session', 'judge/returns'],
+  messages: [
+    ...['judge/templates', 'judge/groups', 'judge/rule-commands', 'judge/command-values', 'judge/exits'],
+    ...['judge/messages', 'judge/failure', '/node/denial', '/node/rule-place'],
+    ...['/hosts/claude/answers', '/hosts/codex/answers', '/model/subjects', '/model/hazards', '/model/fields/'],
   ],
-  [/^src\/(runtime\/(items\/patch|values\/results|paths\/windows-paths)|hosts\/searches)\./, 'payloads'],
-  [/^src\/runtime\/(machine\/git|judge\/fields\/(package|removed))\./, 'checkout'],
-  [/^src\/runtime\/(bash\/recovery|effects\/unreadable)\./, 'zsh'],
-  [
-    /^src\/runtime\/bash\/(braces|globs|parameters|compound|conditions|assignments|defined|failed-moves|substitutions)\./,
-    'syntax',
+  payloads: ['items/patch', 'values/results', 'paths/windows-paths', '/hosts/searches'],
+  powershell: ['powershell/'],
+  process: ['/node/process'],
+  recipes: [
+    'scripts/just',
+    'scripts/just-expression',
+    'scripts/justfile',
+    'scripts/make',
+    'scripts/make-variables',
+    'scripts/makefile',
   ],
-  [/^src\/runtime\/effects\/(supposition|each-value|shell-state|traps)\./, 'syntax'],
-  [/^src\/runtime\/effects\/(code|script-files)\./, 'code'],
-  [
-    /^src\/runtime\/effects\/(behaviours|archives|find|git|xargs|diffs|accumulations|transfers|printers)\./,
-    'behaviours',
+  recovery: ['/node/recovery/', '/project/'],
+  scripts: ['scripts/', 'effects/tasks', 'judge/approval', 'judge/through-scripts'],
+  'secret-files': ['secrets/staging', 'secrets/searches', 'secrets/files', 'secrets/guarded-names'],
+  secrets: ['secrets/'],
+  settings: ['/hosts/'],
+  syntax: [
+    ...['bash/braces', 'bash/globs', 'bash/parameters', 'bash/compound', 'bash/conditions', 'bash/assignments'],
+    ...['bash/defined', 'bash/failed-moves', 'bash/substitutions'],
+    ...['effects/supposition', 'effects/each-value', 'effects/shell-state', 'effects/traps'],
   ],
-  [/^src\/runtime\/(commands\/(local-address|rehearsal|sql)|programs\/declared)\./, 'hazards'],
-  [/^src\/runtime\/(commands\/|effects\/|bash\/|programs\/(?!catalog)|shells\.|items\/collector\.)/, 'shell'],
-  [/^src\/hosts\/(guest-wire|(copilot|cursor)\/wire)\./, 'guests'],
-  [/^src\/hosts\/(?!payload\.|wires\.|\w+\/(wire|events)[./-])/, 'settings'],
-  [/^(unbash|node)(:|$)/, '$1'],
-];
+  transfers: ['effects/transfers', 'effects/archives', 'effects/diffs', 'effects/accumulations'],
+  undo: ['losses/undo', 'losses/save', 'losses/store', 'losses/storage', 'losses/copies', '/node/losses/'],
+  zsh: ['zsh/', 'bash/recovery', 'effects/unreadable'],
+};
 
+const MODULE_AT = new Map(
+  Object.entries(MODULES).flatMap(([module, names]) =>
+    names.map((name) => [name.startsWith('/') ? `src${name}` : `src/runtime/${name}`, module]),
+  ),
+);
+
+/** The module that lists a file, or else its nearest folder. */
 export function moduleOf(file: string): string {
-  const [pattern, module = 'core'] = MODULES.find(([files]) => files.test(file)) ?? [];
-  return module.replace('$1', pattern?.exec(file)?.[1] ?? '');
+  if (!file.startsWith('src/')) return file.startsWith('node:') ? 'node' : file;
+  let name = file.replace(/\.ts$/, '');
+  while (name !== '' && !MODULE_AT.has(name)) name = name.replace(/[^/]+\/?$/, '');
+  return MODULE_AT.get(name) ?? 'core';
 }
 
 const sources = new Map([[PROGRAM_TABLES, PROGRAM_SEARCH]]);

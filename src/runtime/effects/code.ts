@@ -1,4 +1,4 @@
-import type { CommandItem, ShellWord } from '../../model/item.ts';
+import type { CommandItem } from '../../model/item.ts';
 import { valuesWith } from '../commands/arguments.ts';
 import { Invocation } from '../commands/invocation.ts';
 import { effectsIn, redirectsInAwk } from '../inline/effects.ts';
@@ -95,7 +95,7 @@ export function runProgramText(
   return output;
 }
 
-function runFile(
+export function runFile(
   running: Running,
   path: string,
   args: string[],
@@ -143,26 +143,6 @@ export function runSettings(running: Running): void {
     inside.set(name, []);
     runNested({ ...running, inside }, command);
   }
-}
-
-/** Starts the command in a wrapper's remaining words. */
-export function runWrapped({ shell, item, inside, run }: Running): string | undefined {
-  const { operands, flags, program } = item.args;
-  const flag = flags.find(({ role }) => role === 'command');
-  const own = flag ? flag.end - 1 : operands.find(({ role }) => role === 'command')?.at;
-  const start = program.sameAs ? -1 : own;
-  if (start === undefined || (flag && flag.value === undefined)) return undefined;
-  const [first, ...rest] = item.words.slice(start + 1) as [ShellWord, ...ShellWord[]];
-  let name = flag?.value ?? first.text;
-  if (program.runner) name = name.replace(/^npm:|(?<=.)(@|==).*$/g, '');
-  else if (!program.sameAs) shell.collector.plain = false;
-  const head = program.sameAs?.split(' ').map((text) => ({ text })) ?? [name === first.text ? first : { text: name }];
-  const words = [...head, ...rest];
-  const { item: inner, output } = run(program.sameShell ? shell : inside.subshell(), words);
-  inner.derived = program.runner === true || program.sameAs !== undefined;
-  item.inner = inner;
-  item.handsOnInput = true;
-  return output;
 }
 
 /** Adds another name for a command, such as the script that it starts. */
@@ -233,15 +213,6 @@ export function runPrograms(running: Running): (string | undefined)[] {
     if (!isSpelledOut(code) && language !== 'awk') outputs.push(runFile(running, path, rest, language));
   }
   return outputs;
-}
-
-/** `bun run` takes a file where it finds no script of that name. */
-export function runBunFile(running: Running): string | undefined {
-  const { args } = running.item;
-  const [, runs] = args.operands[0]?.text === 'run' ? args.operands : [];
-  return runs && /\.[cm]?[jt]s$/.test(runs.text)
-    ? runFile(running, runs.text, valuesWith(args, 'args'), 'general')
-    : undefined;
 }
 
 /** Runs the input of a program that takes its code from there, unless its words give it some. */

@@ -1,4 +1,4 @@
-import { valuesWith } from '../commands/arguments.ts';
+import { flagNamed, valuesWith } from '../commands/arguments.ts';
 import type { Printer } from '../programs/program.ts';
 import { marked, unmarked } from '../values/marks.ts';
 import { isUnknown, originsOf, outputOf } from '../values/unknown.ts';
@@ -35,6 +35,17 @@ function someLines(running: Running): string {
   return `${narrowed(before)}${before.endsWith('\n') ? '' : '\n'}${outputOf([item.program])}`;
 }
 
+function listing({ item, shell, files }: Running): string {
+  // The names in a folder are unknown, but they are names and not paths.
+  const names = `./${outputOf([item.program])}`;
+  const isOpened = (path: string): boolean => files.isFolder(path) && !flagNamed(item.args, '--directory');
+  const [root = '.', ...others] = item.args.operands.flatMap(({ text, key }) => (key ? [] : [text]));
+  const { listings } = traceOf(shell);
+  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
+  else listings.delete(names);
+  return [root, ...others].map((path) => `${isOpened(path) ? names : path}\n`).join('');
+}
+
 function print(printer: Printer, running: Running): string | undefined {
   const { shell, item } = running;
   switch (printer) {
@@ -49,6 +60,8 @@ function print(printer: Printer, running: Running): string | undefined {
       return shell.stdin;
     case 'lines':
       return someLines(running);
+    case 'listing':
+      return listing(running);
     default:
       return workedOut(printer, running);
   }

@@ -4,7 +4,6 @@ import type { Printer } from '../programs/program.ts';
 import { HOLE, isUnknown, literal, originsOf, outputOf } from '../values/unknown.ts';
 import { input } from './output.ts';
 import type { Running } from './running.ts';
-import { traceOf } from './trace.ts';
 
 const ESCAPES: Record<string, string> = {
   a: '\x07',
@@ -69,19 +68,8 @@ function temporary({ shell, item: { args } }: Running): string {
   return `${inTemp ? `${folder}/` : ''}${template ?? 'tmp.XXXXXXXXXX'}${shell.collector.fresh()}\n`;
 }
 
-function listing({ item, shell, files }: Running, operands: string[]): string {
-  // The names in a folder are unknown, but they are names and not paths.
-  const names = `./${outputOf([item.program])}`;
-  const isOpened = (path: string): boolean => files.isFolder(path) && !flagNamed(item.args, '--directory');
-  const [root = '.', ...others] = operands;
-  const { listings } = traceOf(shell);
-  if (others.length === 0 && isOpened(root)) listings.set(names, { command: item, root, filters: [] });
-  else listings.delete(names);
-  return [root, ...others].map((path) => `${isOpened(path) ? names : path}\n`).join('');
-}
-
 export function workedOut(
-  printer: Exclude<Printer, 'nothing' | 'echo' | 'files' | 'input' | 'lines'>,
+  printer: Exclude<Printer, 'nothing' | 'echo' | 'files' | 'input' | 'lines' | 'listing'>,
   running: Running,
 ): string | undefined {
   const { shell, item } = running;
@@ -96,8 +84,6 @@ export function workedOut(
       if (variable) shell.set(variable, [text]);
       return variable ? '' : text;
     }
-    case 'listing':
-      return listing(running, operands);
     case 'matches': {
       const roots = valuesWith(args, 'read');
       const found = (root: string): string =>
