@@ -116,15 +116,10 @@ export interface Answer {
 /** Lets the host go on as if there were no hook. */
 export const SILENCE: Answer = { stdout: '', stderr: '', exitCode: 0 };
 
-/** Whether an outcome holds nothing at all, as for most calls. */
-export function isSilent({ result, ...rest }: Outcome): boolean {
-  return (
-    result === undefined &&
-    !rest.watch &&
-    Object.values(rest)
-      .flat()
-      .every((it) => it === undefined)
-  );
+/** Whether an outcome holds no more than an empty one, as for most calls. */
+export function isSilent(outcome: Outcome): boolean {
+  const empty = emptyOutcome();
+  return Object.entries(outcome).every(([key, value]) => value === undefined || (key in empty && value.length === 0));
 }
 
 /** The part of a host that ships in the script. */

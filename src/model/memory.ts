@@ -33,6 +33,8 @@ const mentions = ({ when, unless, per, reason, reasonCommand, actions }: Rule, t
 
 export const readsField = (rule: Rule, start: string): boolean => mentions(rule, `"field":"${start}`);
 
+export const isCounted = ({ once, every }: Rule): boolean => once === true || every !== undefined;
+
 const marks = ({ actions = [] }: Rule): boolean => actions.some((it) => ['mark', 'unmark'].includes(it.do));
 
 /** Whether the guard has to hear of every call that has run. */
@@ -45,5 +47,3 @@ export function needsFinishedCalls(rule: Rule): boolean {
 
 export const remembers = (rule: Rule): boolean =>
   isCounted(rule) || marks(rule) || mentions(rule, '"op":"marked"') || readsField(rule, 'session.');
-
-export const isCounted = ({ once, every }: Rule): boolean => once === true || every !== undefined;

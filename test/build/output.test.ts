@@ -50,7 +50,12 @@ describe('the runtime', () => {
     };
     expect(loaded(bash('ls'))).toContain('recovery');
     expect(loaded({ tool_name: 'Read', tool_input: { file_path: place.path('a.ts') } })).toEqual(['core']);
-    expect(loaded(bash('git status --short && ls -la | tail -n 5'))).toEqual(['core', 'shell']);
+    const ordinary = [
+      'git status --short && ls -la | tail -n 5',
+      'cd . && timeout 60 go test ./... 2>&1 > out.txt',
+      '# Find both\ngrep -n "a\\|b" \\\n  a.ts | head',
+    ];
+    for (const command of ordinary) expect([command, ...loaded(bash(command))]).toEqual([command, 'core', 'shell']);
   });
 });
 

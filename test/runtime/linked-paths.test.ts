@@ -74,3 +74,15 @@ test('a link from the home to another disk is not the home', async () => {
   for (const command of ['rm -r ~', 'rm -r mine/', 'mv ~ old', 'rm -r ~/..'])
     expect(await rulesFor(command), command).toContain('fs/delete-home');
 });
+
+test('an excuse by place holds only where both names of a link have it, whichever is tried first', async () => {
+  const place = project({ 'own.conf': '', '../home/.toolrc': '' });
+  symlinkSync('../home/.toolrc', place.path('linked.conf'));
+  const policy = policyOf('deny Write when path is ["~/.toolrc", "*.conf"] unless path.known is "./**" reason "No."');
+  const verdictOn = async (file) => (await judgeIn(place, policy, `echo a > ${file}`)).outcome.verdict;
+  expect(await Promise.all(['own.conf', 'linked.conf', '~/.toolrc'].map(verdictOn))).toEqual([
+    undefined,
+    'deny',
+    'deny',
+  ]);
+});
