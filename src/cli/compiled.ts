@@ -72,7 +72,10 @@ export function fileLines(files: { path: string; status: string }[]): string[] {
     !isWhole
       ? path
       : path.replace(/(?<=[\\/]hookrules[\\/])(runtime[\\/].*|\.gitattributes|\.prettierrc|biome\.json)$/, 'runtime/');
-  return [...new Set(files.map(({ path, status }) => `  ${status} ${shown(path)}`))];
+  const written = new Set(files.flatMap(({ path, status }) => (status === 'written' ? shown(path) : [])));
+  // A runtime that only loses a module is not removed.
+  const told = files.filter(({ path, status }) => status !== 'removed' || !written.has(shown(path)));
+  return [...new Set(told.map(({ path, status }) => `  ${status} ${shown(path)}`))];
 }
 
 /** The shortfalls of the hosts that borrow Claude Code's guard, if there is one. */

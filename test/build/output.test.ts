@@ -112,7 +112,8 @@ test("a newer version's output is overwritten only with --force", async () => {
   expect(doctorOn(place, {}).findings).toContainEqual(
     expect.objectContaining({ code: 'stale', cure: 'Update hookrules.' }),
   );
-  expect(place.cli(['build', '--force']).status).toBe(0);
+  const forced = place.cli(['build', '--force']);
+  expect([forced.status, forced.stdout.match(/\w+ \S+runtime\//g)]).toEqual([0, [`written ${FOLDER}/runtime/`]]);
   expect([place.read(core).includes('99.0.0'), place.exists(`${FOLDER}/runtime/later.cjs`)]).toEqual([false, false]);
 });
 
