@@ -4630,8 +4630,7 @@ function isAboutNames(test, reach) {
 }
 function spelledFor(item, pattern, reach) {
   const name = pattern[0] ?? "";
-  if (reach === "narrow" || name.toLowerCase() !== item.program.toLowerCase() || !/^[A-Z]\w+-[A-Z]\w+$/.test(name))
-    return pattern;
+  if (reach === "narrow" || !name.includes("-") || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
   const written = [item.program, ...item.words.flatMap(({ text }) => text.startsWith("-") ? text : [])];
   return pattern.map((word) => written.find((text) => text.toLowerCase() === word.toLowerCase()) ?? word);
 }
@@ -20238,9 +20237,10 @@ var ENDLESS_FORK = /\bfork(?:\(\))?\s+while\s+(?:fork|1|true)\b|\bwhile\s*\(?\s*
 function respawns({ words: [first], piped, code }) {
   if (code.some((text) => text.includes("fork") && ENDLESS_FORK.test(text))) return true;
   const { source = "", start: start2 = 0, end = 0 } = first?.origin ?? {};
-  if (!source.includes("(") && !source.includes("function")) return false;
+  const before = source.slice(Math.max(start2 - 200, 0), start2);
+  if (!before.includes("(") && !before.includes("function")) return false;
   if (!piped && !/^[^;\n&]{0,80}&(?![&>])/.test(source.slice(end, end + 90))) return false;
-  const [, keyworded, named, body = ""] = OPEN_FUNCTION.exec(source.slice(Math.max(start2 - 200, 0), start2)) ?? [];
+  const [, keyworded, named, body = ""] = OPEN_FUNCTION.exec(before) ?? [];
   return first !== void 0 && (keyworded ?? named) === first.text && !CONDITION.test(body);
 }
 

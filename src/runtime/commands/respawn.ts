@@ -10,8 +10,9 @@ const ENDLESS_FORK =
 export function respawns({ words: [first], piped, code }: Invocation): boolean {
   if (code.some((text) => text.includes('fork') && ENDLESS_FORK.test(text))) return true;
   const { source = '', start = 0, end = 0 } = first?.origin ?? {};
-  if (!source.includes('(') && !source.includes('function')) return false;
+  const before = source.slice(Math.max(start - 200, 0), start);
+  if (!before.includes('(') && !before.includes('function')) return false;
   if (!piped && !/^[^;\n&]{0,80}&(?![&>])/.test(source.slice(end, end + 90))) return false;
-  const [, keyworded, named, body = ''] = OPEN_FUNCTION.exec(source.slice(Math.max(start - 200, 0), start)) ?? [];
+  const [, keyworded, named, body = ''] = OPEN_FUNCTION.exec(before) ?? [];
   return first !== undefined && (keyworded ?? named) === first.text && !CONDITION.test(body);
 }

@@ -124,8 +124,7 @@ function isAboutNames(test: FieldTest, reach: Reach): test is FieldTest & { op: 
 /** A cmdlet and its parameters may be written in any letter case, so a restriction's pattern takes the call's. */
 function spelledFor(item: CommandItem, pattern: string[], reach: Reach): string[] {
   const name = pattern[0] ?? '';
-  if (reach === 'narrow' || name.toLowerCase() !== item.program.toLowerCase() || !/^[A-Z]\w+-[A-Z]\w+$/.test(name))
-    return pattern;
+  if (reach === 'narrow' || !name.includes('-') || !/^[A-Z]\w+-[A-Z]\w+$/.test(name)) return pattern;
   const written = [item.program, ...item.words.flatMap(({ text }) => (text.startsWith('-') ? text : []))];
   return pattern.map((word) => written.find((text) => text.toLowerCase() === word.toLowerCase()) ?? word);
 }
