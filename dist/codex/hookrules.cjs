@@ -3077,15 +3077,19 @@ function alsoKnownAs({ inside, run }, words) {
   ).item.derived = true;
 }
 var packageOf = (path) => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
+function scriptsIn({ flags, operands }) {
+  const joined = operands.flatMap(({ role, text }) => role === "script" ? [text] : []);
+  const scripts = flags.flatMap(({ role, value }) => role === "script" && value ? [value] : []);
+  return joined.length > 0 ? [...scripts, joined.join(" ")] : scripts;
+}
 function runScripts(running) {
   const { item, shell: shell2 } = running;
   const { args } = item;
   const { language } = args.program;
   const rest = valuesWith(args, "args");
   const outputs = [];
-  const joined = args.operands.flatMap(({ role, text }) => role === "script" ? [text] : []);
-  const scripts = args.flags.flatMap(({ role, value }) => role === "script" && value ? [value] : []);
-  if (joined.length > 0) scripts.push(joined.join(" "));
+  const scripts = scriptsIn(args);
+  const isJoined = args.operands.some(({ role }) => role === "script");
   if (item.program === "trap") setTrap(shell2, scripts[0], valuesWith(args, "data"));
   for (const script of scripts) {
     item.addCode(script);
@@ -3098,7 +3102,7 @@ function runScripts(running) {
       language === "shell" && !args.program.sameShell ? rest.slice(1) : void 0,
       language === "shell" && !args.program.sameShell ? rest[0] : void 0
     );
-    if (joined.length > 0 || language === "shell") outputs.push(output);
+    if (isJoined || language === "shell") outputs.push(output);
   }
   return outputs;
 }
@@ -3135,7 +3139,7 @@ function runInput(running, input) {
   const { item } = running;
   const { args } = item;
   const { language } = args.program;
-  const hasOwnCode = item.inner !== void 0 || valuesWith(args, "code", "source").length > 0 || args.operands.some(({ role }) => role === "script") || args.flags.some(({ role, value }) => role === "script" && value);
+  const hasOwnCode = item.inner !== void 0 || scriptsIn(args).length + valuesWith(args, "code", "source").length > 0;
   if (hasOwnCode && language !== "sql") return void 0;
   item.handsOnInput = language === "shell";
   return runCode(running, language, input, valuesWith(args, "args"));
@@ -3164,7 +3168,7 @@ module.exports = {
 // src/model/event.ts
 var isJson = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 var emptyOutcome = () => ({ rulings: [], effects: [], context: [], notices: [], logs: [] });
-var SILENCE = { stdout: "", stderr: "", exitCode: 0 };
+var silence = () => ({ stdout: "", stderr: "", exitCode: 0 });
 function isSilent(outcome) {
   const empty = emptyOutcome();
   return Object.entries(outcome).every(([key, value]) => value === void 0 || key in empty && value.length === 0);
@@ -3912,7 +3916,7 @@ var wire = {
       event.switchedOffBy = (text) => switchesGuardOff(text, payload.source, registration);
     return event;
   },
-  encode: (event, outcome) => isSilent(outcome) ? SILENCE : encode(event, outcome)
+  encode: (event, outcome) => isSilent(outcome) ? silence() : encode(event, outcome)
 };
 
 // src/hosts/codex/events.ts
@@ -3967,7 +3971,7 @@ var wire2 = {
     event.call = callOf3(event.name, payload);
     return event;
   },
-  encode: (event, outcome) => isSilent(outcome) ? SILENCE : encode2(event, outcome)
+  encode: (event, outcome) => isSilent(outcome) ? silence() : encode2(event, outcome)
 };
 
 // src/runtime/values/quote.ts
@@ -3982,8 +3986,8 @@ function chainOf(item) {
 var withChain = (reason, item) => item.via ? `${reason.trimEnd()} (via ${chainOf(item).join(" \u2192 ")})`.trimStart() : reason;
 
 // from src/runtime/judge/approval.ts
-var keepQuestion = onFirstCall("./scripts.cjs", "keepQuestion");
-var isApproved = onFirstCall("./scripts.cjs", "isApproved");
+var keepQuestion = onFirstCall("./messages.cjs", "keepQuestion");
+var isApproved = onFirstCall("./messages.cjs", "isApproved");
 
 // src/runtime/machine/facts.ts
 var Pending = class {
@@ -4858,7 +4862,7 @@ function askForMoreTime(facts) {
 }
 
 // from src/runtime/programs/declared.ts
-var declaredEntries = onFirstCall("./hazards.cjs", "declaredEntries");
+var declaredEntries = onFirstCall("./shell.cjs", "declaredEntries");
 
 // from src/runtime/programs/tables.ts
 var search = onFirstCall("./shell.cjs", "search");
@@ -6614,44 +6618,6 @@ module.exports = {
 './hazards.cjs'(module, require) {
 // The hookrules 0.2.1 runtime: hazards. Generated from the files that it names. MIT licence.
 "use strict";
-// src/runtime/programs/declared.ts
-var tidy = (notation) => notation.trim().replace(/\s+/g, " ").replace(/(?<=^|[ =?])sql\b/g, "code");
-function entryOf({ like, wraps, options = "", operands = "" }) {
-  if (like) return { like };
-  const roles = tidy(wraps ? `${operands} command` : operands);
-  const uses = (role) => new RegExp(`(^|[ =?])${role}\\b`).test(`${tidy(options)} ${roles}`);
-  return {
-    // Even an empty list tells a declared program from one that we only guess at.
-    globals: tidy(options),
-    ...roles && { operands: roles },
-    ...uses("code") && { language: "sql", stdin: "code" },
-    ...(uses("delete") || uses("copy")) && { recursive: true },
-    ...uses("command") && { assigns: true }
-  };
-}
-function entryAt(declarations, depth, language) {
-  const own = declarations.find(({ words }) => words.length === depth);
-  const entry = { language, ...own && entryOf(own) };
-  const names = [...new Set(declarations.flatMap(({ words }) => words[depth] ?? []))];
-  const below = (name) => entryAt(
-    declarations.filter(({ words }) => words[depth] === name),
-    depth + 1,
-    entry.language
-  );
-  if (names.length > 0) entry.subcommands = Object.fromEntries(names.map((name) => [name, below(name)]));
-  return entry;
-}
-function declaredEntries(declarations) {
-  const groups = [];
-  for (const declaration of declarations) {
-    const isRival = ({ words }) => words.join(" ") === declaration.words.join(" ");
-    const group = groups.find((members) => !members.some(isRival));
-    if (group) group.push(declaration);
-    else groups.push([declaration]);
-  }
-  return groups.map((group) => entryAt(group, 1, void 0));
-}
-
 // link:core
 var core = require("./core.cjs");
 
@@ -7055,7 +7021,6 @@ function isRehearsal(args) {
 // src/exports
 module.exports = {
   __proto__: null,
-  declaredEntries,
   guessedHazards,
   isDisposable,
   examinedHazards,
@@ -10081,6 +10046,37 @@ function keepRefusal(guard, event) {
   if (event.call?.phase === "before") record(guard, event, "deny", [{ rule: "hookrules" }]);
 }
 
+// from src/runtime/scripts/committed.ts
+var isUncommitted = onFirstCall("./scripts.cjs", "isUncommitted");
+
+// from src/runtime/judge/decide.ts
+var { decide } = core;
+
+// src/runtime/judge/approval.ts
+var runsUncommitted = (items, places) => [...new Set(items.map(({ via }) => via?.script ?? via))].some(
+  (via) => via !== void 0 && isUncommitted(via, places)
+);
+async function keepQuestion(rules, call, outcome) {
+  const stopping = rules.filter(({ verb }) => verb === "deny" || verb === "ask" || verb === "defer");
+  const uncounted = stopping.map((rule) => rule.every ? { ...rule, every: void 0 } : rule);
+  if (!(await decide(uncounted, call)).verdict) return;
+  outcome.verdict = void 0;
+  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== "allow");
+  for (const { record: record2 } of outcome.logs) record2.verdict = "pass";
+}
+function isApproved({ event, analysis, places }, approvals) {
+  if (!event.call) return event.name === "PermissionRequest";
+  const approved = new Set(approvals.map(({ scope }) => scope.item));
+  const acts = analysis.items.filter(({ kind }) => kind !== "event" && kind !== "call");
+  if (event.call.use?.kind !== "shell") {
+    const whole = approvals.some(({ scope }) => scope.item.kind === "call");
+    return whole || acts.length > 0 && acts.every((item) => approved.has(item));
+  }
+  const commands = acts.filter((item) => item.kind === "command");
+  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
+  return isCovered && !runsUncommitted(analysis.items, places);
+}
+
 // from src/runtime/values/quote.ts
 var { shellQuoted } = core;
 
@@ -10582,12 +10578,14 @@ module.exports = {
   keepForWhy,
   keepRefusal,
   maskFor,
+  keepQuestion,
   reasonsFor,
   exitWith,
   timedOut,
   tooLong,
   unstarted,
   withoutShell,
+  isApproved,
   runRuleCommand,
   message,
   slashScope,
@@ -15960,6 +15958,15 @@ module.exports = { "hookrules": "0.2.1",
 './scripts.cjs'(module, require) {
 // The hookrules 0.2.1 runtime: scripts. Generated from the files that it names. MIT licence.
 "use strict";
+// link:core
+var core = require("./core.cjs");
+
+// from src/model/policy.ts
+var { isDecision } = core;
+
+// from src/runtime/machine/facts.ts
+var { Pending } = core;
+
 // link:later
 function onFirstCall(file, name) {
   let loaded;
@@ -15968,9 +15975,6 @@ function onFirstCall(file, name) {
 
 // from src/runtime/machine/git.ts
 var askGit = onFirstCall("./checkout.cjs", "askGit");
-
-// link:core
-var core = require("./core.cjs");
 
 // from src/runtime/paths/paths.ts
 var { absolute, childOf, folderOf, isInside, nameOf, relative, segmentsOf } = core;
@@ -15997,40 +16001,6 @@ function isCommitted({ file }, places) {
   return answers.get(file) === true;
 }
 var isUncommitted = (via, places) => via.file === void 0 || places.repositoryOf(folderOf(via.file.path)) !== void 0 && !isCommitted(via, places);
-
-// from src/runtime/judge/decide.ts
-var { decide } = core;
-
-// src/runtime/judge/approval.ts
-var runsUncommitted = (items, places) => [...new Set(items.map(({ via }) => via?.script ?? via))].some(
-  (via) => via !== void 0 && isUncommitted(via, places)
-);
-async function keepQuestion(rules, call, outcome) {
-  const stopping = rules.filter(({ verb }) => verb === "deny" || verb === "ask" || verb === "defer");
-  const uncounted = stopping.map((rule) => rule.every ? { ...rule, every: void 0 } : rule);
-  if (!(await decide(uncounted, call)).verdict) return;
-  outcome.verdict = void 0;
-  outcome.rulings = outcome.rulings.filter(({ decision }) => decision !== "allow");
-  for (const { record } of outcome.logs) record.verdict = "pass";
-}
-function isApproved({ event, analysis, places }, approvals) {
-  if (!event.call) return event.name === "PermissionRequest";
-  const approved = new Set(approvals.map(({ scope }) => scope.item));
-  const acts = analysis.items.filter(({ kind }) => kind !== "event" && kind !== "call");
-  if (event.call.use?.kind !== "shell") {
-    const whole = approvals.some(({ scope }) => scope.item.kind === "call");
-    return whole || acts.length > 0 && acts.every((item) => approved.has(item));
-  }
-  const commands = acts.filter((item) => item.kind === "command");
-  const isCovered = commands.length > 0 && commands.every((item) => item.derived || item.via || approved.has(item));
-  return isCovered && !runsUncommitted(analysis.items, places);
-}
-
-// from src/model/policy.ts
-var { isDecision } = core;
-
-// from src/runtime/machine/facts.ts
-var { Pending } = core;
 
 // from src/runtime/judge/conditions.ts
 var { applies } = core;
@@ -16495,10 +16465,9 @@ function isRoutine({ task, outer }) {
 // src/exports
 module.exports = {
   __proto__: null,
-  keepQuestion,
   seesThrough,
   markOverreach,
-  isApproved,
+  isUncommitted,
   isCommitted,
   runTasks,
   isRoutine,
@@ -19761,8 +19730,8 @@ function opened(shell, redirect) {
   return free;
 }
 var isDuplication = ({ operator }, target) => (operator === ">&" || operator === "<&") && /^(\d+-?|-)$/.test(target);
-function withRedirects(shell, redirects, body) {
-  if (redirects.length === 0) return body();
+var withRedirects = (shell, redirects, body) => redirects.length === 0 ? body() : runConnected(shell, redirects, body);
+function runConnected(shell, redirects, body) {
   const files = new Files(shell, shell.site());
   const { stdin, piped } = shell;
   let input2;
@@ -19836,7 +19805,7 @@ function runSimple(shell, { name, prefix, args, redirects }) {
     else for (const word of expandWord(shell, arg)) words.push(word);
   }
   const assignments = prefix.filter((part) => part.type === "Assignment");
-  const body = () => {
+  return withRedirects(shell, redirects, () => {
     const before = shell.variables;
     for (const assignment of assignments) assign(shell, assignment, words.length > 0);
     if (words.length === 0)
@@ -19845,8 +19814,7 @@ function runSimple(shell, { name, prefix, args, redirects }) {
     if (readsLastWord(shell.source)) shell.set("_", [words.at(-1)?.text ?? ""]);
     for (const { name: name2 } of assignments) shell.variables = shell.variables.with(name2, before.get(name2));
     return output;
-  };
-  return redirects.length > 0 ? withRedirects(shell, redirects, body) : body();
+  });
 }
 
 // from src/runtime/bash/compound.ts
@@ -20221,6 +20189,44 @@ var analyseShell = (script, dialect, cwd, places, catalog) => {
   return real;
 };
 
+// src/runtime/programs/declared.ts
+var tidy = (notation) => notation.trim().replace(/\s+/g, " ").replace(/(?<=^|[ =?])sql\b/g, "code");
+function entryOf({ like, wraps, options = "", operands = "" }) {
+  if (like) return { like };
+  const roles = tidy(wraps ? `${operands} command` : operands);
+  const uses = (role) => new RegExp(`(^|[ =?])${role}\\b`).test(`${tidy(options)} ${roles}`);
+  return {
+    // Even an empty list tells a declared program from one that we only guess at.
+    globals: tidy(options),
+    ...roles && { operands: roles },
+    ...uses("code") && { language: "sql", stdin: "code" },
+    ...(uses("delete") || uses("copy")) && { recursive: true },
+    ...uses("command") && { assigns: true }
+  };
+}
+function entryAt(declarations, depth, language) {
+  const own = declarations.find(({ words }) => words.length === depth);
+  const entry = { language, ...own && entryOf(own) };
+  const names = [...new Set(declarations.flatMap(({ words }) => words[depth] ?? []))];
+  const below = (name) => entryAt(
+    declarations.filter(({ words }) => words[depth] === name),
+    depth + 1,
+    entry.language
+  );
+  if (names.length > 0) entry.subcommands = Object.fromEntries(names.map((name) => [name, below(name)]));
+  return entry;
+}
+function declaredEntries(declarations) {
+  const groups = [];
+  for (const declaration of declarations) {
+    const isRival = ({ words }) => words.join(" ") === declaration.words.join(" ");
+    const group = groups.find((members) => !members.some(isRival));
+    if (group) group.push(declaration);
+    else groups.push([declaration]);
+  }
+  return groups.map((group) => entryAt(group, 1, void 0));
+}
+
 // src/runtime/programs/tables.ts
 var { programs, runners, rare } = require("./programs.json");
 var lists = (lines, name) => lines.some((line) => line.includes(name) && line.split(" ").includes(name));
@@ -20258,6 +20264,7 @@ function hasTellingWords(item) {
 module.exports = {
   __proto__: null,
   analyseShell,
+  declaredEntries,
   search,
   invoke,
   definitionsOf,

@@ -10,15 +10,9 @@ import { PROGRAM_SEARCH, PROGRAM_TABLES } from './program-files.ts';
  */
 const MODULES: Record<string, string[]> = {
   core: [
-    ...[
-      'programs/catalog',
-      '/model/fields/names',
-      '/hosts/payload',
-      '/hosts/wires',
-      '/hosts/claude/wire',
-      '/hosts/codex/wire',
-    ],
-    ...['/hosts/claude/events', '/hosts/codex/events', '/hosts/copilot/events', '/hosts/cursor/events'],
+    ...['programs/catalog', '/model/fields/names', '/hosts/payload', '/hosts/wires'],
+    ...['/hosts/claude/wire', '/hosts/claude/events', '/hosts/codex/wire', '/hosts/codex/events'],
+    ...['/hosts/copilot/events', '/hosts/cursor/events'],
   ],
   shell: ['commands/', 'effects/', 'bash/', 'programs/', 'shells', 'items/collector'],
   actions: ['actions/', '/node/audit-log'],
@@ -29,13 +23,13 @@ const MODULES: Record<string, string[]> = {
   folders: ['folders/'],
   guests: ['/hosts/guest-wire', '/hosts/copilot/wire', '/hosts/cursor/wire'],
   handlers: ['handlers/', '/node/handlers/'],
-  hazards: ['hazards/', 'commands/local-address', 'commands/rehearsal', 'commands/sql', 'programs/declared'],
+  hazards: ['hazards/', 'commands/local-address', 'commands/rehearsal', 'commands/sql'],
   inline: ['inline/'],
   losses: ['losses/'],
   memory: ['memory/', '/node/memory/', 'judge/session', 'judge/returns'],
   messages: [
     ...['judge/templates', 'judge/groups', 'judge/rule-commands', 'judge/command-values', 'judge/exits'],
-    ...['judge/messages', 'judge/failure', '/node/denial', '/node/rule-place'],
+    ...['judge/messages', 'judge/failure', 'judge/approval', '/node/denial', '/node/rule-place'],
     ...['/hosts/claude/answers', '/hosts/codex/answers', '/model/subjects', '/model/hazards', '/model/fields/'],
   ],
   payloads: ['items/patch', 'values/results', 'paths/windows-paths', '/hosts/searches'],
@@ -50,7 +44,7 @@ const MODULES: Record<string, string[]> = {
     'scripts/makefile',
   ],
   recovery: ['/node/recovery/', '/project/'],
-  scripts: ['scripts/', 'effects/tasks', 'judge/approval', 'judge/through-scripts'],
+  scripts: ['scripts/', 'effects/tasks', 'judge/through-scripts'],
   'secret-files': ['secrets/staging', 'secrets/searches', 'secrets/files', 'secrets/guarded-names'],
   secrets: ['secrets/'],
   settings: ['/hosts/'],

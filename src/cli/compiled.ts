@@ -73,7 +73,7 @@ export function fileLines(files: { path: string; status: string }[]): string[] {
       ? path
       : path.replace(/(?<=[\\/]hookrules[\\/])(runtime[\\/].*|\.gitattributes|\.prettierrc|biome\.json)$/, 'runtime/');
   const written = new Set(files.flatMap(({ path, status }) => (status === 'written' ? shown(path) : [])));
-  // A runtime that only loses a module is not removed.
+  // An upgrade may drop a module from the runtime that it writes.
   const told = files.filter(({ path, status }) => status !== 'removed' || !written.has(shown(path)));
   return [...new Set(told.map(({ path, status }) => `  ${status} ${shown(path)}`))];
 }

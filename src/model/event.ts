@@ -114,7 +114,7 @@ export interface Answer {
 }
 
 /** Lets the host go on as if there were no hook. */
-export const SILENCE: Answer = { stdout: '', stderr: '', exitCode: 0 };
+export const silence = (): Answer => ({ stdout: '', stderr: '', exitCode: 0 });
 
 /** Whether an outcome holds no more than an empty one, as for most calls. */
 export function isSilent(outcome: Outcome): boolean {

@@ -22,6 +22,7 @@ interface Runtime {
 
 const IN_CONFLICT =
   'hookrules: policy.json has a merge conflict. The rules of both sides hold, but for `allow`, until you run `hookrules build`.';
+
 function stateFolderOf(host: HostName): string {
   const { CLAUDE_CONFIG_DIR, CODEX_HOME, HOME, USERPROFILE } = process.env;
   const moved = host === 'claude' ? CLAUDE_CONFIG_DIR : CODEX_HOME;

@@ -1,4 +1,4 @@
-import { type Call, isJson, isSilent, type Json, SILENCE, type ToolUse, type Wire } from '../../model/event.ts';
+import { type Call, isJson, isSilent, type Json, silence, type ToolUse, type Wire } from '../../model/event.ts';
 import { commonEvent, inputOf, optionalText, readUse, textIn, textsOf } from '../payload.ts';
 import { searchUse } from '../searches.ts';
 import { encode } from './answers.ts';
@@ -97,5 +97,5 @@ export const wire: Wire = {
     return event;
   },
 
-  encode: (event, outcome) => (isSilent(outcome) ? SILENCE : encode(event, outcome)),
+  encode: (event, outcome) => (isSilent(outcome) ? silence() : encode(event, outcome)),
 };

@@ -1,5 +1,4 @@
-import type { Call, Json, ToolUse, Wire } from '../../model/event.ts';
-import { isSilent, SILENCE } from '../../model/event.ts';
+import { type Call, isSilent, type Json, silence, type ToolUse, type Wire } from '../../model/event.ts';
 import { codexPaths } from '../../runtime/items/patch.ts';
 import { commonEvent, inputOf, readUse, shellUse, textIn } from '../payload.ts';
 import { encode } from './answers.ts';
@@ -33,5 +32,5 @@ export const wire: Wire = {
     return event;
   },
 
-  encode: (event, outcome) => (isSilent(outcome) ? SILENCE : encode(event, outcome)),
+  encode: (event, outcome) => (isSilent(outcome) ? silence() : encode(event, outcome)),
 };

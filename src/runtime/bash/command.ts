@@ -47,7 +47,7 @@ function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): st
     else for (const word of expandWord(shell, arg)) words.push(word);
   }
   const assignments = prefix.filter((part) => part.type === 'Assignment');
-  const body = (): string => {
+  return withRedirects(shell, redirects, () => {
     const before = shell.variables;
     for (const assignment of assignments) assign(shell, assignment, words.length > 0);
     // `$(<file)` is the one command without a name that prints.
@@ -57,6 +57,5 @@ function runSimple(shell: Shell, { name, prefix, args, redirects }: Command): st
     if (readsLastWord(shell.source)) shell.set('_', [words.at(-1)?.text ?? '']);
     for (const { name } of assignments) shell.variables = shell.variables.with(name, before.get(name));
     return output;
-  };
-  return redirects.length > 0 ? withRedirects(shell, redirects, body) : body();
+  });
 }

@@ -5,8 +5,7 @@ import { both, either, every, not, some } from '../values/truth.ts';
 import { isUnknown } from '../values/unknown.ts';
 import { expandFields, expandPattern, expandText } from './expansion.ts';
 import { globSource } from './globs.ts';
-import type { Node } from './walk.ts';
-import { run, runAndOr } from './walk.ts';
+import { type Node, run, runAndOr } from './walk.ts';
 
 // A script on disk holds many jobs, and its arguments choose one. So there, and only there, a branch that plain tests
 // rule out is left out.

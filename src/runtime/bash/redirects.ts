@@ -21,8 +21,10 @@ const isDuplication = ({ operator }: Redirect, target: string): boolean =>
   (operator === '>&' || operator === '<&') && /^(\d+-?|-)$/.test(target);
 
 /** Runs `body` with its input and output connected, and returns what it still prints. */
-export function withRedirects(shell: Shell, redirects: readonly Redirection[], body: () => string): string {
-  if (redirects.length === 0) return body();
+export const withRedirects = (shell: Shell, redirects: readonly Redirection[], body: () => string): string =>
+  redirects.length === 0 ? body() : runConnected(shell, redirects, body);
+
+function runConnected(shell: Shell, redirects: readonly Redirection[], body: () => string): string {
   const files = new Files(shell, shell.site());
   const { stdin, piped } = shell;
   let input: string | undefined;

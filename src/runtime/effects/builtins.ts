@@ -56,7 +56,7 @@ export function applyBuiltin(shell: Shell, item: Invocation): void {
 }
 
 /** Notes a `cd` that is about to be made. */
-export function noteMove(shell: Shell, written: string, target: string): void {
+function noteMove(shell: Shell, written: string, target: string): void {
   const { collector } = shell;
   const { supposition } = collector;
   collector.hasDoubts ||= !supposition;

@@ -1,5 +1,5 @@
 import type { CommandItem } from '../../model/item.ts';
-import { valuesWith } from '../commands/arguments.ts';
+import { type Arguments, valuesWith } from '../commands/arguments.ts';
 import { Invocation } from '../commands/invocation.ts';
 import { effectsIn, redirectsInAwk } from '../inline/effects.ts';
 import type { Program } from '../programs/program.ts';
@@ -157,16 +157,22 @@ export function alsoKnownAs({ inside, run }: Running, words: string[]): void {
 
 const packageOf = (path: string): string | undefined => /.*node_modules\/(?:@[^/]+\/)?([^./][^/]*)\//.exec(path)?.[1];
 
+/** Each option's shell text, and then that of the operands, which are joined. */
+function scriptsIn({ flags, operands }: Arguments): string[] {
+  const joined = operands.flatMap(({ role, text }) => (role === 'script' ? [text] : []));
+  const scripts = flags.flatMap(({ role, value }) => (role === 'script' && value ? [value] : []));
+  return joined.length > 0 ? [...scripts, joined.join(' ')] : scripts;
+}
+
 /** Runs the shell text among a command's words. */
-export function runScripts(running: Running): (string | undefined)[] {
+export function runScripts(running: Running): string[] {
   const { item, shell } = running;
   const { args } = item;
   const { language } = args.program;
   const rest = valuesWith(args, 'args');
   const outputs: string[] = [];
-  const joined = args.operands.flatMap(({ role, text }) => (role === 'script' ? [text] : []));
-  const scripts = args.flags.flatMap(({ role, value }) => (role === 'script' && value ? [value] : []));
-  if (joined.length > 0) scripts.push(joined.join(' '));
+  const scripts = scriptsIn(args);
+  const isJoined = args.operands.some(({ role }) => role === 'script');
   if (item.program === 'trap') setTrap(shell, scripts[0], valuesWith(args, 'data'));
   for (const script of scripts) {
     item.addCode(script);
@@ -180,7 +186,7 @@ export function runScripts(running: Running): (string | undefined)[] {
       language === 'shell' && !args.program.sameShell ? rest.slice(1) : undefined,
       language === 'shell' && !args.program.sameShell ? rest[0] : undefined,
     );
-    if (joined.length > 0 || language === 'shell') outputs.push(output);
+    if (isJoined || language === 'shell') outputs.push(output);
   }
   return outputs;
 }
@@ -220,11 +226,7 @@ export function runInput(running: Running, input: string): string | undefined {
   const { item } = running;
   const { args } = item;
   const { language } = args.program;
-  const hasOwnCode =
-    item.inner !== undefined ||
-    valuesWith(args, 'code', 'source').length > 0 ||
-    args.operands.some(({ role }) => role === 'script') ||
-    args.flags.some(({ role, value }) => role === 'script' && value);
+  const hasOwnCode = item.inner !== undefined || scriptsIn(args).length + valuesWith(args, 'code', 'source').length > 0;
   if (hasOwnCode && language !== 'sql') return undefined;
   item.handsOnInput = language === 'shell';
   return runCode(running, language, input, valuesWith(args, 'args'));

@@ -1,4 +1,5 @@
 import { fromDriveOrShare, opened } from './windows-paths.ts';
+
 // The runtime has one kind of path. `C:\a` is `/C:/a` in it, and `\\server\share\a` is `/UNC:/server/share/a`.
 
 /** The drive or share that a runtime path lies on. Only paths on Windows have one. Matching folds its case. */
